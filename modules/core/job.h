@@ -1,0 +1,85 @@
+// A job as native stages see it. Indices count from 0, and the binding has checked every one of them,
+// and every rectangle, before a stage runs. The job owns all that it points to.
+#ifndef CORE_JOB_H
+#define CORE_JOB_H
+
+#include "core/image.h"
+#include "core/memory.h"
+#include "core/pixels.h"
+
+typedef enum { FORMAT_UNSET = -1, FORMAT_WEBP, FORMAT_PNG, FORMAT_JPEG } Format;
+
+// The formats' names in the order of the enum, ended by NULL.
+extern const char *const format_names[];
+
+// A piece's pixels, as they lie in its own frame, turned by `turn` and put at (x, y) of the cell.
+typedef struct {
+  int piece, x, y, turn;
+} Draw;
+
+typedef struct {
+  char *name;
+  char *clip;  // the clip that it came with, or ""
+  Image image; // the whole cell
+  double pivot_x, pivot_y;
+  bool data;      // its channels are data, which no stage alters; implies `alone`
+  bool alone;     // never trimmed or diced, and stored on a page of exactly its own size
+  Format format;  // of that page, if the frame asks for one
+  int quality;    // likewise; -1 if it does not
+  Pixel backdrop; // the solid shade that `key` removed, or 0
+
+  // From the first layout step on, which starts each frame with ink as one piece of the whole cell.
+  // There, and unless a script has written since, a pixel with alpha 0 is 0 (data frames apart).
+  Rect box;
+  Draw *draws;
+  int draw_count;
+} Frame;
+
+// A view of a frame, and from `pack` on its place on a page.
+typedef struct {
+  int frame;
+  Rect rect; // in that frame's cell, never empty
+  int page;  // -1 until it is packed
+  int x, y;  // its corner on the page, inside the border
+  int turn;  // applied to its pixels to store them
+} Piece;
+
+typedef struct {
+  Image image;
+  int border;
+  bool bled, data;
+  Format format; // if set before `encode`, it overrides that stage's
+  int quality;   // likewise; -1 for lossless
+  Bytes bytes;   // the encoded file
+} Page;
+
+typedef struct {
+  Frame *frames;
+  Piece *pieces;
+  Page *pages;
+  int frame_count, piece_count, page_count;
+  size_t piece_capacity, page_capacity;
+  int border;
+  Edge edge;    // what `bleed` will take to lie beyond a cell
+  int max_size; // the longest side of a page that `pack` will make, or 0 if that is not known
+} Job;
+
+// Appends an unpacked piece; its index is the count before the call.
+bool job_add_piece(Job *job, int frame, Rect rect, Error *error);
+
+// Appends a clear page with the job's border.
+bool job_add_page(Job *job, int width, int height, Error *error);
+
+// Drops the pieces that no draw uses, and renumbers the draws.
+bool job_drop_unused_pieces(Job *job, Error *error);
+
+void job_clear_pages(Job *job);
+void job_free(Job *job);
+
+// Where a packed piece lies on its page, without its border.
+Rect piece_stored(const Piece *piece);
+
+// What a draw covers of its frame's cell.
+Rect draw_rect(const Job *job, const Draw *draw);
+
+#endif

@@ -1,0 +1,14 @@
+// The bounds on input. docs/limits.md states them for users.
+#ifndef CORE_LIMITS_H
+#define CORE_LIMITS_H
+
+enum {
+  LIMIT_SIDE = 32768,
+  LIMIT_PIXELS = 1 << 28, // a pixel's index, and its byte offset, fit an int
+  LIMIT_FRAMES = 100000,
+  LIMIT_PIECES = 1 << 22,
+  LIMIT_BORDER = 64,
+  LIMIT_THREADS = 256,
+};
+
+#endif

@@ -1,0 +1,30 @@
+#include "core/stage.h"
+
+#include "core/threads.h"
+
+typedef struct {
+  Step *step;
+  Frame *frames;
+} Batch;
+
+static bool run_frame(void *context, int index, Error *error) {
+  const Batch *batch = context;
+  Step *step = batch->step;
+  Frame *frame = &batch->frames[index];
+  if (frame->data) return true;
+  Image before = image_share(&frame->image);
+  bool done = step->stage->frame(step, frame, error);
+  if (!done) {
+    error_prefix(error, frame->name);
+  } else if (before.width == frame->image.width && before.height == frame->image.height) {
+    ColorError added = pixels_solid_error(&before, &frame->image);
+    atomic_fetch_add(&step->error_sum, added.sum);
+    atomic_fetch_add(&step->error_pixels, added.pixels);
+  }
+  image_free(&before);
+  return done;
+}
+
+bool step_run_frames(Step *step, Frame *frames, int count, Error *error) {
+  return threads_run(count, run_frame, &(Batch){step, frames}, error);
+}

@@ -1,0 +1,72 @@
+#include <webp/decode.h>
+#include <webp/encode.h>
+
+#include "io/codec.h"
+
+static bool refuse(VP8StatusCode status, Error *error) {
+  if (status == VP8_STATUS_OUT_OF_MEMORY) return fail(error, "out of memory for the WebP decoder");
+  return fail(error, "damaged WebP (%s); export it again",
+              status == VP8_STATUS_NOT_ENOUGH_DATA ? "the file ends too early" : "its data is not valid");
+}
+
+bool webp_file_decode(const uint8_t *data, size_t size, Decoding *decoding, Error *error) {
+  WebPDecoderConfig config;
+  if (!WebPInitDecoderConfig(&config))
+    return fail(error, "libwebp is not the version of this build; rebuild");
+  VP8StatusCode status = WebPGetFeatures(data, size, &config.input);
+  if (status != VP8_STATUS_OK) return refuse(status, error);
+  if (config.input.has_animation) return fail(error, "this WebP is animated; read it with atlas.video");
+  decoding->width = config.input.width;
+  decoding->height = config.input.height;
+  Image *image = decoding->image;
+  if (!image) return true;
+  if (!image_new_raw(image, decoding->width, decoding->height, error)) return false;
+  config.output.colorspace = MODE_RGBA;
+  config.output.is_external_memory = 1;
+  config.output.u.RGBA = (WebPRGBABuffer){(uint8_t *)image->pixels, image->width * (int)sizeof(Pixel),
+                                          image_area(image) * sizeof(Pixel)};
+  status = WebPDecode(data, size, &config);
+  WebPFreeDecBuffer(&config.output);
+  return status == VP8_STATUS_OK || refuse(status, error);
+}
+
+static int write_bytes(const uint8_t *data, size_t size, const WebPPicture *picture) {
+  return bytes_append(picture->custom_ptr, data, size, picture->user_data);
+}
+
+static void configure(WebPConfig *config, Encoding encoding) {
+  if (encoding.quality < 0) {
+    WebPConfigLosslessPreset(config, encoding.effort);
+    config->exact = 1;
+    return;
+  }
+  static const int methods[EFFORT_MOST + 1] = {0, 2, 3, 4, 4, 5, 5, 6, 6, 6};
+  config->quality = (float)encoding.quality;
+  config->method = methods[encoding.effort];
+  config->alpha_quality = 100; // anything less changes alpha
+}
+
+bool webp_file_encode(const Image *image, Encoding encoding, Bytes *out, Error *error) {
+  if (image->width > WEBP_MAX_DIMENSION || image->height > WEBP_MAX_DIMENSION)
+    return fail(error, "%dx%d is over WebP's limit of %d pixels a side; lower pack's max_size, or use PNG",
+                image->width, image->height, WEBP_MAX_DIMENSION);
+  WebPConfig config;
+  WebPPicture picture;
+  if (!WebPConfigInit(&config) || !WebPPictureInit(&picture))
+    return fail(error, "libwebp is not the version of this build; rebuild");
+  configure(&config, encoding);
+  picture.use_argb = 1; // or the import goes through YUV, and lossless is lossy
+  picture.width = image->width;
+  picture.height = image->height;
+  picture.writer = write_bytes;
+  picture.custom_ptr = out;
+  picture.user_data = error;
+  bool done =
+      WebPPictureImportRGBA(&picture, (const uint8_t *)image->pixels, image->width * (int)sizeof(Pixel)) &&
+      WebPEncode(&config, &picture);
+  WebPEncodingError cause = picture.error_code;
+  WebPPictureFree(&picture);
+  return done || fail(error, "the WebP encoder %s on a %dx%d page; lower pack's max_size",
+                      cause <= VP8_ENC_ERROR_BITSTREAM_OUT_OF_MEMORY ? "ran out of memory" : "overflowed",
+                      image->width, image->height);
+}
