@@ -1,0 +1,67 @@
+// What all ways of dicing share: lists of rectangles, and what a piece costs.
+#ifndef DICE_CUTS_H
+#define DICE_CUTS_H
+
+#include "core/job.h"
+
+typedef struct {
+  int border;
+  int longest; // the longest side of a piece that fits a page with its border
+} Rules;
+
+// A zeroed Rects is empty.
+typedef struct {
+  Rect *items;
+  int count;
+  size_t capacity;
+} Rects;
+
+// Leaves out an empty rectangle.
+bool rects_add(Rects *rects, Rect rect, Error *error);
+
+// Adds the box round the ink of `within`, or as many boxes as it takes for each to fit a page.
+bool rects_add_fitting(Rects *rects, const Image *image, Rect within, Rules rules, Error *error);
+
+void rects_free(Rects *rects);
+
+// The pixels that a piece takes on a page.
+static inline int64_t stored_pixels(Rect rect, int border) {
+  return rect_empty(rect) ? 0 : (int64_t)(rect.width + 2 * border) * (rect.height + 2 * border);
+}
+
+// The box round both; an empty one adds nothing.
+static inline Rect rect_union(Rect a, Rect b) {
+  if (rect_empty(a) || rect_empty(b)) return rect_empty(a) ? b : a;
+  int x = min_int(a.x, b.x), y = min_int(a.y, b.y);
+  return (Rect){x, y, max_int(a.x + a.width, b.x + b.width) - x, max_int(a.y + a.height, b.y + b.height) - y};
+}
+
+static inline Rect rect_moved(Rect rect, int dx, int dy) {
+  return (Rect){rect.x + dx, rect.y + dy, rect.width, rect.height};
+}
+
+static inline Rect rect_transposed(Rect rect) {
+  return (Rect){rect.y, rect.x, rect.height, rect.width};
+}
+
+// The part of its cell that one of a frame's draws covers.
+Rect drawn_part(const Job *job, const Frame *frame, int draw);
+
+// The strategies. Each adds the pieces of a part of a frame, which is the box round its own ink.
+bool dice_bands(Rects *pieces, const Image *image, Rect box, int band, int gap, Rules rules, Error *error);
+bool dice_squares(Rects *pieces, const Image *image, Rect box, int side, Rules rules, Error *error);
+
+// Which pieces a later step will store once.
+typedef enum { MERGE_NONE, MERGE_EQUAL, MERGE_TURNED } Merge;
+
+typedef struct {
+  int64_t draws; // for all frames that are diced
+  int effort;
+  Merge merge;
+  Rules rules;
+} Goal;
+
+// Fills one list a frame, but for those that are `alone`.
+bool dice_search(Rects *pieces, const Job *job, Goal goal, Error *error);
+
+#endif

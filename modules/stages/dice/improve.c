@@ -1,0 +1,179 @@
+// Local search. A move takes some neighbouring pieces of a layout and cuts their window afresh, as well as a
+// small grid allows. The grid holds the cuts that were there, lines near them and lines anywhere, so moves
+// both shift cuts by a pixel and find new arrangements.
+#include <stdlib.h>
+#include <string.h>
+
+#include "stages/dice/front.h"
+
+enum { WINDOW_MOST = 24 };
+
+typedef struct {
+  Rect rect;
+  Rect pieces[WINDOW_MOST]; // all that reach into `rect`
+  int count;
+} Window;
+
+// Each front has its own sequence, so no result depends on which thread ran when.
+static int random_below(Front *front, int limit) {
+  front->random = front->random * 6364136223846793005U + 1442695040888963407U;
+  return (int)((front->random >> 32) * (uint64_t)limit >> 32);
+}
+
+static inline bool overlap(Rect a, Rect b) {
+  return (a.x < b.x + b.width) & (b.x < a.x + a.width) & (a.y < b.y + b.height) & (b.y < a.y + a.height);
+}
+
+// Grows the rectangle until no piece lies partly in it. False if it then holds more than `most`.
+static bool close_window(Window *window, const Layout *layout, Rect rect, int most) {
+  Rect pieces[WINDOW_MOST];
+  int count = 0;
+  for (int before = -1; count != before;) {
+    before = count;
+    count = 0;
+    for (int i = 0; i < layout->count; i++) {
+      if (!overlap(rect, layout->pieces[i])) continue;
+      if (count == most) return false;
+      pieces[count++] = layout->pieces[i];
+      rect = rect_union(rect, layout->pieces[i]);
+    }
+  }
+  window->rect = rect;
+  window->count = count;
+  memcpy(window->pieces, pieces, (size_t)count * sizeof *pieces);
+  return true;
+}
+
+// A piece outside the window that would enlarge it little.
+static Rect pick_neighbour(Front *front, const Layout *layout, Rect rect) {
+  Rect best = rect;
+  int64_t least = INT64_MAX;
+  for (int i = 0; i < layout->count; i++) {
+    Rect piece = layout->pieces[i];
+    if (overlap(rect, piece)) continue;
+    int64_t added =
+        stored_pixels(rect_union(rect, piece), 0) - stored_pixels(rect, 0) - stored_pixels(piece, 0);
+    added = (added + 16) * (1 + random_below(front, 8));
+    if (added < least) {
+      least = added;
+      best = piece;
+    }
+  }
+  return best;
+}
+
+static void pick_window(Window *window, Front *front, const Layout *layout, int wanted) {
+  window->rect = window->pieces[0] = layout->pieces[random_below(front, layout->count)];
+  window->count = 1;
+  int most = min_int(wanted + 3, WINDOW_MOST);
+  for (int misses = 0; window->count < min_int(wanted, layout->count) && misses < 2;)
+    misses += !close_window(window, layout,
+                            rect_union(window->rect, pick_neighbour(front, layout, window->rect)), most);
+}
+
+static void add_mark(Axis *axis, int mark, int most) {
+  if (axis->count >= most || mark <= axis->marks[0] || mark >= axis->marks[axis->count]) return;
+  int place = 1;
+  while (axis->marks[place] < mark) place++;
+  if (axis->marks[place] == mark) return;
+  for (int i = ++axis->count; i > place; i--) axis->marks[i] = axis->marks[i - 1];
+  axis->marks[place] = mark;
+}
+
+// Marks the upright cuts that part the window's pieces.
+static void mark_cuts(Axis *axis, const Window *window, int most) {
+  for (int i = 0; i < window->count; i++) {
+    Rect piece = window->pieces[i],
+         beside = {window->rect.x, piece.y - 1, piece.x - window->rect.x, piece.height + 2};
+    for (int j = 0; j < window->count; j++) {
+      Rect other = window->pieces[j];
+      if (other.x + other.width > piece.x || !overlap(other, beside)) continue;
+      add_mark(axis, piece.x, most);
+      break;
+    }
+  }
+}
+
+static void mark_evenly(Axis *axis, Front *front, int most) {
+  int first = axis->marks[0], length = axis->marks[axis->count] - first, count = most - axis->count;
+  int phase = 64 + random_below(front, 128);
+  for (int i = 0; i < count; i++) add_mark(axis, first + (i * 256 + phase) * length / (count * 256), most);
+}
+
+// The lines for upright cuts: the present ones, and at most `extra` more.
+static void choose_lines(Axis *axis, Front *front, const Window *window, int extra, int near) {
+  Rect rect = window->rect;
+  *axis = (Axis){1, {rect.x, rect.x + rect.width}};
+  mark_cuts(axis, window, GRID_MOST);
+  Axis cuts = *axis;
+  int most = min_int(axis->count + extra, GRID_MOST);
+  if (rect.width <= most) {
+    for (int x = 1; x < rect.width; x++) add_mark(axis, rect.x + x, most);
+    return;
+  }
+  int reach = max_int(2, (int)(rect.width / 12));
+  for (int i = 0; i < min_int(near, 3 * (cuts.count - 1)); i++) {
+    int step = 1 + random_below(front, 1 + random_below(front, reach));
+    add_mark(axis, cuts.marks[1 + random_below(front, cuts.count - 1)] + (i & 1 ? step : -step), most);
+  }
+  mark_evenly(axis, front, most);
+}
+
+static void transpose_window(Window *window) {
+  window->rect = rect_transposed(window->rect);
+  for (int i = 0; i < window->count; i++) window->pieces[i] = rect_transposed(window->pieces[i]);
+}
+
+typedef struct {
+  const Layout *layout;
+  Window window;
+  int extra, near; // new lines in each direction, and how many of them lie near a cut
+  double price;    // of a piece
+} Move;
+
+static bool make_move(Front *front, const Mask *mask, Workshop *workshop, Move *move, int64_t *work,
+                      Error *error) {
+  Rect rect = move->window.rect;
+  Axis across, down;
+  choose_lines(&across, front, &move->window, move->extra, move->near);
+  transpose_window(&move->window);
+  choose_lines(&down, front, &move->window, move->extra, move->near);
+  int64_t cells = (int64_t)across.count * down.count;
+  *work -= 1000 + 30 * cells + cells * cells / 4 + stored_pixels(rect, 0) / 64;
+
+  Rects *trial = &workshop->trial;
+  if (!memory_grow(&trial->items, &trial->capacity, (size_t)(move->layout->count + cells), sizeof(Rect),
+                   error))
+    return false;
+  int count =
+      grid_solve(workshop->grid, mask, &across, &down, workshop->rules, (float)move->price, trial->items);
+  if (count < 0) return true;
+  for (int i = 0; i < move->layout->count; i++)
+    if (!overlap(move->layout->pieces[i], rect)) trial->items[count++] = move->layout->pieces[i];
+  return front_offer(front, trial->items, count, workshop->rules.border, workshop->price * front->uses,
+                     error);
+}
+
+bool front_improve(Front *front, const Mask *mask, Workshop *workshop, int64_t work, Error *error) {
+  double price = workshop->price * front->uses;
+  for (int step = 0; work > 0; step++) {
+    Move move;
+    double spread = 1 + 0.6 * random_below(front, 256) / 256;
+    move.price = random_below(front, 2) ? price * spread : price / spread;
+    bool late = workshop->round >= workshop->rounds - 2;
+    move.layout = late || random_below(front, 100) < 30 ? front_within(front, front->allotted)
+                                                        : front_cheapest(front, move.price);
+    if (workshop->round < 1) {
+      move.layout = front->layouts;
+      pick_window(&move.window, front, move.layout, WINDOW_MOST);
+      move.extra = work > 15000 ? 15 : 7;
+      move.near = 0;
+    } else {
+      pick_window(&move.window, front, move.layout, 2 + random_below(front, 6));
+      move.extra = 7;
+      move.near = random_below(front, 6) + (late ? 2 : 0);
+    }
+    if (!make_move(front, mask, workshop, &move, &work, error)) return false;
+  }
+  return true;
+}
