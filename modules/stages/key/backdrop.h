@@ -1,0 +1,26 @@
+// The backdrop as it would look without the figure: a smooth field of colour, and the noise on it.
+#ifndef KEY_BACKDROP_H
+#define KEY_BACKDROP_H
+
+#include "stages/key/color.h"
+
+enum { BACKDROP_NODES = 33 }; // along the longer side
+
+typedef struct {
+  int width, height; // of the picture
+  int columns, rows; // of nodes, at least 2 each; the outer ones lie on the picture's edge
+  Vec nodes[BACKDROP_NODES * BACKDROP_NODES];
+  Pixel shade; // its mean colour, solid
+  float noise; // the standard deviation of a channel about the field, in levels
+} Backdrop;
+
+// Fits the field to the parts of the picture that continue `shade`, a colour found on its edge.
+void backdrop_fit(Backdrop *backdrop, const Image *image, Pixel shade);
+
+// Writes the field's colours from (x, y) rightwards.
+void backdrop_row(const Backdrop *backdrop, int x, int y, int count, Pixel *row);
+
+// The box round the pixels that differ from the field by more than `levels`; all zero if there is none.
+bool backdrop_figure_box(const Backdrop *backdrop, const Image *image, int levels, Rect *box, Error *error);
+
+#endif

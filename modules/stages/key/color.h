@@ -1,0 +1,71 @@
+// Colours as four floats that add and multiply as one: red, green, blue, or luma and two chromas.
+#ifndef KEY_COLOR_H
+#define KEY_COLOR_H
+
+#include <math.h>
+
+#include "core/image.h"
+
+#ifdef TUNE
+extern float tune[100];
+#define P(i, v) tune[i]
+#else
+#define P(i, v) ((float)(v))
+#endif
+
+typedef float Vec __attribute__((vector_size(16)));
+
+static inline float min_float(float a, float b) {
+  return a < b ? a : b;
+}
+
+static inline float max_float(float a, float b) {
+  return a > b ? a : b;
+}
+
+static inline float clamp_float(float value, float low, float high) {
+  return min_float(max_float(value, low), high);
+}
+
+// 0 at `from`, 1 at `to`, and a straight line between them.
+static inline float ramp(float value, float from, float to) {
+  return clamp_float((value - from) / (to - from), 0, 1);
+}
+
+static inline float vec_dot(Vec a, Vec b) {
+  Vec product = a * b;
+  return product[0] + product[1] + product[2];
+}
+
+static inline float vec_largest(Vec a) {
+  return max_float(max_float(fabsf(a[0]), fabsf(a[1])), fabsf(a[2]));
+}
+
+static inline Vec vec_of(Pixel pixel) {
+  return (Vec){(float)pixel_channel(pixel, 0), (float)pixel_channel(pixel, 1), (float)pixel_channel(pixel, 2)};
+}
+
+static inline int level_of(float value) {
+  return (int)(clamp_float(value, 0, 255) + 0.5f);
+}
+
+static inline Pixel vec_pixel(Vec rgb, int alpha) {
+  return pixel_of(level_of(rgb[0]), level_of(rgb[1]), level_of(rgb[2]), alpha);
+}
+
+// BT.709. Footage in BT.601 keeps a slightly different luma sharp, which costs little.
+static inline float luma_of(float r, float g, float b) {
+  return 0.2126f * r + 0.7152f * g + 0.0722f * b;
+}
+
+static inline Vec yuv_of(Vec rgb) {
+  return rgb[0] * (Vec){0.2126f, -0.114572f, 0.5f} + rgb[1] * (Vec){0.7152f, -0.385428f, -0.454153f} +
+         rgb[2] * (Vec){0.0722f, 0.5f, -0.045847f};
+}
+
+static inline Vec rgb_of(Vec yuv) {
+  return yuv[0] * (Vec){1, 1, 1} + yuv[1] * (Vec){0, -0.187324f, 1.8556f} +
+         yuv[2] * (Vec){1.5748f, -0.468124f, 0};
+}
+
+#endif

@@ -1,0 +1,79 @@
+#include "stages/key/shade.h"
+
+#include "core/tint.h"
+#include "stages/key/color.h"
+
+enum { PER_SIDE = 48, RINGS = 2, SAMPLES = 4 * PER_SIDE * RINGS, CANDIDATE_STEP = 5 };
+
+// The levels by which two pixels of one unevenly lit backdrop may differ, and those of its very shade.
+enum { SAME_BACKDROP = 40, SAME_SHADE = 12 };
+
+static bool vivid(Pixel color) {
+  return tint_of(hue_of(color), color) >= TINT_VIVID;
+}
+
+static Vec chroma_of(Pixel color) {
+  Vec rgb = vec_of(color);
+  return rgb - (rgb[0] + rgb[1] + rgb[2]) / 3;
+}
+
+bool shade_resembles(Pixel color, Pixel hint) {
+  if (!vivid(hint)) return vec_largest(vec_of(color) - vec_of(hint)) <= SAME_BACKDROP;
+  Vec a = chroma_of(color), b = chroma_of(hint);
+  float along = vec_dot(a, b);
+  const float widest = 0.64f; // the squared cosine of 37 degrees of hue
+  return along > 0 && along * along >= widest * vec_dot(a, a) * vec_dot(b, b) && vivid(color);
+}
+
+// Takes the outermost pixels and a ring a little way in, which a thin line round the picture misses.
+static void sample_edge(const Image *image, Rect area, Pixel samples[SAMPLES]) {
+  for (int ring = 0; ring < RINGS; ring++) {
+    Rect rect = rect_grown(area, -ring * min_int(area.width, area.height) / 50);
+    for (int i = 0; i < PER_SIDE; i++) {
+      int x = rect.x + (2 * i + 1) * rect.width / (2 * PER_SIDE);
+      int y = rect.y + (2 * i + 1) * rect.height / (2 * PER_SIDE);
+      *samples++ = image_row(image, rect.y)[x];
+      *samples++ = image_row(image, rect.y + rect.height - 1)[x];
+      *samples++ = image_row(image, y)[rect.x];
+      *samples++ = image_row(image, y)[rect.x + rect.width - 1];
+    }
+  }
+}
+
+static inline int distance(Pixel a, Pixel b) {
+  int largest = 0;
+  for (int c = 0; c < 3; c++) {
+    int difference = pixel_channel(a, c) - pixel_channel(b, c);
+    largest = max_int(largest, max_int(difference, -difference));
+  }
+  return largest;
+}
+
+static int count_near(const Pixel *samples, int count, Pixel color, int within) {
+  int near = 0;
+  for (int i = 0; i < count; i++) near += distance(samples[i], color) <= within;
+  return near;
+}
+
+Shade shade_find(const Image *image, Rect area, Pixel hint) {
+  Pixel samples[SAMPLES];
+  sample_edge(image, area, samples);
+  int count = 0, clear = 0;
+  for (int i = 0; i < SAMPLES; i++) {
+    if (pixel_alpha(samples[i]) < 128)
+      clear++;
+    else if (!hint || shade_resembles(samples[i], hint))
+      samples[count++] = samples[i];
+  }
+  Shade shade = {.clear = (float)clear / SAMPLES};
+  int best = 0;
+  for (int i = 0; i < count; i += CANDIDATE_STEP) {
+    int near = count_near(samples, count, samples[i], SAME_BACKDROP);
+    int score = near + count_near(samples, count, samples[i], SAME_SHADE);
+    if (score <= best) continue;
+    best = score;
+    shade.color = samples[i] | pixel_of(0, 0, 0, 255);
+    shade.share = (float)near / SAMPLES;
+  }
+  return shade;
+}
