@@ -59,10 +59,11 @@ static bool check_sizes(const Packing *packing, Slots slots, Error *error) {
   return true;
 }
 
-// Each step of effort doubles the search. Groups share it by their numbers of pieces.
+// Groups share the work by their numbers of pieces. A handful of pieces has few layouts to try.
 static int64_t work_for(const Packing *packing, const Group *group) {
-  int64_t whole = (20000 + 20 * packing->slot_count) << packing->settings->effort;
-  return whole * group->slots.count / packing->slot_count;
+  int64_t count = group->slots.count, plenty = 20 * count * count;
+  int64_t share = (25000 + 8 * packing->slot_count) * count / packing->slot_count;
+  return (share < plenty ? share : plenty) << packing->settings->effort;
 }
 
 static bool lay_group(void *context, int index, Error *error) {
