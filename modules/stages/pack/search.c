@@ -15,7 +15,6 @@ enum {
   WORK_FOR_THREADS = 4000,
   SHORTEST_END = 12,  // slots
   GOOD_ENOUGH = 2000, // one part in so many may be waste
-  BLAME = WORTH_UNIT * 3 / 4,
 };
 
 typedef struct {
@@ -36,7 +35,7 @@ typedef struct {
   int shape_count;
   Skyline kept, pass; // the start of the best layout, and the pass that goes on from there
   int64_t kept_cost;  // of the kept skyline's closed pages
-  int first_pages;
+  int first_pages, failures;
   struct {
     int64_t cost;
     Move *moves;
@@ -65,12 +64,12 @@ static bool find_kinds(Problem *problem, Error *error) {
   return true;
 }
 
-// Large shapes go first, and wide ones before tall.
+// Wide shapes go first, and large ones learn faster, as small ones are wanted at the end to fill gaps.
 static void add_shape(Chain *chain, int width, int height, int kind, bool turned) {
   double usual_side = sqrt((double)chain->problem->area / chain->problem->slots.count);
-  double worth = (width + 0.6 * height + sqrt((double)width * height)) / usual_side * WORTH_UNIT;
-  chain->shapes[chain->shape_count++] =
-      (Shape){width, height, kind, turned, 1 + (int)fmin(worth, WORTH_MOST / 2.0)};
+  int worth = 1 + (int)fmin((2 * width + 0.4 * height) / usual_side * WORTH_UNIT, WORTH_MOST / 2.0);
+  int blame = (int)(0.75 * WORTH_UNIT * sqrt(sqrt((double)width * height) / usual_side));
+  chain->shapes[chain->shape_count++] = (Shape){width, height, kind, turned, worth, worth, blame};
 }
 
 static bool start_chain(Chain *chain, Error *error) {
@@ -132,16 +131,19 @@ static bool open_page(Chain *chain, bool resumed, int64_t cost) {
   return true;
 }
 
+// Old blame fades, or it would in time outweigh how well a shape fits.
 static void blame_what_is_left(Chain *chain) {
   const Skyline *sky = &chain->pass;
-  bool full = false;
+  bool fades = ++chain->failures % 12 == 0;
+  for (int i = 0; fades && i < chain->kept.waiting_count; i++) {
+    Shape *shape = &chain->shapes[chain->kept.waiting[i]];
+    shape->worth -= (shape->worth - shape->first_worth) / 8;
+  }
   for (int i = 0; i < sky->waiting_count; i++) {
     Shape *shape = &chain->shapes[sky->waiting[i]];
-    if (sky->left[shape->kind]) shape->worth += random_below(&chain->random, BLAME);
-    full |= shape->worth > WORTH_MOST;
+    if (sky->left[shape->kind])
+      shape->worth = min_int(shape->worth + random_below(&chain->random, shape->blame), WORTH_MOST);
   }
-  for (int s = 0; full && s < chain->shape_count; s++)
-    chain->shapes[s].worth = chain->shapes[s].worth / 2 + 1;
 }
 
 static void remember_pass(Chain *chain, int64_t cost) {

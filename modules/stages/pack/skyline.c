@@ -9,10 +9,10 @@ enum { LANES = 16, TOO_WIDE = INT16_MAX };
 
 // Each of these leaves the skyline a ledge simpler, and it is ragged skylines that waste room.
 enum {
-  BONUS_FILLS = WORTH_UNIT * 3 / 2, // as wide as the gap
-  BONUS_LEVEL = WORTH_UNIT * 2,     // as tall as a wall of the gap
+  BONUS_FILLS = WORTH_UNIT * 2, // as wide as the gap
+  BONUS_LEVEL = WORTH_UNIT * 2, // as tall as a wall of the gap
   BONUS_BOTH = WORTH_UNIT * 2,
-  BONUS_TOP = WORTH_UNIT * 2, // ends at the top of the page
+  BONUS_TOP = WORTH_UNIT * 4, // ends at the top of the page
 };
 
 // The lowest ledge. Heights count from it, and the page's sides are walls that reach its top.

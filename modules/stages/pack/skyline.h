@@ -11,7 +11,8 @@ enum { WORTH_UNIT = 128, WORTH_MOST = 30000 };
 typedef struct {
   int width, height, kind;
   bool turned;
-  int worth; // 1 to WORTH_MOST: how early it wants to be placed
+  int worth;              // 1 to WORTH_MOST: how early it wants to be placed
+  int first_worth, blame; // for the search: where `worth` starts, and the most that one failure adds
 } Shape;
 
 // A level stretch of the skyline, which reaches to the next one.
