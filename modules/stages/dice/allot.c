@@ -2,6 +2,7 @@
 // the most pixels a draw is taken until none fits.
 #include <stdlib.h>
 
+#include "core/limits.h"
 #include "stages/dice/front.h"
 #include "stages/dice/heap.h"
 
@@ -55,7 +56,8 @@ bool fronts_allot(Front *fronts, int count, int64_t draws, double *price, Error 
   free(heap.entries);
   // With draws to spare the fronts say nothing of the price; the count goes with its inverse root.
   double spent = draws > 0 ? (double)(draws - spare) / (double)draws : 1;
-  *price = bounded(refused > 0 ? refused : *price * spent * spent * 0.8, *price / 16, *price * 4);
-  if (*price < 0.5) *price = 0.5;
+  double next = refused > 0 ? refused : *price * spent * spent * 0.8;
+  *price = spare < 0 ? *price * 4 : bounded(next, *price / 16, *price * 4);
+  *price = bounded(*price, 0.5, LIMIT_PIXELS);
   return ok;
 }

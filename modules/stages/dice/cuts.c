@@ -27,6 +27,15 @@ bool rects_add_fitting(Rects *rects, const Image *image, Rect within, Rules rule
   return true;
 }
 
+static int in_reading_order(const void *a, const void *b) {
+  const Rect *first = a, *second = b;
+  return first->y != second->y ? first->y - second->y : first->x - second->x;
+}
+
+void rects_sort(Rect *rects, int count) {
+  if (count > 1) qsort(rects, (size_t)count, sizeof *rects, in_reading_order);
+}
+
 void rects_free(Rects *rects) {
   free(rects->items);
   *rects = (Rects){0};

@@ -22,6 +22,9 @@ bool rects_add(Rects *rects, Rect rect, Error *error);
 // Adds the box round the ink of `within`, or as many boxes as it takes for each to fit a page.
 bool rects_add_fitting(Rects *rects, const Image *image, Rect within, Rules rules, Error *error);
 
+// From the top, and then from the left.
+void rects_sort(Rect *rects, int count);
+
 void rects_free(Rects *rects);
 
 // The pixels that a piece takes on a page.

@@ -47,11 +47,6 @@ static bool cut_frames(Dicing *dicing, Error *error) {
   return dice_search(dicing->pieces, job, goal, error);
 }
 
-static int in_reading_order(const void *a, const void *b) {
-  const Rect *first = a, *second = b;
-  return first->y != second->y ? first->y - second->y : first->x - second->x;
-}
-
 static bool redraw_frame(Job *job, int index, Rects *pieces, Error *error) {
   Frame *frame = &job->frames[index];
   Draw *draws = memory_array((size_t)pieces->count, sizeof *draws, error);
@@ -59,7 +54,7 @@ static bool redraw_frame(Job *job, int index, Rects *pieces, Error *error) {
   free(frame->draws);
   frame->draws = draws;
   frame->draw_count = 0;
-  if (pieces->count) qsort(pieces->items, (size_t)pieces->count, sizeof(Rect), in_reading_order);
+  rects_sort(pieces->items, pieces->count);
   for (int i = 0; i < pieces->count; i++) {
     if (!job_add_piece(job, index, pieces->items[i], error)) return false;
     draws[frame->draw_count++] = (Draw){job->piece_count - 1, pieces->items[i].x, pieces->items[i].y, 0};

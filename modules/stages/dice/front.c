@@ -55,6 +55,29 @@ const Layout *front_cheapest(const Front *front, double price) {
   return best;
 }
 
+// Sorts the pieces from the top, and finds the level cut that parts them most evenly.
+static int level_cut(Rect *pieces, int count) {
+  rects_sort(pieces, count);
+  int best = 0;
+  for (int i = 1, bottom = 0; i < count; i++) {
+    bottom = max_int(bottom, pieces[i - 1].y + pieces[i - 1].height);
+    if (bottom <= pieces[i].y && abs(2 * i - count) < abs(2 * best - count)) best = i;
+  }
+  return best;
+}
+
+static int upright_cut(Rect *pieces, int count) {
+  for (int i = 0; i < count; i++) pieces[i] = rect_transposed(pieces[i]);
+  int cut = level_cut(pieces, count);
+  for (int i = 0; i < count; i++) pieces[i] = rect_transposed(pieces[i]);
+  return cut;
+}
+
+int halve_pieces(Rect *pieces, int count) {
+  int upright = upright_cut(pieces, count), level = level_cut(pieces, count);
+  return abs(2 * level - count) <= abs(2 * upright - count) ? level : upright_cut(pieces, count);
+}
+
 void front_free(Front *front) {
   while (front->count) forget(front, front->count - 1);
 }

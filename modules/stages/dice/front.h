@@ -18,6 +18,9 @@ typedef struct {
   int count;
   int region, uses;
   int allotted; // its share of the draws, in pieces
+  Rect box;     // round its pieces; a region with many is divided among several fronts
+  int clear;    // the pixels of the box that have no ink
+  int64_t work; // what it may still spend, in the units of front_improve; a debt is carried over
   uint64_t random;
 } Front;
 
@@ -31,6 +34,10 @@ const Layout *front_within(const Front *front, int count);
 // The layout that costs least when a piece costs `price` besides its pixels.
 const Layout *front_cheapest(const Front *front, double price);
 
+// Puts the pieces before and after a straight cut through the layout, as near its middle as there is one.
+// Returns the number that lie before, or 0 if every cut would cross a piece.
+int halve_pieces(Rect *pieces, int count);
+
 void front_free(Front *front);
 
 // Shares out the draws so that the fronts store the fewest pixels, and updates the price of a draw to what
@@ -43,10 +50,15 @@ typedef struct {
   Rects trial;
   Rules rules;
   double price; // of a draw
-  int round, rounds;
+  enum {
+    SURVEY,  // cut each front's whole box on a coarse grid
+    EXPLORE, // rework windows of the layouts that are cheapest at the price
+    POLISH,  // rework the allotted layouts, mostly by shifting cuts
+  } manner;
 } Workshop;
 
-// Looks for better layouts near the workshop's price, with about that much work, counted in grid blocks.
-bool front_improve(Front *front, const Mask *mask, Workshop *workshop, int64_t work, Error *error);
+// Looks for better layouts near the workshop's price, until the front's work is spent. A unit of
+// work is about one block of a grid.
+bool front_improve(Front *front, const Mask *mask, Workshop *workshop, Error *error);
 
 #endif

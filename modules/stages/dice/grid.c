@@ -25,6 +25,9 @@ struct Grid {
   Rules rules;
   float price;
   Boxes row_boxes[GRID_MOST];
+  // Of the slabs of the height in hand: their boxes, and their costs with no cut between columns.
+  Boxes slab_boxes[GRID_MOST];
+  float uncut[GRID_MOST][RUNS_ROOM];
   float costs[RUNS_MOST * RUNS_ROOM];
 };
 
@@ -101,42 +104,62 @@ KERNEL_BODY void cost_whole(const Grid *grid, Boxes *restrict slab, const Boxes 
   }
 }
 
-KERNEL_BODY void take_cheaper(float *restrict best, const float *a, const float *b, int count) {
-#pragma GCC unroll 1
-  for (int i = 0; i < count; i++) best[i] = lesser(a[i] + b[i], best[i]);
+typedef float Lanes __attribute__((vector_size(LANES * sizeof(float))));
+
+// Written on a vector type, as compilers otherwise vectorise the wrong one of the loops round it.
+KERNEL_BODY void take_cheaper(Lanes *best, const float *a, const float *b) {
+  Lanes sum, other;
+  memcpy(&sum, a, sizeof sum);
+  memcpy(&other, b, sizeof other);
+  sum += other;
+  other = *best;
+  for (int i = 0; i < LANES; i++) other[i] = lesser(sum[i], other[i]);
+  *best = other;
 }
 
-// Lanes past one length's runs spill into the next length's, which are written afterwards.
-KERNEL_BODY void cut_between_columns(const Grid *grid, const float *uncut, float *costs) {
-  for (int length = 1; length <= grid->columns; length++)
-    for (int first = 0; first + length <= grid->columns; first += LANES) {
-      float best[LANES];
-      memcpy(best, uncut + grid->runs[length] + first, sizeof best);
-      for (int left = 1; left < length; left++)
-        take_cheaper(best, costs + grid->runs[left] + first, costs + grid->runs[length - left] + first + left,
-                     LANES);
-      memcpy(costs + grid->runs[length] + first, best, sizeof best);
+KERNEL_BODY void cut_between_rows(Grid *grid, int row, int height, float *costs) {
+  for (int upper = 1, room = grid->room; upper < height; upper++) {
+    const float *above = slab_costs(grid, row, upper), *below = slab_costs(grid, row + upper, height - upper);
+    for (int first = 0; first < room; first += LANES) {
+      Lanes best;
+      memcpy(&best, costs + first, sizeof best);
+      take_cheaper(&best, above + first, below + first);
+      memcpy(costs + first, &best, sizeof best);
     }
+  }
+}
+
+// Lanes past one length's runs spill into the next length's, which are written afterwards. The slabs take
+// turns because reading across a vector that has only just been stored stalls the processor.
+KERNEL_BODY void cut_between_columns(Grid *grid, int height) {
+  for (int length = 1; length <= grid->columns; length++)
+    for (int row = 0; row + height <= grid->rows; row++)
+      for (int first = 0; first + length <= grid->columns; first += LANES) {
+        float *costs = slab_costs(grid, row, height) + first;
+        Lanes best;
+        memcpy(&best, grid->uncut[row] + grid->runs[length] + first, sizeof best);
+        for (int left = 1; left < length; left++)
+          take_cheaper(&best, costs + grid->runs[left], costs + grid->runs[length - left] + left);
+        memcpy(costs + grid->runs[length], &best, sizeof best);
+      }
 }
 
 KERNEL_BODY void fill_costs_body(Grid *grid) {
-  Boxes slab;
-  float best[RUNS_ROOM];
-  size_t bytes = (size_t)grid->room * sizeof *slab.left;
-  for (int row = grid->rows - 1; row >= 0; row--) {
-    Boxes *boxes = &grid->row_boxes[row];
+  size_t bytes = (size_t)grid->room * sizeof(int16_t);
+  for (int row = 0; row < grid->rows; row++) {
+    Boxes *boxes = &grid->row_boxes[row], *slab = &grid->slab_boxes[row];
     measure_runs(grid, boxes);
-    memcpy(slab.left, boxes->left, bytes);
-    memcpy(slab.top, boxes->top, bytes);
-    memcpy(slab.last_x, boxes->last_x, bytes);
-    memcpy(slab.last_y, boxes->last_y, bytes);
-    for (int height = 1; row + height <= grid->rows; height++) {
-      cost_whole(grid, &slab, &grid->row_boxes[row + height - 1], best);
-      for (int upper = 1; upper < height; upper++)
-        take_cheaper(best, slab_costs(grid, row, upper), slab_costs(grid, row + upper, height - upper),
-                     grid->room & -LANES);
-      cut_between_columns(grid, best, slab_costs(grid, row, height));
+    memcpy(slab->left, boxes->left, bytes);
+    memcpy(slab->top, boxes->top, bytes);
+    memcpy(slab->last_x, boxes->last_x, bytes);
+    memcpy(slab->last_y, boxes->last_y, bytes);
+  }
+  for (int height = 1; height <= grid->rows; height++) {
+    for (int row = 0; row + height <= grid->rows; row++) {
+      cost_whole(grid, &grid->slab_boxes[row], &grid->row_boxes[row + height - 1], grid->uncut[row]);
+      cut_between_rows(grid, row, height, grid->uncut[row]);
     }
+    cut_between_columns(grid, height);
   }
 }
 VECTOR_KERNEL(fill_costs, (Grid * grid), (grid))

@@ -6,7 +6,16 @@
 
 #include "stages/dice/front.h"
 
-enum { WINDOW_MOST = 24 };
+// Many moves on small grids gain more than few on large ones, whose cost goes with the fifth power.
+enum {
+  WINDOW_MOST = 24,
+  WINDOW_FEWEST = 2, // a move asks for this many pieces and up to WINDOW_SPREAD more,
+  WINDOW_SPREAD = 6,
+  WINDOW_SLACK = 3, // and takes this many more if they lie in the way
+  MOVE_LINES = 5,
+  SURVEY_LINES = 15,
+  SURVEY_WORK = 20000, // about what a survey on that many lines costs
+};
 
 typedef struct {
   Rect rect;
@@ -53,7 +62,7 @@ static Rect pick_neighbour(Front *front, const Layout *layout, Rect rect) {
     if (overlap(rect, piece)) continue;
     int64_t added =
         stored_pixels(rect_union(rect, piece), 0) - stored_pixels(rect, 0) - stored_pixels(piece, 0);
-    added = (added + 16) * (1 + random_below(front, 8));
+    added = (added + 16) * (1 + random_below(front, 4));
     if (added < least) {
       least = added;
       best = piece;
@@ -65,7 +74,7 @@ static Rect pick_neighbour(Front *front, const Layout *layout, Rect rect) {
 static void pick_window(Window *window, Front *front, const Layout *layout, int wanted) {
   window->rect = window->pieces[0] = layout->pieces[random_below(front, layout->count)];
   window->count = 1;
-  int most = min_int(wanted + 3, WINDOW_MOST);
+  int most = min_int(wanted + WINDOW_SLACK, WINDOW_MOST);
   for (int misses = 0; window->count < min_int(wanted, layout->count) && misses < 2;)
     misses += !close_window(window, layout,
                             rect_union(window->rect, pick_neighbour(front, layout, window->rect)), most);
@@ -111,7 +120,7 @@ static void choose_lines(Axis *axis, Front *front, const Window *window, int ext
     for (int x = 1; x < rect.width; x++) add_mark(axis, rect.x + x, most);
     return;
   }
-  int reach = max_int(2, (int)(rect.width / 12));
+  int reach = max_int(2, rect.width / 20);
   for (int i = 0; i < min_int(near, 3 * (cuts.count - 1)); i++) {
     int step = 1 + random_below(front, 1 + random_below(front, reach));
     add_mark(axis, cuts.marks[1 + random_below(front, cuts.count - 1)] + (i & 1 ? step : -step), most);
@@ -131,15 +140,15 @@ typedef struct {
   double price;    // of a piece
 } Move;
 
-static bool make_move(Front *front, const Mask *mask, Workshop *workshop, Move *move, int64_t *work,
-                      Error *error) {
+static bool make_move(Front *front, const Mask *mask, Workshop *workshop, Move *move, Error *error) {
   Rect rect = move->window.rect;
   Axis across, down;
   choose_lines(&across, front, &move->window, move->extra, move->near);
   transpose_window(&move->window);
   choose_lines(&down, front, &move->window, move->extra, move->near);
   int64_t cells = (int64_t)across.count * down.count;
-  *work -= 1000 + 30 * cells + cells * cells / 4 + stored_pixels(rect, 0) / 64;
+  front->work -=
+      1500 + 60 * cells + cells * cells / 4 + 4 * (rect.width + rect.height) + stored_pixels(rect, 0) / 64;
 
   Rects *trial = &workshop->trial;
   if (!memory_grow(&trial->items, &trial->capacity, (size_t)(move->layout->count + cells), sizeof(Rect),
@@ -154,26 +163,29 @@ static bool make_move(Front *front, const Mask *mask, Workshop *workshop, Move *
                      error);
 }
 
-bool front_improve(Front *front, const Mask *mask, Workshop *workshop, int64_t work, Error *error) {
-  double price = workshop->price * front->uses;
-  for (int step = 0; work > 0; step++) {
+static void plan_move(Move *move, Front *front, const Workshop *workshop) {
+  double price = workshop->price * front->uses, spread = 1 + 0.3 * random_below(front, 256) / 256;
+  move->price = random_below(front, 2) ? price * spread : price / spread;
+  if (workshop->manner == SURVEY) {
+    move->layout = front->layouts;
+    pick_window(&move->window, front, move->layout, WINDOW_MOST);
+    move->extra = front->work > SURVEY_WORK ? SURVEY_LINES : SURVEY_LINES / 2;
+    move->near = 0;
+    return;
+  }
+  bool polish = workshop->manner == POLISH;
+  move->layout = polish || !random_below(front, 8) ? front_within(front, front->allotted)
+                                                   : front_cheapest(front, move->price);
+  pick_window(&move->window, front, move->layout, WINDOW_FEWEST + random_below(front, WINDOW_SPREAD + 1));
+  move->extra = MOVE_LINES;
+  move->near = random_below(front, MOVE_LINES + 2) + (polish ? 2 : 0);
+}
+
+bool front_improve(Front *front, const Mask *mask, Workshop *workshop, Error *error) {
+  while (front->work > 0) {
     Move move;
-    double spread = 1 + 0.6 * random_below(front, 256) / 256;
-    move.price = random_below(front, 2) ? price * spread : price / spread;
-    bool late = workshop->round >= workshop->rounds - 2;
-    move.layout = late || random_below(front, 100) < 30 ? front_within(front, front->allotted)
-                                                        : front_cheapest(front, move.price);
-    if (workshop->round < 1) {
-      move.layout = front->layouts;
-      pick_window(&move.window, front, move.layout, WINDOW_MOST);
-      move.extra = work > 15000 ? 15 : 7;
-      move.near = 0;
-    } else {
-      pick_window(&move.window, front, move.layout, 2 + random_below(front, 6));
-      move.extra = 7;
-      move.near = random_below(front, 6) + (late ? 2 : 0);
-    }
-    if (!make_move(front, mask, workshop, &move, &work, error)) return false;
+    plan_move(&move, front, workshop);
+    if (!make_move(front, mask, workshop, &move, error)) return false;
   }
   return true;
 }

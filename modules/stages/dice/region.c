@@ -125,13 +125,21 @@ bool frames_agree(const Job *job, int frame, Rect rect, int other, int dx, int d
   return true;
 }
 
-// In n pieces, an outline keeps about 1/n of its box's clear pixels, so the n-th saves about 1/n² of them.
+// In n pieces, an outline keeps about 1/n of its box's clear pixels, so the n-th saves about 1/n² of them. A
+// region then takes sqrt(clear / (uses * price)) pieces, but at least one; each pass settles more of those.
 double regions_price(const Regions *regions, int64_t draws) {
-  double sum = 0;
-  for (int i = 0; i < regions->count; i++) {
-    const Region *region = &regions->items[i];
-    if (region->uses) sum += sqrt((double)(stored_pixels(region->rect, 0) - region->ink) * region->uses);
+  double root = 1;
+  for (int pass = 0; pass < 4; pass++) {
+    double demand = 0, left = (double)draws;
+    for (int i = 0; i < regions->count; i++) {
+      const Region *region = &regions->items[i];
+      double wish = sqrt((double)(stored_pixels(region->rect, 0) - region->ink) * region->uses);
+      if (wish > root * region->uses)
+        demand += wish;
+      else
+        left -= region->uses;
+    }
+    root = fmax(root, demand / fmax(left, 1));
   }
-  double root = sum / (double)(draws > 1 ? draws : 1);
-  return root > 1 ? root * root : 1;
+  return root * root;
 }

@@ -49,6 +49,9 @@ void regions_merge(Regions *regions, int kept, int dropped, int turn);
 // Merges the regions that are equal, surroundings included.
 bool regions_merge_equal(Regions *regions, bool turned, Error *error);
 
+// Cuts out the parts that regions have in common, where that is worth the draws, and merges them.
+bool regions_share(Regions *regions, int64_t draws, Error *error);
+
 // Where a use shows a part of its region.
 Rect use_part(const Use *use, const Region *region, Rect part);
 

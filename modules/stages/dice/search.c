@@ -1,5 +1,6 @@
 // dice { draws = N }: rounds in which every region looks for better cuts at one price for a draw, after each
 // of which the draws are shared out again and the price is corrected.
+#include <math.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -8,6 +9,14 @@
 #include "stages/dice/front.h"
 #include "stages/dice/region.h"
 
+enum {
+  ROUNDS = 12,
+  RACING_ROUNDS = 4,    // the first
+  POLISHING_ROUNDS = 2, // the last
+  PIECES_MOST = 64,     // of one front, which keeps a move's cost the same however many there are
+  LEAST_WORK = 1500000, // in a round at the default effort
+};
+
 typedef struct {
   Regions *regions;
   Goal goal;
@@ -15,19 +24,42 @@ typedef struct {
   int count;
   size_t capacity;
   double price;
-  int round, rounds;
-  double work; // in this round, for each unit of a front's `size`
+  int round;
+  int64_t pixels, draws; // as allotted
   atomic_int next;
   Workshop workshops[LIMIT_THREADS];
 } Search;
 
-static bool add_front(Search *search, int region, const Rects *pieces, Error *error) {
+static bool add_front(Search *search, int index, const Rect *pieces, int count, Error *error) {
   if (!memory_grow(&search->fronts, &search->capacity, (size_t)search->count + 1, sizeof(Front), error))
     return false;
+  const Region *region = &search->regions->items[index];
+  Rules rules = search->goal.rules;
+  Rect box = {0};
+  for (int i = 0; i < count; i++) box = rect_union(box, pieces[i]);
+  int clear = box.width * box.height - mask_ink(region->mask, box);
   Front *front = &search->fronts[search->count++];
-  *front = (Front){.region = region, .uses = search->regions->items[region].uses, .allotted = pieces->count};
-  front->random = (uint64_t)search->regions->items[region].ink;
-  return front_offer(front, pieces->items, pieces->count, search->goal.rules.border, 0, error);
+  *front = (Front){.region = index, .uses = region->uses, .allotted = count, .box = box, .clear = clear};
+  front->random = (uint64_t)clear;
+  return front_offer(front, pieces, count, rules.border, 0, error) &&
+         (max_int(box.width, box.height) > rules.longest ||
+          front_offer(front, &box, 1, rules.border, 0, error));
+}
+
+// Divides each front that has been allotted many pieces in two.
+static bool divide_fronts(Search *search, Error *error) {
+  for (int i = 0; i < search->count; i++) {
+    Front whole = search->fronts[i];
+    const Layout *layout = front_within(&whole, whole.allotted);
+    int cut = layout->count > PIECES_MOST ? halve_pieces(layout->pieces, layout->count) : 0;
+    if (!cut) continue;
+    if (!add_front(search, whole.region, layout->pieces, cut, error) ||
+        !add_front(search, whole.region, layout->pieces + cut, layout->count - cut, error))
+      return false;
+    front_free(&whole);
+    search->fronts[i--] = search->fronts[--search->count];
+  }
+  return true;
 }
 
 static bool start_fronts(Search *search, Error *error) {
@@ -39,14 +71,30 @@ static bool start_fronts(Search *search, Error *error) {
     pieces.count = 0;
     ok = rects_add_fitting(&pieces, &search->regions->job->frames[region->frame].image, region->rect,
                            search->goal.rules, error) &&
-         add_front(search, i, &pieces, error);
+         add_front(search, i, pieces.items, pieces.count, error);
   }
   rects_free(&pieces);
   return ok;
 }
 
-static double front_size(const Search *search, const Front *front) {
-  return search->round ? front->allotted + 1 : 1;
+// The work that a front deserves in a round: none if no cut can pay, more for more pixels and more pieces.
+static double front_claim(const Search *search, const Front *front) {
+  double price = search->price * front->uses;
+  if (!front->clear || (front->clear < price / 2 && front->layouts[0].count == 1)) return 0;
+  double pieces = fmax(front->allotted, fmin(sqrt(front->clear / price), PIECES_MOST / 2.0));
+  double side = sqrt((double)stored_pixels(front->box, 0));
+  return 4 * side * sqrt(fmin(side, 256) * (pieces + 1));
+}
+
+// Time follows the size of the job, but a small one can afford a closer look.
+static void grant_work(Search *search) {
+  double claims = 1;
+  for (int i = 0; i < search->count; i++) claims += front_claim(search, &search->fronts[i]);
+  double factor = fmin(fmax(LEAST_WORK / claims, 1), 32) * (1 << search->goal.effort) / 8;
+  for (int i = 0; i < search->count; i++) {
+    double claim = front_claim(search, &search->fronts[i]);
+    search->fronts[i].work += claim > 0 ? (int64_t)(factor * claim) + 1 : 0;
+  }
 }
 
 static bool improve_fronts(void *context, int worker, Error *error) {
@@ -56,24 +104,28 @@ static bool improve_fronts(void *context, int worker, Error *error) {
   if (!workshop->grid) return false;
   workshop->rules = search->goal.rules;
   workshop->price = search->price;
-  workshop->round = search->round;
-  workshop->rounds = search->rounds;
+  workshop->manner = !search->round ? SURVEY : search->round < ROUNDS - POLISHING_ROUNDS ? EXPLORE : POLISH;
   for (int index; (index = atomic_fetch_add(&search->next, 1)) < search->count;) {
     Front *front = &search->fronts[index];
-    int64_t work = (int64_t)(search->work * front_size(search, front));
-    if (!front_improve(front, search->regions->items[front->region].mask, workshop, work, error))
-      return false;
+    if (!front_improve(front, search->regions->items[front->region].mask, workshop, error)) return false;
   }
   return true;
 }
 
 static bool run_round(Search *search, Error *error) {
-  double size = 0;
-  for (int i = 0; i < search->count; i++) size += front_size(search, &search->fronts[i]);
-  search->work = 200000.0 * (1 << search->goal.effort) / size;
+  if (!divide_fronts(search, error)) return false;
+  grant_work(search);
   atomic_store(&search->next, 0);
-  return threads_run(min_int(threads_count(), search->count), improve_fronts, search, error) &&
-         fronts_allot(search->fronts, search->count, search->goal.draws, &search->price, error);
+  if (!threads_run(min_int(threads_count(), search->count), improve_fronts, search, error) ||
+      !fronts_allot(search->fronts, search->count, search->goal.draws, &search->price, error))
+    return false;
+  search->pixels = search->draws = 0;
+  for (int i = 0; i < search->count; i++) {
+    const Layout *layout = front_within(&search->fronts[i], search->fronts[i].allotted);
+    search->pixels += layout->pixels;
+    search->draws += (int64_t)layout->count * search->fronts[i].uses;
+  }
+  return true;
 }
 
 static bool hand_out(const Search *search, Rects *pieces, Error *error) {
@@ -99,16 +151,45 @@ static void search_free(Search *search) {
   }
 }
 
+// A round after the survey does not count while the pieces are still growing fast in number.
+static bool run_rounds(Search *search, int end, Error *error) {
+  while (search->round < end) {
+    int64_t before = search->draws;
+    if (!run_round(search, error)) return false;
+    search->round +=
+        !search->round || search->draws <= before + before / 16 + 1 || search->draws >= search->goal.draws;
+  }
+  return true;
+}
+
+static bool start_search(Search *search, Error *error) {
+  search->price = regions_price(search->regions, search->goal.draws);
+  return start_fronts(search, error) && run_rounds(search, RACING_ROUNDS, error);
+}
+
+static bool is_ahead(const Search *search, const Search *other) {
+  return search->pixels < other->pixels &&
+         (search->draws <= search->goal.draws || search->draws <= other->draws);
+}
+
+// Sharing is planned on estimates, so it races the plain search through the first rounds.
 bool dice_search(Rects *pieces, const Job *job, Goal goal, Error *error) {
-  Regions regions;
-  Search search = {.regions = &regions, .goal = goal, .rounds = 8};
-  bool ok = regions_new(&regions, job, error) &&
-            (goal.merge == MERGE_NONE || regions_merge_equal(&regions, goal.merge == MERGE_TURNED, error)) &&
-            start_fronts(&search, error);
-  if (ok) search.price = regions_price(&regions, goal.draws);
-  for (; ok && search.round < search.rounds; search.round++) ok = run_round(&search, error);
-  ok = ok && hand_out(&search, pieces, error);
-  search_free(&search);
-  regions_free(&regions);
+  Regions whole, parted = {0};
+  Search plain = {.regions = &whole, .goal = goal}, shared = plain, *best = &plain;
+  shared.regions = &parted;
+  bool turned = goal.merge == MERGE_TURNED, ok = regions_new(&whole, job, error);
+  if (goal.merge != MERGE_NONE)
+    ok = ok && regions_merge_equal(&whole, turned, error) && regions_copy(&parted, &whole, error) &&
+         regions_share(&parted, goal.draws, error);
+  ok = ok && start_search(&plain, error);
+  if (ok && parted.count > whole.count) {
+    ok = regions_merge_equal(&parted, turned, error) && start_search(&shared, error);
+    if (ok && is_ahead(&shared, &plain)) best = &shared;
+  }
+  ok = ok && run_rounds(best, ROUNDS, error) && hand_out(best, pieces, error);
+  search_free(&plain);
+  search_free(&shared);
+  regions_free(&parted);
+  regions_free(&whole);
   return ok;
 }
