@@ -50,7 +50,9 @@ void regions_merge(Regions *regions, int kept, int dropped, int turn);
 bool regions_merge_equal(Regions *regions, bool turned, Error *error);
 
 // Cuts out the parts that regions have in common, where that is worth the draws, and merges them.
-bool regions_share(Regions *regions, int64_t draws, Error *error);
+// A draw must save at least `toll` pixels. That becomes a higher toll which is worth a try too, if this one
+// let sharing take most of the draws; otherwise 0.
+bool regions_share(Regions *regions, int64_t draws, double *toll, Error *error);
 
 // Where a use shows a part of its region.
 Rect use_part(const Use *use, const Region *region, Rect part);

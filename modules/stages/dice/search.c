@@ -14,11 +14,12 @@ enum {
   RACING_ROUNDS = 4,    // the first
   POLISHING_ROUNDS = 2, // the last
   PIECES_MOST = 64,     // of one front, which keeps a move's cost the same however many there are
+  LEAST_TOLL = 4,       // the pixels that a draw must save by sharing
   LEAST_WORK = 1500000, // in a round at the default effort
 };
 
 typedef struct {
-  Regions *regions;
+  Regions regions;
   Goal goal;
   Front *fronts;
   int count;
@@ -33,7 +34,7 @@ typedef struct {
 static bool add_front(Search *search, int index, const Rect *pieces, int count, Error *error) {
   if (!memory_grow(&search->fronts, &search->capacity, (size_t)search->count + 1, sizeof(Front), error))
     return false;
-  const Region *region = &search->regions->items[index];
+  const Region *region = &search->regions.items[index];
   Rules rules = search->goal.rules;
   Rect box = {0};
   for (int i = 0; i < count; i++) box = rect_union(box, pieces[i]);
@@ -65,11 +66,11 @@ static bool divide_fronts(Search *search, Error *error) {
 static bool start_fronts(Search *search, Error *error) {
   Rects pieces = {0};
   bool ok = true;
-  for (int i = 0; ok && i < search->regions->count; i++) {
-    const Region *region = &search->regions->items[i];
+  for (int i = 0; ok && i < search->regions.count; i++) {
+    const Region *region = &search->regions.items[i];
     if (!region->uses) continue;
     pieces.count = 0;
-    ok = rects_add_fitting(&pieces, &search->regions->job->frames[region->frame].image, region->rect,
+    ok = rects_add_fitting(&pieces, &search->regions.job->frames[region->frame].image, region->rect,
                            search->goal.rules, error) &&
          add_front(search, i, pieces.items, pieces.count, error);
   }
@@ -107,7 +108,7 @@ static bool improve_fronts(void *context, int worker, Error *error) {
   workshop->manner = !search->round ? SURVEY : search->round < ROUNDS - POLISHING_ROUNDS ? EXPLORE : POLISH;
   for (int index; (index = atomic_fetch_add(&search->next, 1)) < search->count;) {
     Front *front = &search->fronts[index];
-    if (!front_improve(front, search->regions->items[front->region].mask, workshop, error)) return false;
+    if (!front_improve(front, search->regions.items[front->region].mask, workshop, error)) return false;
   }
   return true;
 }
@@ -129,7 +130,7 @@ static bool run_round(Search *search, Error *error) {
 }
 
 static bool hand_out(const Search *search, Rects *pieces, Error *error) {
-  const Regions *regions = search->regions;
+  const Regions *regions = &search->regions;
   for (int i = 0; i < search->count; i++) {
     const Layout *layout = front_within(&search->fronts[i], search->fronts[i].allotted);
     const Region *region = &regions->items[search->fronts[i].region];
@@ -142,13 +143,22 @@ static bool hand_out(const Search *search, Rects *pieces, Error *error) {
   return true;
 }
 
+static Search *search_new(Goal goal, Error *error) {
+  Search *search = memory_array(1, sizeof *search, error);
+  if (search) search->goal = goal;
+  return search;
+}
+
 static void search_free(Search *search) {
+  if (!search) return;
   for (int i = 0; i < search->count; i++) front_free(&search->fronts[i]);
   free(search->fronts);
   for (int i = 0; i < LIMIT_THREADS; i++) {
     free(search->workshops[i].grid);
     rects_free(&search->workshops[i].trial);
   }
+  regions_free(&search->regions);
+  free(search);
 }
 
 // A round after the survey does not count while the pieces are still growing fast in number.
@@ -163,7 +173,7 @@ static bool run_rounds(Search *search, int end, Error *error) {
 }
 
 static bool start_search(Search *search, Error *error) {
-  search->price = regions_price(search->regions, search->goal.draws);
+  search->price = regions_price(&search->regions, search->goal.draws);
   return start_fronts(search, error) && run_rounds(search, RACING_ROUNDS, error);
 }
 
@@ -172,24 +182,35 @@ static bool is_ahead(const Search *search, const Search *other) {
          (search->draws <= search->goal.draws || search->draws <= other->draws);
 }
 
-// Sharing is planned on estimates, so it races the plain search through the first rounds.
-bool dice_search(Rects *pieces, const Job *job, Goal goal, Error *error) {
-  Regions whole, parted = {0};
-  Search plain = {.regions = &whole, .goal = goal}, shared = plain, *best = &plain;
-  shared.regions = &parted;
-  bool turned = goal.merge == MERGE_TURNED, ok = regions_new(&whole, job, error);
-  if (goal.merge != MERGE_NONE)
-    ok = ok && regions_merge_equal(&whole, turned, error) && regions_copy(&parted, &whole, error) &&
-         regions_share(&parted, goal.draws, error);
-  ok = ok && start_search(&plain, error);
-  if (ok && parted.count > whole.count) {
-    ok = regions_merge_equal(&parted, turned, error) && start_search(&shared, error);
-    if (ok && is_ahead(&shared, &plain)) best = &shared;
+// Sharing is planned on estimates, so each plan races the best so far through the first rounds.
+static bool race_sharing(Search **best, const Regions *whole, double *toll, Error *error) {
+  Search *search = search_new((*best)->goal, error);
+  bool ok = search && regions_copy(&search->regions, whole, error) &&
+            regions_share(&search->regions, search->goal.draws, toll, error);
+  if (ok && search->regions.count > whole->count) {
+    ok = regions_merge_equal(&search->regions, search->goal.merge == MERGE_TURNED, error) &&
+         start_search(search, error);
+    if (ok && is_ahead(search, *best)) {
+      Search *beaten = *best;
+      *best = search;
+      search = beaten;
+    }
   }
+  search_free(search);
+  return ok;
+}
+
+bool dice_search(Rects *pieces, const Job *job, Goal goal, Error *error) {
+  Regions whole = {0};
+  Search *best = search_new(goal, error);
+  bool ok = best && regions_new(&whole, job, error) &&
+            (goal.merge == MERGE_NONE || regions_merge_equal(&whole, goal.merge == MERGE_TURNED, error)) &&
+            regions_copy(&best->regions, &whole, error) && start_search(best, error);
+  double toll = goal.merge == MERGE_NONE ? 0 : LEAST_TOLL;
+  for (int plan = 0; ok && toll > 0 && plan < max_int(goal.effort, 1); plan++)
+    ok = race_sharing(&best, &whole, &toll, error);
   ok = ok && run_rounds(best, ROUNDS, error) && hand_out(best, pieces, error);
-  search_free(&plain);
-  search_free(&shared);
-  regions_free(&parted);
+  search_free(best);
   regions_free(&whole);
   return ok;
 }

@@ -43,8 +43,9 @@ typedef struct {
   Offer offer;
   int offers;
   int64_t draws, spare;
-  double price;
-  int priced; // the number of regions when the price was set
+  double toll, price;
+  double poorest; // the least worth of an offer that was taken
+  int priced;     // the number of regions when the price was set
 } Sharing;
 
 static const Region *member_region(const Sharing *sharing, int member) {
@@ -237,7 +238,7 @@ static bool queue_new(Sharing *sharing, int first, Error *error) {
   }
   if (regions->count > sharing->priced + sharing->priced / 16) {
     // Well under the going price, since a cut that is made for sharing also helps to follow the outline.
-    sharing->price = fmax(regions_price(regions, sharing->draws) / 3, 4);
+    sharing->price = fmax(regions_price(regions, sharing->draws) / 3, sharing->toll);
     sharing->priced = regions->count;
   }
   return true;
@@ -259,6 +260,7 @@ static bool take_offer(Sharing *sharing, Error *error) {
     if (!anchors_pass_on(&sharing->anchors, regions, whole, i ? first + 1 : first, error)) return false;
   }
   sharing->spare -= offer->draws;
+  if (offer->draws) sharing->poorest = fmin(sharing->poorest, offer->saving / (double)offer->draws);
   return queue_new(sharing, common, error);
 }
 
@@ -281,9 +283,12 @@ static bool consider(Sharing *sharing, int index, Error *error) {
   return true;
 }
 
-bool regions_share(Regions *regions, int64_t draws, Error *error) {
-  Sharing sharing = {regions, .comparison = comparison_new(error), .draws = draws, .spare = draws};
+bool regions_share(Regions *regions, int64_t draws, double *toll, Error *error) {
+  Sharing sharing = {regions,        .comparison = comparison_new(error),
+                     .draws = draws, .spare = draws,
+                     .toll = *toll,  .poorest = INFINITY};
   for (int i = 0; i < regions->count; i++) sharing.spare -= regions->items[i].uses;
+  int64_t spare = sharing.spare;
   bool ok =
       sharing.comparison && anchors_new(&sharing.anchors, regions, error) && queue_new(&sharing, 0, error);
   while (ok && sharing.heap.count && sharing.spare > 0) {
@@ -294,6 +299,7 @@ bool regions_share(Regions *regions, int64_t draws, Error *error) {
         standing->refusals < REFUSALS_MOST)
       ok = consider(&sharing, entry.index, error);
   }
+  *toll = sharing.spare < spare / 2 && spare > 0 ? fmax(2.5 * sharing.price, sharing.poorest) : 0;
   anchors_free(&sharing.anchors);
   free(sharing.comparison);
   free(sharing.heap.entries);
