@@ -36,7 +36,14 @@ static inline int tint_of(Hue hue, Pixel pixel) {
                  hue.sign * (lead - pixel_channel(pixel, hue.second)));
 }
 
-// A shade with less tint than this is too near grey for colour difference to mean anything.
-enum { TINT_VIVID = 32 };
+// The tint that a shade has of its own hue.
+static inline int tint_strength(Pixel shade) {
+  return tint_of(hue_of(shade), shade);
+}
+
+// Whether a shade is far enough from grey for colour difference to mean anything.
+static inline bool tint_vivid(Pixel shade) {
+  return tint_strength(shade) >= 32;
+}
 
 #endif

@@ -37,12 +37,19 @@ static inline float vec_dot(Vec a, Vec b) {
   return product[0] + product[1] + product[2];
 }
 
+static inline Vec vec_clamp(Vec a, float low, float high) {
+  for (int i = 0; i < 4; i++) a[i] = clamp_float(a[i], low, high);
+  return a;
+}
+
 static inline float vec_largest(Vec a) {
   return max_float(max_float(fabsf(a[0]), fabsf(a[1])), fabsf(a[2]));
 }
 
 static inline Vec vec_of(Pixel pixel) {
-  return (Vec){(float)pixel_channel(pixel, 0), (float)pixel_channel(pixel, 1), (float)pixel_channel(pixel, 2)};
+  typedef int32_t Whole __attribute__((vector_size(16)));
+  Whole channels = (int32_t)(pixel & 0xffffff) & (Whole){0xff, 0xff00, 0xff0000};
+  return __builtin_convertvector(channels, Vec) * (Vec){1, 1.0f / 0x100, 1.0f / 0x10000};
 }
 
 static inline int level_of(float value) {

@@ -1,75 +1,23 @@
 // Measures how much of the backdrop each pixel hides, from its colour alone.
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/cpu.h"
-#include "core/memory.h"
 #include "stages/key/matte.h"
 
-// The least opacity at which some real colour gives this channel's value.
-KERNEL_BODY float least_opacity(float seen, float behind, float slack) {
-  float room = seen > behind ? 255 - behind : behind;
-  return (fabsf(seen - behind) - slack) / max_float(room, P(1, 96));
-}
-
-KERNEL_BODY void measure_body(const Matte *matte, Level *restrict cover, Level *restrict luma) {
-  const Pixel *seen = matte->seen, *behind = matte->behind;
-  const Hue hue = matte->hue;
-  const int area = matte->area;
-  const float sign = (float)hue.sign, slack = P(2, 1) + P(3, 1) * matte->noise;
-  const float lean = P(4, 0.2), rise = P(5, 0.6);
-  for (int i = 0; i < area; i++) {
-    float odd = (float)pixel_channel(seen[i], hue.odd), back_odd = (float)pixel_channel(behind[i], hue.odd);
-    float a = (float)pixel_channel(seen[i], hue.first), back_a = (float)pixel_channel(behind[i], hue.first);
-    float b = (float)pixel_channel(seen[i], hue.second), back_b = (float)pixel_channel(behind[i], hue.second);
-    float by_a = 1 - sign * (odd - a) / max_float(sign * (back_odd - back_a), 8);
-    float by_b = 1 - sign * (odd - b) / max_float(sign * (back_odd - back_b), 8);
-    float mean = (by_a + by_b) / 2, strict = max_float(by_a, by_b);
-    float least = max_float(least_opacity(odd, back_odd, slack),
-                            max_float(least_opacity(a, back_a, slack), least_opacity(b, back_b, slack)));
-    float share = lean + (1 - lean) * ramp(strict, rise, rise + P(6, 0.5));
-    float opacity = mean + (strict - mean) * share;
-    opacity = least > 0 ? max_float(opacity, least) : opacity;
-    cover[i] = (Level)(clamp_float(opacity, -1, 2) * FULL);
-    luma[i] = (Level)(4 * luma_of((float)(pixel_channel(seen[i], 0) - pixel_channel(behind[i], 0)),
-                                  (float)(pixel_channel(seen[i], 1) - pixel_channel(behind[i], 1)),
-                                  (float)(pixel_channel(seen[i], 2) - pixel_channel(behind[i], 2))));
-  }
-}
-VECTOR_KERNEL(measure, (const Matte *matte, Level *restrict cover, Level *restrict luma), (matte, cover, luma))
-
 static bool allocate(Matte *matte, Error *error) {
-  matte->planes = (Planes){matte->window.width + 2 * MATTE_PAD, matte->window.height + 2 * MATTE_PAD};
-  matte->area = matte->planes.width * matte->planes.height;
-  Level **levels[] = {&matte->cover,      &matte->luma,       &matte->kind,       &matte->planes.spare,
-                      &matte->scratch[0], &matte->scratch[1], &matte->scratch[2], &matte->scratch[3]};
-  size_t area = (size_t)matte->area, count = sizeof levels / sizeof *levels;
-  size_t bytes = area * (2 * sizeof(Pixel) + sizeof(int) + count * sizeof(Level));
-  if (!memory_reserve(bytes, error)) return false;
-  matte->bytes = bytes;
-  matte->seen = malloc(bytes);
-  if (!matte->seen) return fail(error, "out of memory");
-  matte->behind = matte->seen + area;
-  matte->list = (int *)(matte->behind + area);
-  for (size_t i = 0; i < count; i++) *levels[i] = (Level *)(matte->list + area) + i * area;
+  Planes *planes = &matte->planes;
+  int width = matte->window.width + 2 * MATTE_PAD;
+  if (!planes_new(planes, width, matte->window.height + 2 * MATTE_PAD, 15, error)) return false;
+  matte->seen = (Pixel *)planes_get(planes, 0);
+  matte->behind = (Pixel *)planes_get(planes, 2);
+  matte->list = (int *)planes_get(planes, 4);
+  matte->cover = planes_get(planes, 6);
+  matte->purity = planes_get(planes, 7);
+  matte->distance = planes_get(planes, 8);
+  matte->kind = planes_get(planes, 9);
+  for (int i = 0; i < 5; i++) matte->scratch[i] = planes_get(planes, 10 + i);
+  memcpy(matte->steps, (int[]){-1, 1, -width, width}, sizeof matte->steps);
   return true;
-}
-
-static void pad(const Matte *matte, Pixel *pixels) {
-  int width = matte->window.width, height = matte->window.height;
-  size_t row_bytes = (size_t)matte->planes.width * sizeof(Pixel);
-  for (int y = 0; y < height; y++) {
-    Pixel *row = pixels + matte_row(matte, y);
-    for (int i = 1; i <= MATTE_PAD; i++) {
-      row[-i] = row[0];
-      row[width - 1 + i] = row[width - 1];
-    }
-  }
-  for (int i = 1; i <= MATTE_PAD; i++) {
-    memcpy(&pixels[matte_row(matte, -i) - MATTE_PAD], &pixels[matte_row(matte, 0) - MATTE_PAD], row_bytes);
-    memcpy(&pixels[matte_row(matte, height - 1 + i) - MATTE_PAD], &pixels[matte_row(matte, height - 1) - MATTE_PAD],
-           row_bytes);
-  }
 }
 
 // The colour under a clear pixel means nothing, so it counts as bare backdrop.
@@ -82,21 +30,98 @@ KERNEL_BODY void load_row_body(const Pixel *from, const Pixel *behind, Pixel *re
 VECTOR_KERNEL(load_row, (const Pixel *from, const Pixel *behind, Pixel *restrict seen, int count),
               (from, behind, seen, count))
 
-bool matte_measure(Matte *matte, const Image *image, const Backdrop *backdrop, Error *error) {
+static void pad(const Matte *matte, Pixel *pixels) {
+  int width = matte->window.width, height = matte->window.height;
+  for (int y = 0; y < height; y++) {
+    Pixel *row = pixels + matte_row(matte, y);
+    for (int i = 1; i <= MATTE_PAD; i++) {
+      row[-i] = row[0];
+      row[width - 1 + i] = row[width - 1];
+    }
+  }
+  size_t bytes = (size_t)matte->planes.width * sizeof(Pixel);
+  const Pixel *top = &pixels[matte_row(matte, 0) - MATTE_PAD];
+  const Pixel *bottom = &pixels[matte_row(matte, height - 1) - MATTE_PAD];
+  for (int i = 1; i <= MATTE_PAD; i++) {
+    memcpy(&pixels[matte_row(matte, -i) - MATTE_PAD], top, bytes);
+    memcpy(&pixels[matte_row(matte, height - 1 + i) - MATTE_PAD], bottom, bytes);
+  }
+}
+
+// The least opacity at which some real colour gives a channel's value. A channel with little room to
+// move in would only magnify noise, so it is given more.
+KERNEL_BODY float least_opacity(float seen, float behind, float slack) {
+  float room = seen > behind ? 255 - behind : behind;
+  return (fabsf(seen - behind) - slack) / max_float(room, P(1, 144));
+}
+
+// Each of the two other channels gives an opacity by its difference from the odd one. Their mean is right
+// for greys, and for the oranges and sky blues between which most art lies.
+KERNEL_BODY void measure_body(const Matte *matte, Level *restrict cover, Level *restrict purity,
+                              Level *restrict distance) {
+  const Pixel *seen = matte->seen, *behind = matte->behind;
+  const Hue hue = hue_of(matte->backdrop->shade);
+  const int area = matte->planes.area;
+  const float sign = (float)hue.sign, slack = P(2, 0.7) + P(3, 1) * matte->backdrop->noise;
+  for (int i = 0; i < area; i++) {
+    float odd = (float)pixel_channel(seen[i], hue.odd), back_odd = (float)pixel_channel(behind[i], hue.odd);
+    float a = (float)pixel_channel(seen[i], hue.first), back_a = (float)pixel_channel(behind[i], hue.first);
+    float b = (float)pixel_channel(seen[i], hue.second), back_b = (float)pixel_channel(behind[i], hue.second);
+    float by_a = 1 - sign * (odd - a) / max_float(sign * (back_odd - back_a), 8);
+    float by_b = 1 - sign * (odd - b) / max_float(sign * (back_odd - back_b), 8);
+    float least = max_float(least_opacity(odd, back_odd, slack),
+                            max_float(least_opacity(a, back_a, slack), least_opacity(b, back_b, slack)));
+    float opacity = max_float((by_a + by_b) / 2, least > 0 ? least : -1);
+    cover[i] = (Level)(min_float(opacity, 2) * FULL);
+    purity[i] = (Level)(clamp_float(max_float(by_a, by_b), 0, 1) * FULL);
+    distance[i] = (Level)(4 * max_float(fabsf(odd - back_odd), max_float(fabsf(a - back_a), fabsf(b - back_b))));
+  }
+}
+VECTOR_KERNEL(measure, (const Matte *matte, Level *restrict cover, Level *restrict purity, Level *restrict distance),
+              (matte, cover, purity, distance))
+
+// Adds the squares of the step across an edge, and of the finest detail about it (its fifth difference).
+static void add_edge(const Pixel *inside, ptrdiff_t step, Vec *coarse, Vec *fine) {
+  Vec rise = vec_of(inside[0]) - vec_of(inside[-step]);
+  Vec detail = yuv_of(10 * rise - 5 * (vec_of(inside[step]) - vec_of(inside[-2 * step])) +
+                      vec_of(inside[2 * step]) - vec_of(inside[-3 * step]));
+  *coarse += yuv_of(rise) * yuv_of(rise);
+  *fine += detail * detail;
+}
+
+// Video and JPEG keep chroma at half size, which leaves an edge with fine detail in luma alone.
+static float measure_blur(const Matte *matte) {
+  Vec fine = {0}, coarse = {0};
+  const Level *cover = matte->cover;
+  for (int y = 0; y < matte->window.height; y += 1 + matte->window.height / 64) {
+    for (int at = matte_row(matte, y), end = at + matte->window.width; at < end; at++) {
+      for (int side = 0; side < 4; side += 2) {
+        int other = at + matte->steps[side];
+        if (abs(cover[at] - cover[other]) >= FULL / 8 && min_int(cover[at], cover[other]) < FULL / 4)
+          add_edge(matte->seen + at, at - other, &coarse, &fine);
+      }
+    }
+  }
+  float luma = sqrtf((fine[0] + 1) / (coarse[0] + 1));
+  float chroma = sqrtf((fine[1] + fine[2]) / (coarse[1] + coarse[2] + 1));
+#ifdef TUNE
+  extern float debug[4];
+  debug[0] = luma, debug[1] = chroma, debug[2] = matte->backdrop->noise;
+#endif
+  return min_float(ramp(chroma, 3.6f, 2.6f), ramp(chroma / luma, 0.6f, 0.45f));
+}
+
+bool matte_measure(Matte *matte, const Image *image, Error *error) {
   if (!allocate(matte, error)) return false;
   Rect window = matte->window;
   for (int y = 0; y < window.height; y++) {
     int row = matte_row(matte, y);
-    backdrop_row(backdrop, window.x, window.y + y, window.width, matte->behind + row);
+    backdrop_row(matte->backdrop, window.x, window.y + y, window.width, matte->behind + row);
     load_row(image_row(image, window.y + y) + window.x, matte->behind + row, matte->seen + row, window.width);
   }
   pad(matte, matte->seen);
   pad(matte, matte->behind);
-  measure(matte, matte->cover, matte->luma);
+  measure(matte, matte->cover, matte->purity, matte->distance);
+  matte->blur = measure_blur(matte);
   return true;
-}
-
-void matte_free(Matte *matte) {
-  free(matte->seen);
-  memory_release(matte->bytes);
 }

@@ -1,51 +1,56 @@
-// The matte of one frame, worked out in a window round its figure, in three steps:
-// cover.c measures each pixel, regions.c sorts the pixels into kinds, and rim.c unmixes the mixed ones.
+// The matte of one frame, worked out in a window round its figure. cover.c measures each pixel's colour,
+// regions.c and veil.c sort the pixels into kinds by shape, and unmix.c solves the mixed ones.
 #ifndef KEY_MATTE_H
 #define KEY_MATTE_H
 
+#include <stdlib.h>
+
+#include "core/plane.h"
 #include "core/tint.h"
 #include "stages/key/backdrop.h"
-#include "stages/key/plane.h"
 
-// Opaque, in the planes; and the pixels round the window, which repeat its edge and are never solved, so
-// that every pixel of the window has neighbours.
-enum { FULL = 1024, MATTE_PAD = 3 };
+enum {
+  FULL = 1024,   // opaque, in the planes
+  MATTE_PAD = 3, // pixels round the window that repeat its edge, so that each one in it has neighbours
+};
 
 typedef enum {
-  KIND_CLEAR, // bare backdrop
-  KIND_VEIL,  // seen through: smoke, glow, shadow
-  KIND_RIM,   // by an edge, where figure and backdrop may share the pixel
-  KIND_SOLID, // left exactly as it is
+  KIND_CLEAR,  // bare backdrop
+  KIND_VEIL,   // seen through: smoke, glow, shadow
+  KIND_RIM,    // by an edge, where figure and backdrop may share the pixel
+  KIND_SOLID,  // left exactly as it is
+  KIND_BEYOND, // the padding, into which nothing spreads
 } Kind;
 
 typedef enum { TRANSLUCENT_AUTO, TRANSLUCENT_ALL, TRANSLUCENT_NONE } Translucent;
 
 typedef struct {
-  Rect window; // in the frame; the planes are MATTE_PAD larger on each side
-  Planes planes;
-  int area;
-  Hue hue;
-  Pixel shade;
-  float noise;     // of the backdrop, in levels
+  Rect window; // in the frame
+  const Backdrop *backdrop;
   float tolerance; // the opacity up to which the user wants everything cleared
   Translucent translucent;
-  float blur; // 1 if chroma is at half size, as in video and JPEG; 0 if it is as sharp as luma
 
+  Planes planes;
+  int steps[4];         // from an index to its four neighbours
   Pixel *seen, *behind; // the picture, and the backdrop's field
-  Level *cover;         // opacity by colour difference; it passes FULL for colours opposite to the hue
-  Level *luma;          // the picture's less the backdrop's, in quarter levels
+  Level *cover;         // the likeliest opacity if the figure has no tint; over FULL for the opposite hue
+  Level *purity;        // FULL less the share of the backdrop's tint that the pixel shows
+  Level *distance;      // from the backdrop in the channel that differs most, in quarter levels
   Level *kind;
-  Level *scratch[4];
-  int *list; // room for an index a pixel
-  size_t bytes;
+  Level *scratch[5];
+  int *list;  // room for an index a pixel
+  float blur; // 1 if chroma is at half size, as in video and JPEG; 0 if it is as sharp as luma
 } Matte;
 
-// Allocates the planes for `window`, and fills those up to `luma`.
-bool matte_measure(Matte *matte, const Image *image, const Backdrop *backdrop, Error *error);
-void matte_free(Matte *matte);
+// Allocates the planes, and fills all but `kind`.
+bool matte_measure(Matte *matte, const Image *image, Error *error);
 
-// Fills `kind` and `blur`.
+// Fills `kind`.
 void matte_sort(Matte *matte);
+
+// Spreads KIND_VEIL from the clear pixels over the solid ones that can be seen through. It uses only the
+// first three scratch planes.
+void matte_find_veils(Matte *matte);
 
 // Turns `seen` into the keyed picture.
 bool matte_unmix(Matte *matte, Error *error);
@@ -53,6 +58,20 @@ bool matte_unmix(Matte *matte, Error *error);
 // The index of the first pixel of a row of the window.
 static inline int matte_row(const Matte *matte, int y) {
   return (y + MATTE_PAD) * matte->planes.width + MATTE_PAD;
+}
+
+// A pixel's luma and chroma, less the backdrop's.
+static inline Vec matte_difference(const Matte *matte, int at) {
+  return yuv_of(vec_of(matte->seen[at]) - vec_of(matte->behind[at]));
+}
+
+// How quickly the picture changes at a pixel, in FULLs a pixel.
+static inline float matte_steepness(const Matte *matte, int at) {
+  int width = matte->planes.width;
+  const Level *cover = matte->cover + at, *distance = matte->distance + at;
+  int across = max_int(abs(cover[1] - cover[-1]), abs(distance[1] - distance[-1]));
+  int down = max_int(abs(cover[width] - cover[-width]), abs(distance[width] - distance[-width]));
+  return (float)(2 * max_int(across, down) + min_int(across, down)) / (4 * FULL);
 }
 
 #endif

@@ -1,148 +1,110 @@
-// Sorts pixels into kinds. Colour cannot tell magenta paint from smoke over magenta, so shape does:
-// smoke fades into the backdrop, while paint lies behind an edge.
-#include <stdlib.h>
-#include <string.h>
-
-#include "core/cpu.h"
+// Sorts pixels into kinds, from the outside in: the backdrop and the gaps in which it shows, the veils that
+// spread from there, and the rim of what is left.
 #include "stages/key/matte.h"
 
-// A pixel is bare if neither it nor its surroundings stand out from the noise. Codecs ring beside strong
-// edges, so more is forgiven there.
-static void find_clear(Matte *matte) {
-  Level *smooth = matte->scratch[0], *strongest = matte->scratch[1];
-  plane_filter(&matte->planes, FILTER_BLUR, 2, matte->cover, smooth);
-  plane_filter(&matte->planes, FILTER_GROW, 4, smooth, strongest);
-  float grain = FULL * matte->noise / (float)tint_of(matte->hue, matte->shade);
-  int base = (int)(FULL * (P(10, 0.012) + matte->tolerance) + P(11, 1.2) * grain);
-  int lone = (int)(FULL * P(12, 0.05) + P(13, 3) * grain), ringing = (int)(256 * P(14, 0.06) * matte->blur);
-  int faintest = (int)(FULL * P(15, 0.03) + P(16, 2) * grain);
-  for (int i = 0; i < matte->area; i++) {
-    int limit = base + (min_int(strongest[i], FULL) * ringing >> 8);
-    bool quiet = (smooth[i] < limit) | (strongest[i] < faintest);
-    bool clear = (matte->cover[i] < limit) | (quiet & (matte->cover[i] < limit + lone));
-    matte->kind[i] = clear ? KIND_CLEAR : KIND_SOLID;
+// Marks what could be bare backdrop: neither the pixel nor its surroundings stand out from the noise.
+// Codecs ring beside strong edges, so more is forgiven there. `smooth` gets the blurred cover.
+static void find_bare(const Matte *matte, Level *restrict smooth, Level *restrict bare) {
+  const Level *cover = matte->cover;
+  Level *strongest = matte->scratch[1];
+  plane_filter(&matte->planes, FILTER_BLUR, 2, cover, smooth);
+  plane_filter(&matte->planes, FILTER_GROW, 6, smooth, strongest);
+  Pixel shade = matte->backdrop->shade;
+  float grain = min_float(matte->backdrop->noise / (float)tint_strength(shade), 0.2f);
+  Level base = (Level)(FULL * (P(10, 0.018) + P(11, 2.5) * grain + matte->tolerance));
+  Level lone = (Level)(FULL * (P(12, 0.05) + P(13, 3) * grain));
+  Level faintest = (Level)(FULL * (P(15, 0.03) + P(16, 2) * grain));
+  Level ringing = (Level)(128 * P(14, 0.06) * matte->blur);
+  for (int i = 0, area = matte->planes.area; i < area; i++) {
+    Level limit = (Level)(base + ((Level)(min_int(strongest[i], FULL) * ringing) >> 7));
+    Level quiet = (Level)((smooth[i] < limit) | (strongest[i] < faintest));
+    bare[i] = (Level)((cover[i] < limit) | (quiet & (cover[i] < (Level)(limit + lone))));
   }
 }
 
-// Video and JPEG keep chroma at half size, which leaves none of it at the finest scale.
-static float measure_blur(const Matte *matte) {
-  float fine[2] = {0}, coarse[2] = {0};
-  int width = matte->planes.width;
-  for (int y = 0; y < matte->window.height; y += 2) {
-    for (int i = matte_row(matte, y), end = i + matte->window.width; i < end; i++) {
-      if ((matte->cover[i] > FULL / 4) == (matte->cover[i - 1] > FULL / 4) && (matte->cover[i] > FULL / 4) == (matte->cover[i - width] > FULL / 4)) continue;
-      int step = (matte->cover[i] > FULL / 4) == (matte->cover[i - 1] > FULL / 4) ? width : 1;
-      Vec v[6];
-      for (int k = 0; k < 6; k++) v[k] = yuv_of(vec_of(matte->seen[i + (k - 3) * step]));
-      Vec high = (v[5] - v[0]) - 5 * (v[4] - v[1]) + 10 * (v[3] - v[2]), low = v[3] - v[2];
-      high *= high, low *= low;
-      fine[0] += high[0], fine[1] += high[1] + high[2];
-      coarse[0] += low[0], coarse[1] += low[1] + low[2];
-    }
-  }
-#ifdef TUNE
-  extern float debug[4];
-  debug[0] = sqrtf(fine[0] / (coarse[0] + 1)), debug[1] = sqrtf(fine[1] / (coarse[1] + 1)), debug[2] = matte->noise;
-#endif
-  return ramp(sqrtf(fine[1] / (coarse[1] + 1)), 3.2f, 2.2f);
+static void mark_padding(const Matte *matte) {
+  int width = matte->planes.width, edge = MATTE_PAD * width + MATTE_PAD;
+  for (int i = 0; i < edge; i++) matte->kind[i] = matte->kind[matte->planes.area - 1 - i] = KIND_BEYOND;
+  for (int y = 1; y < matte->window.height; y++)
+    for (int i = 1; i <= 2 * MATTE_PAD; i++) matte->kind[matte_row(matte, y) - i] = KIND_BEYOND;
 }
 
-// How far a colour lies from every shadow that could fall on the backdrop, in levels.
-static float off_shadow(const Matte *matte, int at) {
-  Vec seen = vec_of(matte->seen[at]), behind = vec_of(matte->behind[at]);
-  float light = min_float(vec_dot(seen, behind) / (vec_dot(behind, behind) + 1), 1);
-  return vec_largest(seen - light * behind);
+// Paint can come very close to the backdrop's colour, so only a close match over some pixels is certain.
+static void seed_clear(const Matte *matte, const Level *bare) {
+  Level *restrict kind = matte->kind;
+  const Level *distance = matte->distance;
+  Level close = (Level)min_float(4 * (P(17, 4) + P(18, 3) * matte->backdrop->noise) + FULL * matte->tolerance, FULL);
+  for (int i = 0, area = matte->planes.area; i < area; i++) kind[i] = bare[i] & (distance[i] <= close) ? KIND_CLEAR : KIND_SOLID;
+  if (matte->blur > 0) plane_filter(&matte->planes, FILTER_GROW, 1, kind, kind);
+  mark_padding(matte);
 }
 
-static int steepness(const Matte *matte, int at) {
-  int width = matte->planes.width;
-  const Level *cover = matte->cover + at, *luma = matte->luma + at;
-  int across = max_int(abs(cover[1] - cover[-1]), abs(luma[1] - luma[-1]));
-  int down = max_int(abs(cover[width] - cover[-width]), abs(luma[width] - luma[-width]));
-  return (max_int(across, down) + min_int(across, down) / 2) / 2;
+// Whether a pixel's colour lies on the way from the backdrop's to that of its surroundings.
+static bool mixes_with_banks(const Matte *matte, int at) {
+  Vec banks = {0}, seen = matte_difference(matte, at);
+  for (int y = -2; y <= 2; y += 2)
+    for (int x = -2; x <= 2; x += 2) banks += matte_difference(matte, at + y * matte->planes.width + x) / 9;
+  const Vec weight = {P(37, 0.1), 1, 1};
+  float share = clamp_float(vec_dot(seen * weight, banks) / (vec_dot(banks * weight, banks) + 1), 0, P(29, 1.5));
+  Vec miss = seen - share * banks;
+  return sqrtf(vec_dot(miss * weight, miss)) < P(32, 8) + P(38, 8) * matte->blur;
 }
 
-// What it costs a veil to spread from one pixel to the next. It is free to thicken gently, and a shadow
-// may begin abruptly.
-static int toll(const Matte *matte, int from, int to) {
-  if (matte->cover[to] > FULL * P(20, 0.95)) return FULL;
-  float edge = max_float((float)steepness(matte, to) / FULL - P(21, 0.08), 0);
-  if (edge > 0) edge *= ramp(off_shadow(matte, to), P(22, 16), P(22, 16) + P(23, 16));
-  float drop = max_float((float)(matte->cover[from] - matte->cover[to]) / FULL - P(24, 0.03), 0);
-  return (int)(FULL * (edge * P(25, 5) + drop * P(26, 8)));
+// Marks the tinted pixels that lie in a narrow trough between untinted banks, unless broad tinted paint
+// nearby makes it likelier that they are paint too.
+static void find_troughs(const Matte *matte, const Level *bare, Level *restrict trough) {
+  const Level *purity = matte->purity, *distance = matte->distance;
+  Level *paint = matte->scratch[1];
+  const Level tinted = (Level)(FULL * P(31, 0.6)), painted = (Level)(FULL * P(80, 0.7)), apart = (Level)(4 * P(81, 20));
+  int area = matte->planes.area;
+  for (int i = 0; i < area; i++) paint[i] = (Level)((purity[i] < painted) & (distance[i] > apart) & !bare[i]);
+  plane_filter(&matte->planes, FILTER_SHRINK, 2, paint, paint);
+  plane_filter(&matte->planes, FILTER_GROW, (int)P(82, 8), paint, paint);
+  plane_filter(&matte->planes, FILTER_GROW, 3, purity, trough);
+  plane_filter(&matte->planes, FILTER_SHRINK, 2, trough, trough);
+  const Level dip = (Level)(FULL * P(83, 0.2));
+  for (int i = 0; i < area; i++) trough[i] = (Level)((trough[i] >= tinted) & (purity[i] < (Level)(trough[i] - dip)) & !paint[i]);
 }
 
-enum { UNSEEN = -1 };
+enum { GAP = 2 }; // a trough in which the backdrop shows
 
-static void find_veils(Matte *matte) {
-  Level *cost = matte->scratch[0], *queued = matte->scratch[1], *shore = matte->scratch[2];
-  int width = matte->planes.width, area = matte->area, *queue = matte->list, head = 0, count = 0;
-  const int steps[4] = {-1, 1, -width, width};
-  plane_filter(&matte->planes, FILTER_GROW, 1, matte->kind, shore);
-  plane_filter(&matte->planes, FILTER_SHRINK, 1, shore, cost); // clear where a 3x3 block is
-  plane_filter(&matte->planes, FILTER_GROW, 1, cost, shore);
-  memset(queued, 0, (size_t)area * sizeof(Level));
-  for (int i = 0; i < area; i++) matte->kind[i] = cost[i];
-  for (int i = 0; i < area; i++) cost[i] = 0;
-  for (int y = 0; y < matte->window.height; y++) {
-    for (int i = matte_row(matte, y), end = i + matte->window.width; i < end; i++) {
-      if (matte->kind[i] != KIND_CLEAR) cost[i] = FULL;
-      else if (shore[i] != KIND_CLEAR) queue[count++] = i;
-    }
-  }
-  while (count > 0) {
-    int from = queue[head];
-    head = head + 1 == area ? 0 : head + 1;
-    count--;
-    queued[from] = false;
-    for (int k = 0; k < 4; k++) {
-      int to = from + steps[k];
-      if (cost[to] <= cost[from]) continue;
-      int total = cost[from] + toll(matte, from, to) / 64 * 64;
-      if (total >= cost[to]) continue;
-      cost[to] = (Level)total;
-      matte->kind[to] = KIND_VEIL;
-      if (!queued[to]) queue[(head + count++) % area] = to;
-      queued[to] = true;
+// A gap too narrow to show bare backdrop is a trough that would reach it if it were sharper.
+static void seed_gaps(const Matte *matte, const Level *smooth, Level *trough) {
+  int count = plane_list(&matte->planes, trough, matte->list);
+  for (int i = 0; i < count; i++) {
+    int at = matte->list[i], cover = matte->cover[at];
+    if (matte->kind[at] != KIND_SOLID || (float)cover > FULL * P(28, 0.6)) continue;
+    if ((float)cover < FULL * P(30, 0.1) + P(39, 1.5) * (float)(smooth[at] - cover) && mixes_with_banks(matte, at)) {
+      matte->kind[at] = KIND_VEIL;
+      trough[at] = GAP;
     }
   }
 }
 
-// A gap too narrow to show bare backdrop is a thin dip towards it, between parts without its tint.
-static void find_gaps(Matte *matte) {
-  Level *banks = matte->scratch[0];
-  plane_filter(&matte->planes, FILTER_GROW, 2, matte->cover, banks);
-  plane_filter(&matte->planes, FILTER_SHRINK, 2, banks, banks);
-  for (int y = 0; y < matte->window.height; y++) {
-    for (int i = matte_row(matte, y), end = i + matte->window.width; i < end; i++) {
-      if (matte->kind[i] != KIND_SOLID || matte->cover[i] > P(30, 0.55) * (float)min_int(banks[i], FULL) || banks[i] < P(31, 0.7) * FULL) continue;
-      if (vec_largest(vec_of(matte->seen[i]) - vec_of(matte->behind[i])) < P(32, 90)) matte->kind[i] = KIND_VEIL;
-    }
-  }
+// Whether the cover goes on rising through `at` and the two pixels beyond: a soft or blurred edge.
+static bool edge_goes_on(const Matte *matte, int at, int step) {
+  const Level *cover = matte->cover + at;
+  int rise = (int)(FULL * P(34, 0.022));
+  return cover[0] - cover[-step] >= rise && cover[step] - cover[0] >= rise &&
+         (float)(cover[step + step] - cover[step]) >= (float)rise * P(35, 0.5) && (float)cover[step] < FULL * P(36, 1.2);
 }
 
-// The rim reaches as far in as chroma bleeds, and on up a soft edge for as long as cover keeps rising.
-static void find_rim(Matte *matte) {
-  Level *near = matte->scratch[0], *kind = matte->kind, *cover = matte->cover;
-  int width = matte->planes.width, count = 0;
-  const int steps[4] = {-1, 1, -width, width};
-  plane_filter(&matte->planes, FILTER_SHRINK, (int)P(33, 2), kind, near);
-  for (int y = 0; y < matte->window.height; y++) {
-    for (int i = matte_row(matte, y), end = i + matte->window.width; i < end; i++) {
-      if (kind[i] != KIND_SOLID || near[i] == KIND_SOLID) continue;
-      kind[i] = KIND_RIM;
-      matte->list[count++] = i;
-    }
+// The rim reaches as far in as chroma bleeds, then on up soft edges and along crevices.
+static void find_rim(const Matte *matte, const Level *trough) {
+  Level *restrict kind = matte->kind, *restrict near = matte->scratch[0];
+  plane_filter(&matte->planes, FILTER_SHRINK, 2, kind, near);
+  for (int i = 0, area = matte->planes.area; i < area; i++) {
+    near[i] = (Level)((kind[i] == KIND_SOLID) & (near[i] < KIND_SOLID));
+    kind[i] = near[i] ? KIND_RIM : kind[i];
   }
-  for (int next = 0, layer = 0; layer < 6; layer++) {
+  int count = plane_list(&matte->planes, near, matte->list);
+  for (int next = 0, layer = 0; layer < (int)P(33, 12); layer++) {
     for (int end = count; next < end; next++) {
       int at = matte->list[next];
-      int x = at % width - MATTE_PAD, y = at / width - MATTE_PAD;
-      if (x < 0 || y < 0 || x >= matte->window.width || y >= matte->window.height) continue;
-      for (int k = 0; k < 4; k++) {
-        int to = at + steps[k], rise = (int)(FULL * P(34, 0.06));
-        if (kind[to] != KIND_SOLID || cover[to] - cover[at] < rise || cover[at] - cover[at - steps[k]] < rise) continue;
-        if (cover[to + steps[k]] - cover[to] < rise * P(35, 0.5) || cover[to] > FULL * P(36, 1.2)) continue;
+      for (int side = 0; side < 4; side++) {
+        int to = at + matte->steps[side];
+        if (kind[to] != KIND_SOLID) continue;
+        if (!edge_goes_on(matte, at, to - at) && !((trough[at] || trough[to]) && mixes_with_banks(matte, to))) continue;
         kind[to] = KIND_RIM;
         matte->list[count++] = to;
       }
@@ -151,12 +113,16 @@ static void find_rim(Matte *matte) {
 }
 
 void matte_sort(Matte *matte) {
-  matte->blur = measure_blur(matte);
-  find_clear(matte);
-  Level *bare = matte->scratch[3];
-  memcpy(bare, matte->kind, (size_t)matte->area * sizeof(Level));
-  find_veils(matte);
-  find_gaps(matte);
-  for (int i = 0; i < matte->area; i++) if (bare[i] == KIND_CLEAR && matte->kind[i] == KIND_VEIL) matte->kind[i] = KIND_CLEAR;
-  find_rim(matte);
+  Level *smooth = matte->scratch[0], *trough = matte->scratch[4], *restrict bare = matte->scratch[3];
+  Level *kind = matte->kind;
+  find_bare(matte, smooth, bare);
+  seed_clear(matte, bare);
+  find_troughs(matte, bare, trough);
+  seed_gaps(matte, smooth, trough);
+  matte_find_veils(matte);
+  for (int i = 0, area = matte->planes.area; i < area; i++) {
+    Level found = trough[i] == GAP ? KIND_VEIL : kind[i];
+    kind[i] = bare[i] & (found == KIND_VEIL) ? KIND_CLEAR : found;
+  }
+  find_rim(matte, trough);
 }

@@ -8,21 +8,16 @@ enum { PER_SIDE = 48, RINGS = 2, SAMPLES = 4 * PER_SIDE * RINGS, CANDIDATE_STEP 
 // The levels by which two pixels of one unevenly lit backdrop may differ, and those of its very shade.
 enum { SAME_BACKDROP = 40, SAME_SHADE = 12 };
 
-static bool vivid(Pixel color) {
-  return tint_of(hue_of(color), color) >= TINT_VIVID;
-}
-
 static Vec chroma_of(Pixel color) {
   Vec rgb = vec_of(color);
   return rgb - (rgb[0] + rgb[1] + rgb[2]) / 3;
 }
 
-bool shade_resembles(Pixel color, Pixel hint) {
-  if (!vivid(hint)) return vec_largest(vec_of(color) - vec_of(hint)) <= SAME_BACKDROP;
+static bool resembles(Pixel color, Pixel hint) {
   Vec a = chroma_of(color), b = chroma_of(hint);
   float along = vec_dot(a, b);
   const float widest = 0.64f; // the squared cosine of 37 degrees of hue
-  return along > 0 && along * along >= widest * vec_dot(a, a) * vec_dot(b, b) && vivid(color);
+  return along > 0 && along * along >= widest * vec_dot(a, a) * vec_dot(b, b) && tint_vivid(color);
 }
 
 // Takes the outermost pixels and a ring a little way in, which a thin line round the picture misses.
@@ -55,14 +50,14 @@ static int count_near(const Pixel *samples, int count, Pixel color, int within) 
   return near;
 }
 
-Shade shade_find(const Image *image, Rect area, Pixel hint) {
+static Shade commonest(const Image *image, Rect area, Pixel hint, int within) {
   Pixel samples[SAMPLES];
   sample_edge(image, area, samples);
   int count = 0, clear = 0;
   for (int i = 0; i < SAMPLES; i++) {
     if (pixel_alpha(samples[i]) < 128)
       clear++;
-    else if (!hint || shade_resembles(samples[i], hint))
+    else if (!hint || (distance(samples[i], hint) <= within && resembles(samples[i], hint)))
       samples[count++] = samples[i];
   }
   Shade shade = {.clear = (float)clear / SAMPLES};
@@ -76,4 +71,33 @@ Shade shade_find(const Image *image, Rect area, Pixel hint) {
     shade.share = (float)near / SAMPLES;
   }
   return shade;
+}
+
+Shade shade_find(const Image *image, Rect area, Pixel hint) {
+  return commonest(image, area, hint, 255);
+}
+
+Shade shade_find_again(const Image *image, Pixel earlier) {
+  return commonest(image, image_rect(image), earlier, SAME_BACKDROP);
+}
+
+// The usual screens are believed on a third of the edge, as a figure may run off the rest. A dull one, or
+// any other colour, could be a sky or a wall, and has to surround the picture.
+Pixel shade_guess(const Image *image) {
+  enum { DULL = 48, BRIGHT = 90, GARISH = 120 }; // tints
+  const float third = 0.3f, nearly_all = 0.75f;
+  const Pixel screens[] = {pixel_of(255, 0, 255, 255), pixel_of(0, 255, 0, 255), pixel_of(0, 0, 255, 255)};
+  Pixel best = 0;
+  float best_score = 0;
+  for (int i = 0; i < 3; i++) {
+    Shade shade = shade_find(image, image_rect(image), screens[i]);
+    int tint = tint_strength(shade.color);
+    float score = shade.share * (float)tint;
+    if (tint < DULL || shade.share < (tint < BRIGHT ? nearly_all : third) || score <= best_score) continue;
+    best = shade.color;
+    best_score = score;
+  }
+  if (best) return best;
+  Shade other = shade_find(image, image_rect(image), 0);
+  return other.share >= nearly_all && tint_strength(other.color) >= GARISH ? other.color : 0;
 }

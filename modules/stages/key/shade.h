@@ -5,15 +5,19 @@
 #include "core/image.h"
 
 typedef struct {
-  Pixel color;  // solid; 0 if no pixel qualified
-  float share;  // of the edge that has about that colour
-  float clear;  // of the edge that is not opaque
+  Pixel color; // solid; 0 if no pixel qualified
+  float share; // of the edge that has about that colour
+  float clear; // of the edge that is see-through already
 } Shade;
 
-// The commonest colour along the edge of `area` among those that resemble `hint`; among all if that is 0.
+// The commonest colour along the edge of `area` among those of the hint's hue, however dull or dark; among
+// all if the hint is 0.
 Shade shade_find(const Image *image, Rect area, Pixel hint);
 
-// Whether a colour could be what someone means by `hint`: the same hue, however dull or dark.
-bool shade_resembles(Pixel color, Pixel hint);
+// The same, among the colours close to one that an earlier frame's backdrop had.
+Shade shade_find_again(const Image *image, Pixel earlier);
+
+// The colour of the picture's backdrop, with no hint; 0 if nothing on its edge is plainly one.
+Pixel shade_guess(const Image *image);
 
 #endif

@@ -1,0 +1,31 @@
+// Planes of one small number a pixel, and the neighbourhood filters that mattes are built from.
+#ifndef CORE_PLANE_H
+#define CORE_PLANE_H
+
+#include "core/image.h"
+
+typedef int16_t Level;
+
+// Planes of one size, at least 3x3, in one allocation that counts against the memory budget.
+typedef struct {
+  int width, height, area;
+  Level *spare; // what the filters work in, and the start of the allocation
+  size_t bytes;
+} Planes;
+
+// Makes `count` planes, and leaves them for the caller to fill. Each is aligned for any type, and two that
+// follow each other may serve as one of 32-bit numbers.
+bool planes_new(Planes *planes, int width, int height, int count, Error *error);
+void planes_free(Planes *planes);
+Level *planes_get(const Planes *planes, int index);
+
+typedef enum { FILTER_GROW, FILTER_SHRINK, FILTER_BLUR } Filter;
+
+// Applies a 3x3 maximum, minimum or binomial mean `times` times, at least once. `to` may be `from`.
+// The outermost pixels take their inner neighbours' results. Levels to be blurred lie within 8,000 of 0.
+void plane_filter(const Planes *planes, Filter filter, int times, const Level *from, Level *to);
+
+// Lists, in order, the indices at which a plane is not 0, and counts them. `list` has room for every pixel.
+int plane_list(const Planes *planes, const Level *plane, int *list);
+
+#endif
