@@ -6,19 +6,20 @@
 typedef struct {
   const char *key; // not ended at `length`
   int length;      // -1 for a frame that is alone
-  int frame;
+  int frame, family;
   int leader; // the first frame with that key
 } Member;
 
 static Member member_of(const Job *job, int index, Grouping grouping) {
   const Frame *frame = &job->frames[index];
-  if (frame->alone || frame->data) return (Member){"", -1, index};
+  if (stands_alone(frame)) return (Member){"", -1, index};
   if (grouping == GROUP_CLIP) return (Member){frame->clip, (int)strlen(frame->clip), index};
   const char *slash = grouping == GROUP_FOLDER ? strrchr(frame->name, '/') : NULL;
   return (Member){frame->name, slash ? (int)(slash - frame->name) : 0, index};
 }
 
 static int compare_keys(const Member *a, const Member *b) {
+  if (a->family != b->family) return a->family - b->family;
   if (a->length != b->length) return a->length - b->length;
   return a->length < 0 ? a->frame - b->frame : memcmp(a->key, b->key, (size_t)a->length);
 }
@@ -33,7 +34,7 @@ static int by_leader(const void *a, const void *b) {
   return p->leader != q->leader ? p->leader - q->leader : p->frame - q->frame;
 }
 
-bool groups_find(const Job *job, Grouping grouping, Groups *groups, Error *error) {
+bool groups_find(const Job *job, Grouping grouping, const int *families, Groups *groups, Error *error) {
   size_t count = (size_t)job->frame_count;
   Member *members = memory_array(count, sizeof *members, error);
   *groups = (Groups){memory_array(count, sizeof(Group), error), 0, memory_array(count, sizeof(int), error)};
@@ -41,7 +42,10 @@ bool groups_find(const Job *job, Grouping grouping, Groups *groups, Error *error
     free(members);
     return false;
   }
-  for (int f = 0; f < job->frame_count; f++) members[f] = member_of(job, f, grouping);
+  for (int f = 0; f < job->frame_count; f++) {
+    members[f] = member_of(job, f, grouping);
+    members[f].family = families[f];
+  }
   qsort(members, count, sizeof *members, by_key);
   for (size_t i = 0; i < count; i++)
     members[i].leader =
@@ -69,8 +73,7 @@ static bool take_piece(Job *job, Group *group, Claim *claim, int index, Error *e
     if (!job_add_piece(job, piece.frame, piece.rect, error)) return false;
   }
   *claim = (Claim){group, index};
-  Rect room = rect_grown(piece.rect, job->border);
-  group->slots.at[group->slots.count++] = (Slot){index, room.width, room.height};
+  group->slots.at[group->slots.count++] = slot_of(job, index);
   return true;
 }
 
@@ -106,4 +109,5 @@ void groups_free(Groups *groups) {
   }
   free(groups->at);
   free(groups->frames);
+  *groups = (Groups){0};
 }

@@ -19,8 +19,17 @@ typedef struct {
   int *frames; // what the groups' lists point into
 } Groups;
 
-// A frame that is `alone` is a group by itself.
-bool groups_find(const Job *job, Grouping grouping, Groups *groups, Error *error);
+static inline bool stands_alone(const Frame *frame) {
+  return frame->alone || frame->data;
+}
+
+static inline Slot slot_of(const Job *job, int piece) {
+  Rect room = rect_grown(job->pieces[piece].rect, job->border);
+  return (Slot){piece, room.width, room.height};
+}
+
+// A frame that stands alone is a group by itself. Frames whose `families` differ are kept apart too.
+bool groups_find(const Job *job, Grouping grouping, const int *families, Groups *groups, Error *error);
 
 // Gives each group a slot for every piece that it draws. A piece that an earlier group holds is
 // duplicated, so that a group can be drawn from its own pages.

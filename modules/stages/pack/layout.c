@@ -8,6 +8,10 @@ bool layout_add_page(Layout *layout, Slots slots, Size size, Error *error) {
   return true;
 }
 
+bool lay_pages(Slots slots, Rules rules, Layout *layout, Error *error) {
+  return (rules.power_of_two ? lay_power_pages : lay_tight_pages)(slots, rules, layout, error);
+}
+
 int power_above(int side) {
   int power = 1;
   while (power < side) power *= 2;

@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct {
   int max_size;
-  bool rotate;
+  bool rotate, power_of_two;
   bool split;   // whether a power-of-two page may become several
   int64_t work; // about how many placements to try: a count, so that no clock decides a layout
 } Rules;
@@ -42,7 +42,8 @@ static inline int64_t slot_area(const Slot *slot) {
 // Appends a page, and puts the slots on it.
 bool layout_add_page(Layout *layout, Slots slots, Size size, Error *error);
 
-// Both fill an empty layout. There is a slot, and none is over max_size.
+// Fills an empty layout, by one of the two strategies below. There is a slot, and none is over max_size.
+bool lay_pages(Slots slots, Rules rules, Layout *layout, Error *error);
 bool lay_tight_pages(Slots slots, Rules rules, Layout *layout, Error *error);
 bool lay_power_pages(Slots slots, Rules rules, Layout *layout, Error *error);
 

@@ -3,26 +3,23 @@
 
 #include "core/threads.h"
 #include "stages/pack/grid.h"
+#include "stages/pack/palettes.h"
 
 enum { ROTATE_NONE, ROTATE_CW, ROTATE_CCW };
 enum { LAYOUT_TIGHT, LAYOUT_GRID };
 
 typedef struct {
   int max_size, rotate, group, layout, columns, effort;
-  bool power_of_two, split;
+  bool power_of_two, split, palettes;
 } Settings;
 
 typedef struct {
   const Settings *settings;
   Job *job;
   Groups groups;
-  int max_size; // a power of two if the pages' sides must be
-  int64_t slot_count;
+  Rules rules;   // whose max_size is a power of two if the pages' sides must be
+  int *families; // of each frame: see palettes.h
 } Packing;
-
-static bool stands_alone(const Frame *frame) {
-  return frame->alone || frame->data;
-}
 
 // Makes a part of the frame its one piece, which no other frame draws.
 static bool make_own_piece(Job *job, int index, Rect rect, Error *error) {
@@ -43,26 +40,32 @@ static bool settle_pieces(Job *job, const Settings *settings, Error *error) {
   return job_drop_unused_pieces(job, error);
 }
 
-static bool check_sizes(const Packing *packing, Slots slots, Error *error) {
-  for (const Slot *slot = slots.at; slot < slots.at + slots.count; slot++) {
-    if (max_int(slot->width, slot->height) <= packing->max_size) continue;
-    const Frame *frame = &packing->job->frames[packing->job->pieces[slot->piece].frame];
-    bool diced = frame->draw_count > 1;
-    return fail(error,
-                "%sframe \"%s\" is %dx%d with its border, over the limit of %d a side%s; raise max_size, %s, "
-                "or scale the frames down",
-                diced ? "a piece of " : "", frame->name, slot->width, slot->height, packing->max_size,
-                packing->max_size < packing->settings->max_size ? " (the largest power of two in max_size)"
-                                                                : "",
-                diced ? "dice more finely" : "cut it up with atlas.dice {}");
+static bool check_size(const Packing *packing, const Frame *frame, Slot slot, Error *error) {
+  int limit = packing->rules.max_size;
+  if (max_int(slot.width, slot.height) <= limit) return true;
+  bool diced = frame->draw_count > 1;
+  return fail(error,
+              "%sframe \"%s\" is %dx%d with its border, over the limit of %d a side%s; raise max_size, %s, "
+              "or scale the frames down",
+              diced ? "a piece of " : "", frame->name, slot.width, slot.height, limit,
+              limit < packing->settings->max_size ? " (the largest power of two within max_size)" : "",
+              diced ? "dice more finely" : "cut it up with atlas.dice {}");
+}
+
+static bool check_sizes(const Packing *packing, Error *error) {
+  const Job *job = packing->job;
+  for (int f = 0; f < job->frame_count; f++) {
+    const Frame *frame = &job->frames[f];
+    for (int d = 0; d < frame->draw_count && !stands_alone(frame); d++)
+      if (!check_size(packing, frame, slot_of(job, frame->draws[d].piece), error)) return false;
   }
   return true;
 }
 
 // Groups share the work by their numbers of pieces. A handful of pieces has few layouts to try.
 static int64_t work_for(const Packing *packing, const Group *group) {
-  int64_t count = group->slots.count, plenty = 20 * count * count;
-  int64_t share = (25000 + 8 * packing->slot_count) * count / packing->slot_count;
+  int64_t count = group->slots.count, all = packing->job->piece_count, plenty = 20 * count * count;
+  int64_t share = (25000 + 8 * all) * count / all;
   return (share < plenty ? share : plenty) << packing->settings->effort;
 }
 
@@ -76,12 +79,10 @@ static bool lay_group(void *context, int index, Error *error) {
     return layout_add_page(&group->layout, group->slots, (Size){first->image.width, first->image.height},
                            error);
   if (settings->layout == LAYOUT_GRID)
-    return lay_grid_pages(packing->job, group, settings->columns, packing->max_size, error);
-  Rules rules = {packing->max_size, settings->rotate > ROTATE_NONE, settings->split,
-                 work_for(packing, group)};
-  return check_sizes(packing, group->slots, error) &&
-         (settings->power_of_two ? lay_power_pages : lay_tight_pages)(group->slots, rules, &group->layout,
-                                                                      error);
+    return lay_grid_pages(packing->job, group, settings->columns, packing->rules.max_size, error);
+  Rules rules = packing->rules;
+  rules.work = work_for(packing, group);
+  return lay_pages(group->slots, rules, &group->layout, error);
 }
 
 static bool add_pages(const Packing *packing, const Group *group, Error *error) {
@@ -120,11 +121,26 @@ static bool copy_pieces(void *context, int index, Error *error) {
   return true;
 }
 
+static bool find_families(void *context, int index, Error *error) {
+  const Packing *packing = context;
+  return palettes_find_families(packing->job, &packing->groups.at[index], packing->rules,
+                                (Encoding){FORMAT_PNG, -1, EFFORT_DEFAULT}, packing->families, error);
+}
+
+static bool find_groups(Packing *packing, Error *error) {
+  Grouping grouping = (Grouping)packing->settings->group;
+  if (!groups_find(packing->job, grouping, packing->families, &packing->groups, error)) return false;
+  if (!packing->settings->palettes) return true;
+  if (!threads_run(packing->groups.count, find_families, packing, error)) return false;
+  groups_free(&packing->groups);
+  return groups_find(packing->job, grouping, packing->families, &packing->groups, error);
+}
+
 static bool pack_groups(Packing *packing, Error *error) {
   Job *job = packing->job;
-  if (!groups_take_pieces(job, &packing->groups, error)) return false;
-  packing->slot_count = job->piece_count;
-  if (!threads_run(packing->groups.count, lay_group, packing, error)) return false;
+  if (!groups_take_pieces(job, &packing->groups, error) ||
+      !threads_run(packing->groups.count, lay_group, packing, error))
+    return false;
   for (int g = 0; g < packing->groups.count; g++)
     if (!add_pages(packing, &packing->groups.at[g], error)) return false;
   return threads_run((job->piece_count + PIECES_A_TASK - 1) / PIECES_A_TASK, copy_pieces, job, error);
@@ -132,13 +148,17 @@ static bool pack_groups(Packing *packing, Error *error) {
 
 static bool pack(Step *step, Job *job, Error *error) {
   const Settings *settings = step->settings;
-  Packing packing = {settings, job, .max_size = settings->max_size};
-  if (settings->power_of_two) packing.max_size = power_above(settings->max_size + 1) / 2;
+  Packing packing = {
+      settings, job,
+      .rules = {settings->max_size, settings->rotate > ROTATE_NONE, settings->power_of_two, settings->split},
+      .families = memory_array((size_t)job->frame_count, sizeof(int), error)};
+  if (settings->power_of_two) packing.rules.max_size = power_above(settings->max_size + 1) / 2;
   job_clear_pages(job);
-  bool done = settle_pieces(job, settings, error) &&
-              groups_find(job, (Grouping)settings->group, &packing.groups, error) &&
-              pack_groups(&packing, error);
+  bool done = packing.families && settle_pieces(job, settings, error) &&
+              (settings->layout == LAYOUT_GRID || check_sizes(&packing, error)) &&
+              find_groups(&packing, error) && pack_groups(&packing, error);
   groups_free(&packing.groups);
+  free(packing.families);
   step_count(step, 0, job->page_count);
   return done;
 }
@@ -161,6 +181,9 @@ const Stage stage_pack = {
             {"group", OPTION_CHOICE, offsetof(Settings, group),
              .choices = (const char *const[]){"clip", "folder", NULL},
              .help = "keep each clip, or each folder, on pages of its own"},
+            {"palettes", OPTION_BOOLEAN, offsetof(Settings, palettes), "false",
+             .help =
+                 "give frames that share 256 colours pages of their own, where that makes the files smaller"},
             {"layout", OPTION_CHOICE, offsetof(Settings, layout), "tight",
              .choices = (const char *const[]){"tight", "grid", NULL},
              .help = "\"grid\" gives the frames equal cells in their order, to be found by index alone"},
