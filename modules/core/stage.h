@@ -66,6 +66,7 @@ struct Stage {
   size_t settings_size, state_size;
   const char *counters[STAGE_COUNTERS]; // what each count is of, for the report: "pixels cleared"
   int changes;
+  bool reads_map; // its job is parsed from a map, so a piece has no frame, and its rect is as stored
 
   // A stage has `frame` or `run`. `frame` runs on many frames at once, and never on a data frame. It may
   // change the image (after image_own), the pivot and the backdrop; its errors get the frame's name.

@@ -1,0 +1,58 @@
+#include "core/job_check.h"
+#include "core/stage.h"
+#include "core/threads.h"
+#include "io/codec.h"
+
+typedef struct {
+  int format, quality, effort;
+} Settings;
+
+typedef struct {
+  Step *step;
+  Page *pages;
+} Work;
+
+static bool encode_page(void *context, int index, Error *error) {
+  const Work *work = context;
+  const Settings *settings = work->step->settings;
+  Page *page = &work->pages[index];
+  // On a page that is encoded already, the format is only the last encoder's choice; JPEG never is.
+  if (page->format == FORMAT_UNSET || (page->bytes.size && page->format != FORMAT_JPEG)) {
+    page->format = (Format)settings->format;
+    page->quality = settings->quality;
+  }
+  if (page->data) {
+    if (page->format == FORMAT_JPEG) page->format = (Format)settings->format;
+    page->quality = -1;
+  }
+  page->bytes.size = 0;
+  if (!codec_encode(&page->image, (Encoding){page->format, page->quality, settings->effort}, &page->bytes,
+                    error))
+    return false;
+  step_count(work->step, 0, (int64_t)page->bytes.size);
+  return true;
+}
+
+static bool encode(Step *step, Job *job, Error *error) {
+  return job_check_packed(job, error) &&
+         threads_run(job->page_count, encode_page, &(Work){step, job->pages}, error);
+}
+
+const Stage stage_encode = {
+    .name = "encode",
+    .summary = "turn the pages into image files",
+    .phase = PHASE_OUTPUT,
+    .options =
+        (const Option[]){{"format", OPTION_CHOICE, offsetof(Settings, format), "webp",
+                          .choices = (const char *const[]){"webp", "png", NULL},
+                          .help = "a PNG of at most 256 colours gets a palette"},
+                         {"quality", OPTION_INTEGER, offsetof(Settings, quality), NULL, 0, 100,
+                          .help = "makes WebP lossy in colour, never in alpha; needs verify's tolerance"},
+                         {"effort", OPTION_INTEGER, offsetof(Settings, effort), "3", 0, EFFORT_MOST,
+                          .help = "0 is quickest, 9 gives the smallest file"},
+                         {0}},
+    .settings_size = sizeof(Settings),
+    .counters = {"bytes"},
+    .changes = CHANGES_PAGES,
+    .run = encode,
+};

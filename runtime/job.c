@@ -1,0 +1,20 @@
+// The checks that precede a native stage, for Lua code that is about to rely on a job's tables.
+#include "core/job_check.h"
+#include "job_tables.h"
+
+static int check_frames(lua_State *L) {
+  read_frames(L, 1, push_job(L));
+  return 0;
+}
+
+static int check(lua_State *L) {
+  Job *job = push_job(L);
+  read_job(L, 1, job);
+  Error error;
+  return job_check(job, false, &error) ? 0 : raise_error(L, &error);
+}
+
+void bind_job(lua_State *L) {
+  static const luaL_Reg functions[] = {{"check_frames", check_frames}, {"check", check}, {0}};
+  luaL_newlib(L, functions);
+}

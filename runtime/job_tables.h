@@ -1,0 +1,22 @@
+// A job lives in plain Lua tables, which scripts may edit at will. A native stage gets a checked copy that
+// shares the pixels, and what it changed is written back.
+#ifndef RUNTIME_JOB_TABLES_H
+#define RUNTIME_JOB_TABLES_H
+
+#include "binding.h"
+#include "core/job.h"
+
+// Pushes an empty Job, which is freed when the calling function ends.
+Job *push_job(lua_State *L);
+
+// These take absolute stack indices. They check types and ranges; job_check judges the whole.
+void read_frames(lua_State *L, int list, Job *job);
+void read_job(lua_State *L, int table, Job *job);
+
+// Moves the frame's image into the frame table on top, with its pivot and backdrop.
+void write_frame(lua_State *L, Frame *frame);
+
+void write_pieces(lua_State *L, int table, const Job *job);
+void write_pages(lua_State *L, int table, Job *job);
+
+#endif

@@ -1,0 +1,42 @@
+-- The command: what the host hands over to.
+local console = require "atlasrun.console"
+local fault = require "atlasrun.fault"
+local host = require "atlasrun.native.host"
+local path = require "atlasrun.path"
+local run = require "atlasrun.run"
+
+local cli = {}
+
+---@param words string[]
+---@return integer # the exit status
+local function dispatch(words)
+  run.begin({ arguments = {}, overrides = {} }, path.start)
+  local settings, operands = require("atlasrun.arguments").parse(words)
+  if settings.version then
+    io.stdout:write("atlasrun ", require "atlasrun.version", "\n")
+    return 0
+  elseif settings.help or operands[1] == "help" then
+    local help, topic = require "atlasrun.help", operands[1] == "help" and operands[2]
+    io.stdout:write(topic and help.stage(topic) or help.overview())
+    return 0
+  elseif not operands[1] then
+    fault.raise("name a script to run\n%s", (require("atlasrun.help").USAGE:gsub("\n$", "")))
+  end
+  host.set_threads(settings.jobs or 0)
+  host.set_memory_limit(settings.max_memory or 0)
+  settings.script, settings.arguments = table.remove(operands, 1), operands
+  return require("atlasrun.script").run(settings)
+end
+
+---@param words string[]
+---@return integer # the exit status
+function cli.main(words)
+  local done, outcome = xpcall(dispatch, fault.explain, words)
+  if done then
+    return outcome
+  end
+  console.error(outcome --[[@as string]])
+  return fault.status(outcome)
+end
+
+return cli

@@ -1,0 +1,130 @@
+-- Errors are plain strings, so that a script's pcall sees what it expects. Those that atlasrun has explained
+-- are listed with their exit status; any other is a bug in somebody's Lua, and earns a traceback.
+local host = require "atlasrun.native.host"
+local suggest = require "atlasrun.suggest"
+
+local fault = { CHECK = 1, FAULT = 2 }
+
+local statuses = host.faults
+---@type table<string, true> the messages that already say where they arose
+local placed = {}
+
+---Stops the run with a message that names the cause and the remedy.
+---@param format string
+---@param ... any
+function fault.raise(format, ...)
+  local message = format:format(...)
+  statuses[message] = fault.FAULT
+  error(message, 0)
+end
+
+---Stops the run because a check on the result failed: exit status 1, whatever catches the error.
+---@param format string
+---@param ... any
+function fault.raise_check(format, ...)
+  local message = format:format(...)
+  statuses[message] = fault.CHECK
+  error(message, 0)
+end
+
+---@param where string?
+---@param message string
+---@param status integer
+---@return string
+local function place(where, message, status)
+  message = where and where .. ": " .. message or message
+  statuses[message], placed[message] = status, true
+  return message
+end
+
+---@param where string? "FILE:LINE"; nil for a fault that belongs to no line
+---@param format string
+---@param ... any
+function fault.raise_at(where, format, ...)
+  error(place(where, format:format(...), fault.FAULT), 0)
+end
+
+---@param message any
+---@return integer
+function fault.status(message)
+  return statuses[message] or fault.FAULT
+end
+
+---The innermost place in the user's own code.
+---@return string? # "FILE:LINE"
+function fault.where()
+  for level = 2, 200 do
+    local frame = debug.getinfo(level, "Sl")
+    if not frame then
+      return nil
+    elseif frame.source:sub(1, 1) == "@" and frame.currentline > 0 then
+      return ("%s:%d"):format(frame.source:sub(2), frame.currentline)
+    end
+  end
+end
+
+---@param message string
+---@return string
+local function with_traceback(message)
+  local internal = message:find "^atlasrun/"
+  local lines = { message }
+  for line in debug.traceback("", 4):gmatch "[^\n]+" do
+    if internal or not (line:find "^\tatlasrun/" or line:find "^\t%[" or line:find "^\t%(%.%.%.tail") then
+      lines[#lines + 1] = line
+    end
+  end
+  return table.concat(lines, "\n")
+end
+
+---@param message string
+---@return string
+local function with_hint(message)
+  local name = message:match "attempt to %a+ a nil value %(global '([%w_]+)'%)$"
+  if name == "atlas" then
+    return message .. '; start the script with: local atlas = require "atlasrun"'
+  elseif not name then
+    return message
+  end
+  local names = {}
+  for _, stage in ipairs(require("atlasrun.catalog").names()) do
+    names[stage] = "atlas." .. stage
+  end
+  for level = 3, 5 do
+    for index = 1, debug.getinfo(level, "l") and 200 or 0 do
+      local variable = debug.getlocal(level, index)
+      if not variable then
+        break
+      end
+      names[variable] = variable
+    end
+  end
+  local nearest = suggest.nearest(name, suggest.keys(names))
+  return nearest and ("%s; did you mean %s?"):format(message, names[nearest]) or message
+end
+
+---@class atlasrun.FaultContext
+---@field name string the stage
+---@field where string? where its step was written
+---@field custom boolean whether the user wrote the stage
+
+---A message handler for xpcall: says where the error arose, once.
+---@param message any
+---@param step atlasrun.FaultContext? the step that was running
+---@return string
+function fault.explain(message, step)
+  if placed[message] then
+    return message
+  elseif statuses[message] then
+    local where = step and not step.custom and step.where or fault.where()
+    return place(where, step and step.name .. ": " .. message or message, statuses[message])
+  end
+  local text = with_hint(tostring(message))
+  if step then
+    text = with_traceback(("%s\nin stage '%s' at %s"):format(text, step.name, step.where or "?"))
+  elseif text:find "^atlasrun/" then
+    text = with_traceback(text)
+  end
+  return place(nil, text, fault.FAULT)
+end
+
+return fault

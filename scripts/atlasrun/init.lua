@@ -1,0 +1,67 @@
+-- What `require "atlasrun"` gives a script. The built-in stages are its other fields.
+local catalog = require "atlasrun.catalog"
+local codec = require "atlasrun.native.codec"
+local fault = require "atlasrun.fault"
+local native_image = require "atlasrun.native.image"
+local options = require "atlasrun.options"
+local path = require "atlasrun.path"
+local run = require "atlasrun.run"
+local stage = require "atlasrun.stage"
+local suggest = require "atlasrun.suggest"
+
+---@class atlasrun
+local atlas = {}
+
+atlas.version = require "atlasrun.version"
+
+---`atlas.pipeline "name" { ... }` checks the order of the steps, runs them, and returns the job.
+---@type fun(name: string): fun(steps: table): atlasrun.Job
+atlas.pipeline = require("atlasrun.pipeline").named
+
+---Defines a stage.
+---@param declaration atlasrun.StageDeclaration
+---@return atlasrun.Stage
+function atlas.stage(declaration)
+  return stage.define(declaration)
+end
+
+---Makes an image: clear, or from four bytes for each pixel.
+---@type fun(width: integer, height: integer, bytes: string?): atlasrun.Image
+atlas.image = native_image.new
+
+---Declares a file or folder that the script reads itself, so that a change to it runs the script again.
+---@param name string
+---@return string # its absolute path
+function atlas.depend(name)
+  local absolute = options.convert("atlas.depend", { name = "path", type = "path" }, name)
+  run.depend(absolute)
+  return absolute
+end
+
+---Reads a PNG, WebP or JPEG file, and declares it as `depend` does.
+---@param name string
+---@return atlasrun.Image
+function atlas.load_image(name)
+  local absolute = atlas.depend(name)
+  local images, problem = codec.load { absolute }
+  return images and images[1] or fault.raise("%s: %s", path.show(absolute), problem)
+end
+
+---Stops the run with a message for its user and no traceback.
+---@param message string
+function atlas.fail(message)
+  fault.raise("%s", message)
+end
+
+return setmetatable(atlas, {
+  __index = function(_, name)
+    local found = catalog.find(name)
+    if not found then
+      local known = catalog.names()
+      local nearest = suggest.nearest(name, known) or suggest.nearest(name, suggest.keys(atlas))
+      local hint = nearest and ("did you mean '%s'?"):format(nearest) or "`atlasrun help` lists them"
+      fault.raise_at(fault.where(), "there is no stage '%s'; %s", name, hint)
+    end
+    return found
+  end,
+})

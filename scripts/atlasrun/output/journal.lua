@@ -1,0 +1,210 @@
+-- Changes to one folder that happen together or not at all. A journal in the folder lists them, and its
+-- name says how far they have got, so that a run that was killed can be undone, or finished, by the next.
+-- Each new file waits beside its target, and each old one is kept beside it until all are in place.
+local fault = require "atlasrun.fault"
+local fs = require "atlasrun.native.fs"
+local host = require "atlasrun.native.host"
+local json = require "atlasrun.json"
+local path = require "atlasrun.path"
+
+---@class atlasrun.Change
+---@field name string below the folder
+---@field bytes string? nil deletes the file
+---@field fresh boolean? there was no such file
+
+---@class atlasrun.Journal
+---@field folder string
+---@field token integer
+---@field changes atlasrun.Change[]
+---@field folders string[] those made for the changes, parents first
+---@field phase "staging"|"renaming"|"done"
+local Journal = {}
+Journal.__index = Journal
+
+local journal = { PREFIX = ".atlasrun-" }
+
+local PHASES = { "staging", "renaming", "done" }
+
+---@param folder string
+---@param phase string
+---@return string
+local function file_of(folder, phase)
+  return path.join(folder, journal.PREFIX .. phase)
+end
+
+---@param target string
+---@param done any
+---@param problem string?
+local function check(target, done, problem)
+  if not done then
+    fault.raise_at(nil, "cannot write %s: %s", path.show(target), problem)
+  end
+end
+
+---@param index integer
+---@return string target
+---@return string new
+---@return string old
+function Journal:paths(index)
+  local target = path.join(self.folder, self.changes[index].name)
+  local stem = path.join(path.folder(target), ("%s%d-%d"):format(journal.PREFIX, self.token, index))
+  return target, stem .. ".new", stem .. ".old"
+end
+
+---@param phase "renaming"|"done"
+function Journal:enter(phase)
+  check(self.folder, fs.rename(file_of(self.folder, self.phase), file_of(self.folder, phase)))
+  self.phase = phase
+end
+
+---The caller holds the folder's lock.
+---@param folder string
+---@param changes atlasrun.Change[] in the order in which they are to happen
+---@return atlasrun.Journal
+function journal.new(folder, changes)
+  local self = setmetatable(
+    { folder = folder, token = host.pid, changes = changes, folders = {}, phase = "staging" },
+    Journal
+  )
+  local seen = {}
+  for _, change in ipairs(changes) do
+    change.fresh = not fs.lstat(path.join(folder, change.name))
+    for slash in change.name:gmatch "()/" do
+      local parent = change.name:sub(1, slash --[[@as integer]] - 1)
+      self.folders[#self.folders + 1] = not seen[parent] and not fs.stat(path.join(folder, parent)) and parent
+        or nil
+      seen[parent] = true
+    end
+  end
+  return self
+end
+
+function Journal:stage()
+  local listed = {}
+  for index, change in ipairs(self.changes) do
+    listed[index] = { name = change.name, fresh = change.fresh }
+  end
+  local text = json.encode { token = self.token, changes = listed, folders = self.folders }
+  check(self.folder, fs.create(file_of(self.folder, self.phase), text))
+  for _, name in ipairs(self.folders) do
+    check(path.join(self.folder, name), fs.make_folder(path.join(self.folder, name)))
+  end
+  for index, change in ipairs(self.changes) do
+    local target, new = self:paths(index)
+    if change.bytes then
+      check(target, fs.create(new, change.bytes))
+    end
+  end
+end
+
+---A second link keeps the old file without a moment in which the target is missing.
+function Journal:rename()
+  self:enter "renaming"
+  for index, change in ipairs(self.changes) do
+    local target, new, old = self:paths(index)
+    if not change.fresh and not (change.bytes and fs.link(target, old)) then
+      check(target, fs.rename(target, old))
+    end
+    if change.bytes then
+      check(target, fs.rename(new, target))
+    end
+  end
+end
+
+---@param name string below the folder
+function Journal:remove_empty_parents(name)
+  local parent = name:match "^(.*)/"
+  if parent and fs.remove_folder(path.join(self.folder, parent)) then
+    self:remove_empty_parents(parent)
+  end
+end
+
+---Puts the old files back, unless the journal is done; then clears what is left. It may be cut short and run
+---again. If an old file cannot be put back, the journal stays for the next run.
+function Journal:settle()
+  local restored = true
+  for index = self.phase == "renaming" and #self.changes or 0, 1, -1 do
+    local target, _, old = self:paths(index)
+    if fs.lstat(old) then
+      restored = fs.rename(old, target) and restored
+    elseif self.changes[index].fresh then
+      fs.remove(target)
+    end
+  end
+  if not restored then
+    return
+  end
+  for index, change in ipairs(self.changes) do
+    local target, new, old = self:paths(index)
+    fs.remove(new)
+    fs.remove(old)
+    if self.phase == "done" and not fs.lstat(target) then
+      self:remove_empty_parents(change.name)
+    end
+  end
+  for index = self.phase ~= "done" and #self.folders or 0, 1, -1 do
+    fs.remove_folder(path.join(self.folder, self.folders[index]))
+  end
+  fs.remove(file_of(self.folder, self.phase))
+end
+
+---@param folder string
+---@param name any
+---@return boolean
+function journal.stays_inside(folder, name)
+  if path.unfit_below(name) then
+    return false
+  end
+  local root, parent = path.real(folder), name:find "/" and path.real(path.folder(path.join(folder, name)))
+  return not parent or parent == root or path.below(parent, root) ~= nil
+end
+
+---A journal that was cut short while it was being written lists nothing, and nothing had been done.
+---@param folder string
+---@param phase string
+---@return atlasrun.Journal
+local function read(folder, phase)
+  local self =
+    setmetatable({ folder = folder, phase = phase, token = 0, changes = {}, folders = {} }, Journal)
+  local parsed = json.decode(fs.read(file_of(folder, phase)) or "")
+  if
+    type(parsed) ~= "table"
+    or type(parsed.changes) ~= "table"
+    or type(parsed.folders) ~= "table"
+    or math.type(parsed.token) ~= "integer"
+  then
+    return self
+  end
+  for _, change in ipairs(parsed.changes) do
+    if type(change) ~= "table" or not journal.stays_inside(folder, change.name) then
+      return self
+    end
+  end
+  self.token, self.changes = parsed.token, parsed.changes
+  for _, name in ipairs(parsed.folders) do
+    self.folders[#self.folders + 1] = journal.stays_inside(folder, name) and name or nil
+  end
+  return self
+end
+
+---Settles what a killed run left. The caller holds the folder's lock.
+---@param folder string
+function journal.repair(folder)
+  for _, phase in ipairs(PHASES) do
+    if fs.lstat(file_of(folder, phase)) then
+      read(folder, phase):settle()
+    end
+  end
+end
+
+---@param folder string
+function journal.repair_if_needed(folder)
+  for _, phase in ipairs(PHASES) do
+    if fs.lstat(file_of(folder, phase)) then
+      local lock <close> = fs.lock(folder)
+      return lock and journal.repair(folder)
+    end
+  end
+end
+
+return journal

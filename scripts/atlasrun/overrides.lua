@@ -1,0 +1,95 @@
+-- `--set [PIPELINE:]STAGE.OPTION=VALUE`.
+local catalog = require "atlasrun.catalog"
+local fault = require "atlasrun.fault"
+local options = require "atlasrun.options"
+local path = require "atlasrun.path"
+local run = require "atlasrun.run"
+local suggest = require "atlasrun.suggest"
+
+---@class atlasrun.Override
+---@field text string as it was typed
+---@field pipeline string?
+---@field stage string
+---@field option string
+---@field value string
+---@field used boolean?
+
+local overrides = {}
+
+---@param text string
+---@return atlasrun.Override
+function overrides.parse(text)
+  local target, value = text:match "^([^=]*)=(.*)$"
+  local pipeline, rest = (target or ""):match "^(.+):([^:]*)$"
+  local stage, option = (rest or target or ""):match "^(.+)%.([^.]+)$"
+  if not stage then
+    fault.raise("--set takes [PIPELINE:]STAGE.OPTION=VALUE, such as dice.draws=9, not '%s'", text)
+  end
+  return { text = text, pipeline = pipeline, stage = stage, option = option, value = value }
+end
+
+---@param override atlasrun.Override
+---@param declared atlasrun.Option[]
+---@param values table
+local function apply_one(override, declared, values)
+  local option = options.find(override.stage, declared, override.option)
+  for _, other in ipairs(declared) do
+    if other == option or option.group and other.group == option.group then
+      values[other.name] = nil
+    end
+  end
+  if override.value ~= "" then
+    local text = option.type == "path" and path.absolute(override.value, path.start) or override.value
+    values[option.name] = options.convert(override.stage, option, options.parse(option, text))
+  end
+end
+
+---A copy of the values that a script gave, changed as the command line asks. An empty value unsets.
+---@param pipeline string
+---@param stage string a stage's name, or "pipeline"
+---@param declared atlasrun.Option[]
+---@param given table
+---@return table
+function overrides.apply(pipeline, stage, declared, given)
+  local values = {}
+  for name, value in pairs(given) do
+    values[name] = value
+  end
+  for _, override in ipairs(run.current.settings.overrides) do
+    if override.stage == stage and (override.pipeline or pipeline) == pipeline then
+      override.used = true
+      local applied, problem = pcall(apply_one, override, declared, values)
+      if not applied then
+        fault.raise_at(nil, "--set %s: %s", override.text, problem)
+      end
+    end
+  end
+  return values
+end
+
+---A setting that reached no step would leave the user believing that it had.
+---@param pipelines string[] the names of those that ran
+function overrides.check_used(pipelines)
+  for _, override in ipairs(run.current.settings.overrides) do
+    local known = not override.pipeline
+    for _, name in ipairs(pipelines) do
+      known = known or name == override.pipeline
+    end
+    if not known and not override.used then
+      local hint = suggest.hint(override.pipeline, pipelines, "pipelines")
+      fault.raise_at(nil, "--set %s: there is no pipeline '%s'; %s", override.text, override.pipeline, hint)
+    elseif not override.used then
+      local nearest = suggest.nearest(override.stage, { "pipeline", table.unpack(catalog.names(true)) })
+      local hint = nearest and nearest ~= override.stage and ("did you mean '%s'?"):format(nearest)
+      fault.raise_at(
+        nil,
+        "--set %s: no pipeline has a step '%s'; %s",
+        override.text,
+        override.stage,
+        hint or "add the step to the script, or leave the setting out"
+      )
+    end
+  end
+end
+
+return overrides

@@ -1,0 +1,99 @@
+-- Paths as text. Inside the library they are absolute; people are shown them from their working folder.
+local fs = require "atlasrun.native.fs"
+
+local path = {}
+
+---The working folder that atlasrun was started in. The script runs in its own.
+path.start = fs.real_path "." or "/"
+
+---@param name string
+---@param base string absolute; what a relative name counts from
+---@return string
+function path.absolute(name, base)
+  local parts = {}
+  for part in (name:sub(1, 1) == "/" and name or base .. "/" .. name):gmatch "[^/]+" do
+    if part == ".." then
+      parts[#parts] = nil
+    elseif part ~= "." then
+      parts[#parts + 1] = part
+    end
+  end
+  return "/" .. table.concat(parts, "/")
+end
+
+---@param folder string
+---@param name string
+---@return string
+function path.join(folder, name)
+  return (folder == "/" and "" or folder) .. "/" .. name
+end
+
+---@param name string absolute
+---@return string
+function path.folder(name)
+  return name:match "^(.+)/[^/]*$" or "/"
+end
+
+---@param name string
+---@return string
+function path.base(name)
+  return name:match "[^/]*$"
+end
+
+---Without its ending. A number, as in `walk.001`, is no ending.
+---@param name string
+---@return string
+function path.without_ending(name)
+  return name:match "^(.*[^/])%.%d*%a%w*$" or name
+end
+
+---@param name string
+---@return string
+function path.stem(name)
+  return path.without_ending(path.base(name))
+end
+
+---@param name string
+---@param folder string
+---@return string? # the part of the name below the folder, if it lies there
+function path.below(name, folder)
+  local prefix = path.join(folder, "")
+  return #name > #prefix and name:sub(1, #prefix) == prefix and name:sub(#prefix + 1) or nil
+end
+
+---@param name string absolute
+---@return string
+function path.show(name)
+  return name == path.start and "." or path.start ~= "/" and path.below(name, path.start) or name
+end
+
+---With links followed, as far as the path exists.
+---@param name string absolute
+---@return string
+function path.real(name)
+  return fs.real_path(name)
+    or name == "/" and name
+    or path.join(path.real(path.folder(name)), path.base(name))
+end
+
+---Why a name cannot be that of a file below a folder, if it cannot.
+---@param name any
+---@return string?
+function path.unfit_below(name)
+  if type(name) ~= "string" or name == "" then
+    return "it is no name"
+  elseif name:find "%z" or not utf8.len(name) then
+    return "it is not plain UTF-8 text"
+  elseif name:sub(1, 1) == "/" then
+    return "it is an absolute path"
+  end
+  for part in (name .. "/"):gmatch "([^/]*)/" do
+    if part == ".." or part == "." then
+      return ("it has '%s' as a part"):format(part)
+    elseif part == "" then
+      return "it has an empty part"
+    end
+  end
+end
+
+return path

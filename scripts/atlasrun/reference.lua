@@ -1,0 +1,92 @@
+-- The reference: the frames as they stand at the first layout step, which `verify` holds the atlas to.
+local fault = require "atlasrun.fault"
+local frames = require "atlasrun.frame"
+local native_job = require "atlasrun.native.job"
+local pixels = require "atlasrun.native.pixels"
+local states = require "atlasrun.state"
+
+local reference = {}
+
+---@param list atlasrun.Frame[]
+local function check_names(list)
+  local seen = {}
+  for _, frame in ipairs(list) do
+    frames.check_name("frame", frame.name)
+    if seen[frame.name] then
+      fault.raise("two frames are named '%s'; give one another name", frame.name)
+    end
+    seen[frame.name] = true
+  end
+end
+
+---@param job atlasrun.Job
+---@param index integer
+---@param stored boolean
+local function start_layout(job, index, stored)
+  local frame = job.frames[index]
+  local width, height = stored and frame.image.width or 0, stored and frame.image.height or 0
+  frame.box = frame.box or { x = 0, y = 0, width = width, height = height }
+  if not frame.draws then
+    job.pieces[#job.pieces + 1] = stored and { frame = index, x = 0, y = 0, width = width, height = height }
+      or nil
+    frame.draws = { stored and { piece = #job.pieces, x = 0, y = 0, turn = 0 } or nil }
+  end
+end
+
+---Takes the reference, unless that has been done, and starts each frame with ink as one piece. The reference
+---holds shares of the buffers that no script can reach, so any later write to a frame copies its buffer first.
+---@param job atlasrun.Job
+function reference.freeze(job)
+  local state = states[job]
+  if state.reference then
+    return
+  end
+  native_job.check_frames(job.frames)
+  if #job.frames == 0 then
+    fault.raise "there are no frames to lay out; start the pipeline with a source, such as atlas.images"
+  end
+  check_names(job.frames)
+  local kept, images, visual = {}, {}, {}
+  for index, frame in ipairs(job.frames) do
+    frame.image = frame.data and frame.image:copy() or frame.image -- a visual frame may have the same handle
+    images[index], visual[#visual + 1] = frame.image, not frame.data and frame.image or nil
+  end
+  pixels.settle(visual)
+  state.ink = 0
+  for index, ink in ipairs(pixels.inks(images)) do
+    local frame = job.frames[index]
+    kept[index] = { name = frame.name, image = frame.image:copy(), data = frame.data }
+    state.ink = state.ink + ink
+    start_layout(job, index, ink > 0 or frame.data or false)
+  end
+  state.reference = kept
+end
+
+---Drops the pieces that a script's own dicer left without a draw, so that they are not packed.
+---@param job atlasrun.Job
+function reference.drop_unused_pieces(job)
+  native_job.check(job)
+  local renumbered, kept = {}, 0
+  for _, frame in ipairs(job.frames) do
+    for _, draw in ipairs(frame.draws) do
+      renumbered[draw.piece] = true
+    end
+  end
+  for index = 1, #job.pieces do
+    local piece = job.pieces[index]
+    job.pieces[index] = nil
+    if renumbered[index] then
+      kept = kept + 1
+      job.pieces[kept], renumbered[index] = piece, kept
+    end
+  end
+  for _, frame in ipairs(job.frames) do
+    local draws = {} -- new ones, as frames may share a draw's table
+    for index, draw in ipairs(frame.draws) do
+      draws[index] = { piece = renumbered[draw.piece], x = draw.x, y = draw.y, turn = draw.turn or 0 }
+    end
+    frame.draws = draws
+  end
+end
+
+return reference

@@ -1,0 +1,92 @@
+-- Runs steps on a job.
+local plan = require "atlasrun.plan"
+local progress = require "atlasrun.progress"
+local run = require "atlasrun.run"
+local states = require "atlasrun.state"
+local stream = require "atlasrun.stream"
+local task = require "atlasrun.task"
+
+local runner = {}
+
+---@param use atlasrun.Use?
+---@return boolean
+local function streams(use)
+  return use ~= nil and (use.stage.source ~= nil or use.stage.per_frame and use.phase == "pixels")
+end
+
+---@param tasks atlasrun.Task[]
+---@param index integer
+---@return atlasrun.Task[]
+local function followers_of(tasks, index)
+  local followers = {}
+  for at = index + 1, #tasks do
+    followers[#followers + 1] = tasks[at].use.stage.per_frame and tasks[at] or nil
+  end
+  return followers
+end
+
+---Sources and frame steps that stand together. The frames there already, and then each source's, go through
+---the frame steps after them: the same result as one step at a time, in the same order for each step.
+---@param tasks atlasrun.Task[]
+---@param job atlasrun.Job
+local function run_streaming(tasks, job)
+  for _, follower in ipairs(job.frames[1] and followers_of(tasks, 0) or {}) do
+    follower:run_frames(job.frames)
+  end
+  for index, source in ipairs(tasks) do
+    local use = source.use
+    if use.stage.source then
+      source:guard(function()
+        use.stage.source(job, use.options, stream.new(source, followers_of(tasks, index)))
+      end)
+    end
+  end
+end
+
+---@param uses atlasrun.Use[] one step, or several that stream
+---@param job atlasrun.Job
+local function run_group(uses, job)
+  local tasks = {}
+  for index, use in ipairs(uses) do
+    tasks[index] = task.open(use, job)
+  end
+  if uses[1].stage.source or uses[1].stage.per_frame then
+    run_streaming(tasks, job)
+  else
+    tasks[1]:run_whole()
+  end
+  for _, finished in ipairs(tasks) do
+    finished:finish()
+  end
+end
+
+---@param steps atlasrun.Use[]
+---@param job atlasrun.Job
+function runner.run_plan(steps, job)
+  local first = 1
+  while steps[first] do
+    local last, names = first, { steps[first].name }
+    while streams(steps[last]) and streams(steps[last + 1]) do
+      last = last + 1
+      names[#names + 1] = steps[last].name
+    end
+    progress.begin(job.name, table.concat(names, ", "), first, last, #steps)
+    run_group(table.move(steps, first, last, 1, {}), job)
+    first = last + 1
+  end
+end
+
+---Runs one step: inside another, or on a job whose pipeline has ended.
+---@param step atlasrun.Step
+---@param job atlasrun.Job
+function runner.run_step(step, job)
+  local state = states[job]
+  if state.result and not state.reopened then
+    state.reopened = true
+    table.insert(run.current.reopened, job)
+  end
+  rawset(job, "stats", nil)
+  run_group({ plan.use(step, job.name, state.reference and "layout" or "pixels") }, job)
+end
+
+return runner

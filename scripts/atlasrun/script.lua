@@ -1,0 +1,148 @@
+-- Runs a user's script: loads it and its modules, and when it has ended without error, writes and reports.
+local catalog = require "atlasrun.catalog"
+local console = require "atlasrun.console"
+local fault = require "atlasrun.fault"
+local fs = require "atlasrun.native.fs"
+local host = require "atlasrun.native.host"
+local output = require "atlasrun.output"
+local overrides = require "atlasrun.overrides"
+local path = require "atlasrun.path"
+local pipeline = require "atlasrun.pipeline"
+local report = require "atlasrun.report"
+local run = require "atlasrun.run"
+
+local script = {}
+
+local exit = os.exit
+
+---Source only: a damaged binary chunk could crash the host.
+---@param file string absolute
+---@return function
+local function load_source(file)
+  run.depend(file)
+  local text, problem = fs.read(file)
+  if not text then
+    return fault.raise_at(nil, "cannot read %s: %s", path.show(file), problem)
+  elseif text:find "^\xff\xfe" or text:find "^\xfe\xff" then
+    fault.raise_at(nil, "%s is saved as UTF-16; save it as UTF-8", path.show(file))
+  elseif text:find "%z" then
+    fault.raise_at(
+      nil,
+      "%s is not a Lua script; for a video or a folder, `atlasrun init` writes one",
+      path.show(file)
+    )
+  end
+  text = text:gsub("^\xef\xbb\xbf", ""):gsub("^#![^\r\n]*", "")
+  local chunk, syntax = load(text, "@" .. path.show(file), "t")
+  if not chunk then
+    local line, what = tostring(syntax):match ":(%d+): (.*)$"
+    local curly = what and what:find("<\\226>", 1, true) and '; use plain quotes (") and dashes' or ""
+    return fault.raise_at(path.show(file) .. (line and ":" .. line or ""), "%s%s", what or syntax, curly)
+  end
+  return chunk
+end
+
+---@param name string
+---@return function|string|nil
+local function search_stage(name)
+  local stage = catalog.find(name:match "^atlasrun%.([%w_]+)$")
+  return stage and function()
+    return stage
+  end
+end
+
+---Stands in for Lua's own searcher, to look beside the script first and to record what is loaded.
+---@param name string
+---@return function|string
+---@return string?
+local function search_module(name)
+  local found, tried = package.searchpath(name, package.path)
+  if not found then
+    return tried or ""
+  end
+  local file = path.absolute(found, run.current.folder)
+  return load_source(file), file
+end
+
+---A report may be asked into a pipe or a terminal, where nothing can be staged.
+---@param file string
+---@return boolean
+local function is_stream(file)
+  local status = fs.stat(file)
+  return status ~= nil and status.type == "other" or file:find "^/dev/std" ~= nil
+end
+
+---@param current atlasrun.Run
+---@param started number
+local function conclude(current, started)
+  os.setlocale "C"
+  for _, job in ipairs(current.reopened) do
+    pipeline.finish(job)
+  end
+  local settings, names, loose = current.settings, {}, {}
+  for index, result in ipairs(current.results) do
+    names[index] = result.name
+  end
+  overrides.check_used(names)
+  local text = settings.report and report.as_json(current.results, host.clock() - started)
+  local streamed = text and is_stream(settings.report)
+  loose[1] = text and not streamed and { path = settings.report, bytes = text, owner = "--report" } or nil
+  output.write(current.results, loose)
+  if streamed then
+    local file <close> = assert(io.open(settings.report, "a"))
+    file:write(text)
+  end
+  for _, result in ipairs(settings.quiet and {} or current.results) do
+    io.stdout:write(report.as_text(result, not result.write and #current.results > 1))
+  end
+end
+
+---@param current atlasrun.Run
+---@param work function
+---@param ... any
+---@return integer? # the exit status, if the work failed
+local function attempt(current, work, ...)
+  local done, problem = xpcall(work, fault.explain, ...)
+  if done and not current.failure then
+    return nil
+  end
+  if problem == "not enough memory" then
+    problem =
+      "out of memory; use fewer or smaller frames (scale early), or free some memory or raise `ulimit -v`"
+  end
+  console.error(current.failure or problem)
+  if current.failure and not done and problem ~= current.failure then
+    console.error(problem)
+  end
+  return current.failure and fault.CHECK or fault.status(problem)
+end
+
+---@param settings atlasrun.Settings
+---@return integer # the exit status
+function script.run(settings)
+  local started, file = host.clock(), path.absolute(settings.script, path.start)
+  local current = run.begin(settings, path.real(path.folder(file)))
+  if (fs.stat(file) or {}).type == "folder" then
+    fault.raise("%s is a folder, not a script; `atlasrun init` writes a script for it", path.show(file))
+  end
+  local chunk = load_source(file)
+  fs.enter(current.folder)
+  package.path = "./?.lua;./?/init.lua;" .. package.path
+  package.searchers[3] = search_module
+  table.insert(package.searchers, 3, search_stage)
+  _G.arg = table.move(settings.arguments, 1, #settings.arguments, 1, { [0] = settings.script })
+
+  -- A script that exits with success has ended without error; a failed check outlives any way of ending.
+  os.exit = function(code) -- luacheck: ignore 122
+    local success = code == nil or code == true or code == 0
+    exit(
+      attempt(current, function() end) or success and attempt(current, conclude, current, started) or code,
+      true
+    )
+  end
+  return attempt(current, chunk, table.unpack(settings.arguments))
+    or attempt(current, conclude, current, started)
+    or 0
+end
+
+return script

@@ -1,0 +1,65 @@
+-- How a source hands over its frames. Each batch goes through the frame steps that follow at once, so memory
+-- follows what is kept and not the source's length.
+local host = require "atlasrun.native.host"
+local jobs = require "atlasrun.job"
+local progress = require "atlasrun.progress"
+
+---@class atlasrun.Stream
+---@field private source atlasrun.Task
+---@field private followers atlasrun.Task[]
+---@field private added integer
+---@field private expected integer?
+local Stream = {}
+Stream.__index = Stream
+
+local stream = {}
+
+-- Fixed, so that what a Lua stage sees cannot depend on the number of threads.
+local BATCH_BYTES, MOST_FRAMES = 32 << 20, 4096
+
+---@param source atlasrun.Task
+---@param followers atlasrun.Task[] the frame steps after it
+---@return atlasrun.Stream
+function stream.new(source, followers)
+  return setmetatable({ source = source, followers = followers, added = 0 }, Stream)
+end
+
+---How many frames of that size to add at a time.
+---@param width integer
+---@param height integer
+---@return integer
+function Stream:batch(width, height) -- luacheck: ignore 212/self
+  return math.max(2, math.min(BATCH_BYTES // (4 * width * height), MOST_FRAMES) & ~1)
+end
+
+---Says what is coming, for the progress bar, and refuses at once what could never be held.
+---@param count integer frames
+---@param bytes integer? their size as RGBA
+function Stream:expect(count, bytes)
+  self.expected = count
+  for _, follower in ipairs(self.followers) do
+    if follower.use.custom or follower.use.role == "scale" then
+      return
+    end
+  end
+  host.need_memory(bytes or 0)
+end
+
+---@param specs atlasrun.FrameSpec[] their images are the job's from now on
+function Stream:add(specs)
+  local source, frames = self.source, {}
+  for index, spec in ipairs(specs) do
+    frames[index] = source.use.custom and source.job:add_frame(spec) or jobs.append(source.job, spec)
+    if not source.use.custom then
+      source:claim(frames[index])
+    end
+  end
+  source.job:count("frames", #frames)
+  for _, follower in ipairs(self.followers) do
+    follower:run_frames(frames)
+  end
+  self.added = self.added + #frames
+  progress.advance(self.added, self.expected)
+end
+
+return stream

@@ -1,0 +1,28 @@
+---@meta atlasrun.native.fs
+
+---@class atlasrun.FileStatus
+---@field type "file"|"folder"|"link"|"other"
+---@field size integer
+---@field modified integer nanoseconds
+---@field changed integer nanoseconds, of the inode
+---@field id string the device and the inode
+
+---A call that fails returns nil and the cause.
+---@class atlasrun.native.fs
+---@field stat fun(path: string): atlasrun.FileStatus?, string?
+---@field lstat fun(path: string): atlasrun.FileStatus?, string? of a link itself
+---@field list fun(folder: string): string[]?, string? in no fixed order
+---@field lock fun(folder: string): userdata?, string? waits for it; closing the result lets go
+---@field read fun(path: string, most: integer?): string?, string?
+---@field create fun(path: string, bytes: string): true?, string? the file must not exist
+---@field rename fun(from: string, to: string): true?, string?
+---@field link fun(from: string, to: string): true?, string?
+---@field remove fun(path: string): true?, string?
+---@field make_folder fun(path: string): true?, string?
+---@field remove_folder fun(path: string): true?, string? only if it is empty
+---@field temporary_folder fun(): string?, string?
+---@field real_path fun(path: string): string?, string?
+---@field enter fun(folder: string): true?, string? makes it the working folder
+local fs = {}
+
+return fs

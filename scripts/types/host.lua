@@ -1,0 +1,25 @@
+---@meta atlasrun.native.host
+
+---@class atlasrun.Usage
+---@field processor_seconds number of all threads, without child processes
+---@field codec_seconds number the part of that inside the image codecs
+---@field peak_bytes integer resident
+---@field pixel_bytes integer in images now
+---@field threads integer
+---@field vector boolean whether vector kernels run
+
+---@class atlasrun.native.host
+---@field pid integer
+---@field faults table<any, integer> the exit status of each error message that has been explained
+---@field limits { side: integer, pixels: integer, frames: integer, pieces: integer, border: integer, threads: integer }
+---@field clock fun(): number seconds on a clock that never steps back
+---@field usage fun(): atlasrun.Usage
+---@field terminal_width fun(file: 1|2): integer? nil if that output is no terminal
+---@field set_threads fun(count: integer) 0 is one a core
+---@field set_memory_limit fun(bytes: integer) 0 is the default
+---@field need_memory fun(bytes: integer) raises unless that many more would fit the limit
+---@field hold_signals fun(hold: boolean) makes the signals that stop a process wait
+---@field signal_waits fun(): boolean
+local host = {}
+
+return host

@@ -1,0 +1,9 @@
+---@meta atlasrun.native.pixels
+
+---@class atlasrun.native.pixels
+---@field solid_error fun(before: atlasrun.Image, after: atlasrun.Image): integer, integer the summed colour difference, and the pixels solid in both
+---@field settle fun(images: atlasrun.Image[]) makes each pixel with alpha 0 (0, 0, 0, 0)
+---@field inks fun(images: atlasrun.Image[]): integer[]
+local pixels = {}
+
+return pixels

@@ -1,0 +1,17 @@
+-- Runs the Busted specs inside the host: `atlasrun tests/run.lua -- [PATH or Busted option]...`
+local fs = require "atlasrun.native.fs"
+local path = require "atlasrun.path"
+
+local tests = fs.real_path "."
+package.path = ("%s/?.lua;%s/?/init.lua;%s"):format(tests, tests, package.path)
+require "support"
+fs.enter(path.folder(tests))
+
+local words = { "--output=" .. tests .. "/support/summary.lua", "--no-auto-insulate", table.unpack(arg) }
+local named = false
+for _, word in ipairs(arg) do
+  named = named or fs.stat(word) ~= nil
+end
+words[#words + 1] = not named and "tests" or nil
+_G.arg = words
+require "busted.runner" { standalone = false }
