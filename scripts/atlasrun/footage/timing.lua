@@ -1,0 +1,88 @@
+-- When a video's frames start and how long they last, in seconds.
+local ffmpeg = require "atlasrun.footage.ffmpeg"
+local coding = require "atlasrun.footage.coding"
+
+local timing = {}
+
+---@class atlasrun.footage.Clock
+---@field tick number the unit of the file's times
+---@field period number what a frame lasts at the file's nominal rate
+---@field steady boolean every frame so far has lasted that long
+local Clock = {}
+Clock.__index = Clock
+
+---@param tick number
+---@param rate number?
+---@return atlasrun.footage.Clock
+function timing.clock(tick, rate)
+  return setmetatable({ tick = tick, period = 1 / (rate or 25), steady = true }, Clock)
+end
+
+---Matroska counts whole milliseconds, so its 24 frames a second last 42, 41 and 42. This gives 41.667.
+---@param measured number
+---@return number
+function Clock:duration(measured)
+  local rounding = math.min(self.tick * 0.99, 0.002)
+  if measured <= 0 or math.abs(measured - self.period) <= rounding then
+    return self.period
+  end
+  self.steady = false
+  return measured
+end
+
+---@param container atlasrun.Container
+---@param packets atlasrun.footage.Packet[]
+---@param start number the last frame's
+---@return number
+function Clock:last_duration(container, packets, start)
+  local stored = 0
+  for _, packet in ipairs(packets) do
+    stored = math.abs(packet.time - start) < self.tick / 2 and packet.duration or stored
+  end
+  -- A cut between frames leaves the track a fraction of a frame off, which says nothing of the last one.
+  local left = container.ending and container.ending - start or 0
+  local telling = left > 0.002 and math.abs(left - stored) > 0.002
+  if telling and (not self.steady or left > 2 * self.period - 0.002) then
+    return self:duration(left)
+  end
+  return self:duration(stored)
+end
+
+---@class atlasrun.footage.Extent
+---@field origin number the first frame's time on the file's own clock
+---@field duration number
+---@field frames integer
+
+---Goes through the packets without decoding them.
+---@param container atlasrun.Container
+---@return atlasrun.footage.Extent
+function timing.extent(container)
+  if container.durations then
+    local total = 0
+    for _, duration in ipairs(container.durations) do
+      total = total + duration
+    end
+    return { origin = 0, duration = total, frames = #container.durations }
+  end
+  local run <close> = ffmpeg.start(container, { packets_only = true })
+  local packets, tick = run:finish()
+  if #packets == 0 then
+    run:refuse "the video has no frames; export it again"
+  end
+  table.sort(packets, function(a, b)
+    return a.time < b.time or (a.time == b.time and a.duration < b.duration)
+  end)
+  local clock = timing.clock(tick, coding.tags(run.track).rate)
+  for index = 2, #packets do
+    clock:duration(packets[index].time - packets[index - 1].time)
+  end
+  local origin, last = packets[1].time, packets[#packets].time
+  local duration = last - origin + clock:last_duration(container, packets, last)
+  return {
+    origin = origin,
+    duration = clock.steady and #packets * clock.period or duration,
+    frames = #packets,
+  }
+end
+
+return timing
