@@ -1,11 +1,16 @@
-# make            builds build/atlasrun
+# make            builds build/atlasrun, after installing any missing packages (scripts/setup)
+# make demo       runs pipelines/bat.lua
 # make test       runs the specs; SPEC=tests/layout runs some of them
-# SANITIZE=address or SANITIZE=thread builds and tests in a folder of its own.
+# make lint       runs the linters, and `make format` the formatters; see tests/lint.mk
+# make install    copies the binary to $(DESTDIR)$(PREFIX)/bin
+# SANITIZE=address or SANITIZE=thread builds and tests in a folder of its own. V=1 shows the commands.
 
 PREFIX ?= /usr/local
 CFLAGS ?= -O3 -g
 BUILD := build$(if $(SANITIZE),/$(SANITIZE))
 BINARY := $(BUILD)/atlasrun
+# $(call step,WHAT) starts a command, which is shown as one short line.
+step = $(if $(V),,@echo '  $(1)';)
 
 LUA = $(firstword $(foreach name,lua5.4 lua-5.4 lua54 lua,$(shell pkg-config --exists '$(name) >= 5.4' && echo $(name))))
 CODECS := libpng libwebp libwebpdemux libjpeg
@@ -24,21 +29,27 @@ RUNTIME_SOURCES := $(sort $(wildcard runtime/*.c))
 OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(MODULE_SOURCES) $(RUNTIME_SOURCES))
 EMBEDDED := $(sort $(shell find scripts -mindepth 2 -type f))
 
-.PHONY: all test clean FORCE
+.PHONY: all demo test install uninstall clean FORCE
 .DELETE_ON_ERROR:
+.SUFFIXES:
 
 all: $(BINARY)
 
+# As a prerequisite, need-GROUP sees that one of scripts/setup's groups of packages is there.
+need-%: FORCE
+	@scripts/setup $*
+
 $(BINARY): $(OBJECTS)
-	$(CC) $(CFLAGS) $(SANITIZE_$(SANITIZE)) $(LDFLAGS) -pthread -Wl,-E -o $@ $^ $(shell pkg-config --libs $(LUA) $(CODECS)) -lm
+	$(call step,link $@) $(CC) $(CFLAGS) $(SANITIZE_$(SANITIZE)) $(LDFLAGS) -pthread -Wl,-E -o $@ $^ \
+	  $(shell pkg-config --libs $(LUA) $(CODECS)) -lm
 
 $(BUILD)/modules/%.o: modules/%.c
 	@mkdir -p $(@D)
-	$(COMPILE) $(MODULE_INCLUDES) -c -o $@ $<
+	$(call step,cc $<) $(COMPILE) $(MODULE_INCLUDES) -c -o $@ $<
 
 $(BUILD)/runtime/%.o: runtime/%.c
 	@mkdir -p $(@D)
-	$(COMPILE) $(RUNTIME_INCLUDES) -c -o $@ $<
+	$(call step,cc $<) $(COMPILE) $(RUNTIME_INCLUDES) -c -o $@ $<
 
 # Lists what the host holds: the files below scripts/, the native stages and the bindings.
 $(BUILD)/contents.h: FORCE
@@ -52,13 +63,31 @@ $(BUILD)/contents.h: FORCE
 	  echo; } > $@.new
 	@cmp -s $@.new $@ && rm $@.new || mv $@.new $@
 
+$(OBJECTS): | need-build
 $(filter $(BUILD)/runtime/%,$(OBJECTS)): | $(BUILD)/contents.h
 $(BUILD)/runtime/embedded.o: $(EMBEDDED)
 
-test: $(BINARY)
-	$(BINARY) tests/run.lua -- $(SPEC)
+demo: need-demo $(BINARY)
+	$(BINARY) pipelines/bat.lua
+
+# Older sanitizers die at random under the wider address randomisation of newer kernels.
+FIXED_ADDRESSES = $(if $(SANITIZE),$(shell setarch -R true 2>/dev/null && echo setarch -R))
+
+test: need-test $(BINARY)
+	$(FIXED_ADDRESSES) $(BINARY) tests/run.lua -- $(SPEC)
+
+# Some shells leave the ~ of PREFIX=~/.local as it is.
+INSTALLED_IN = $(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX))/bin
+
+install: $(BINARY)
+	install -d "$(INSTALLED_IN)"
+	install -m 755 $(BINARY) "$(INSTALLED_IN)/atlasrun"
+
+uninstall:
+	rm -f "$(INSTALLED_IN)/atlasrun"
 
 clean:
 	rm -rf build
 
+-include $(wildcard tests/*.mk tests/*/*.mk)
 -include $(OBJECTS:.o=.d)

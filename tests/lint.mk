@@ -1,0 +1,66 @@
+# make lint runs every linter, and make format every formatter. FILES="modules/core runtime/fs.c" limits
+# either to some files or folders. lint-c checks a source again only when it or one of its headers has changed.
+
+FILES ?= modules runtime scripts pipelines examples tests .ci
+files = $(sort $(shell find $(FILES) -name node_modules -prune -o -name out -prune -o -type f \( $(1) \) -print))
+C_FILES = $(call files,-name '*.[ch]')
+LUA_FILES = $(call files,-name '*.lua')
+SHELL_FILES = $(call files,-name '*.sh' -o -name setup -o -name run)
+PYTHON_FILES = $(call files,-name '*.py')
+# $(call over,COMMAND,FILES) runs the command unless there are no files.
+over = $(if $(2),$(call step,$(notdir $(firstword $(1)))) $(1) $(2))
+
+# The two linters that Debian lacks. Name your own copy to use that: make lint LUALS=lua-language-server
+TOOLS ?= .tools
+STYLUA ?= $(TOOLS)/node_modules/.bin/stylua
+LUALS ?= $(TOOLS)/luals/bin/lua-language-server
+
+$(TOOLS)/node_modules/.bin/stylua: | need-lint
+	@echo "Installing StyLua from npm into $(TOOLS)"
+	@npm install --silent --no-save --no-audit --no-fund --prefix $(TOOLS) @johnnymorganz/stylua-bin@2.5.2
+
+$(TOOLS)/luals/bin/lua-language-server:
+	@command -v micromamba >/dev/null || { echo "lua-language-server is missing. Install micromamba, which" \
+	  "fetches it, or name your own copy: make lint LUALS=lua-language-server" >&2; exit 1; }
+	@echo "Installing lua-language-server from conda-forge into $(TOOLS)"
+	@micromamba create -q -y -p "$(abspath $(TOOLS))/luals" -c conda-forge lua-language-server=3.17.1
+
+.PHONY: lint lint-c lint-lua lint-types lint-shell lint-python lint-js format
+
+lint: lint-c lint-lua lint-types lint-shell lint-python lint-js
+
+LINTED := $(patsubst %.c,build/lint/%.ok,$(filter %.c,$(C_FILES)))
+LINT_FLAGS = $(LANGUAGE) $(WARNINGS) $(if $(filter modules/%,$<),$(MODULE_INCLUDES),$(RUNTIME_INCLUDES))
+
+lint-c: $(LINTED) | need-lint
+	$(call over,clang-format --dry-run --Werror,$(C_FILES))
+
+# Compiled in earnest, since the optimiser finds some of the warnings.
+build/lint/%.ok: %.c .clang-tidy | need-lint $(BUILD)/contents.h
+	@mkdir -p $(@D)
+	$(call step,lint $<) $(CC) $(LINT_FLAGS) $(CFLAGS) -g0 -Werror -MMD -MP -MT $@ -MF $(@:.ok=.d) -S -o /dev/null $<
+	$(if $(V),,@)clang-tidy --quiet $< -- $(LINT_FLAGS) -fno-caret-diagnostics
+	@touch $@
+
+-include $(LINTED:.ok=.d)
+
+lint-lua: $(filter $(TOOLS)/%,$(STYLUA)) | need-lint
+	$(call over,luacheck --quiet --no-color --cache build/luacheck,$(LUA_FILES))
+	$(call over,$(STYLUA) --check,$(LUA_FILES))
+
+# Types cross files, so this one always reads the whole project, as .luarc.json describes it.
+lint-types: $(filter $(TOOLS)/%,$(LUALS))
+	@mkdir -p build/luals
+	$(call step,lua-language-server) $(LUALS) --check=. --checklevel=Warning --logpath=build/luals \
+	  --metapath=build/luals/meta > build/luals/found || { sed 's/\x1b\[[0-9;]*m//g' build/luals/found \
+	  | tr '\r' '\n' | grep -E '^[^ ]+:[0-9]+:[0-9]+ ' | sort -uV | grep . || cat build/luals/found; exit 1; }
+
+lint-shell: | need-lint
+	$(call over,shellcheck,$(SHELL_FILES))
+
+lint-python: | need-lint
+	$(call over,flake8 --max-line-length 120,$(PYTHON_FILES))
+
+format: $(filter $(TOOLS)/%,$(STYLUA)) | need-lint
+	$(call over,clang-format -i,$(C_FILES))
+	$(call over,$(STYLUA),$(LUA_FILES))
