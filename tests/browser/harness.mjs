@@ -1,0 +1,135 @@
+// What the engine tests share: the real binary, a static server on loopback, and headless Chromium.
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import http from "node:http";
+import os from "node:os";
+import path from "node:path";
+import { after, before } from "node:test";
+import { fileURLToPath } from "node:url";
+
+export const root = fileURLToPath(new URL("../..", import.meta.url));
+
+const binary = path.resolve(process.env.ATLASRUN ?? path.join(root, "build/atlasrun"));
+
+const TYPES = {
+  ".css": "text/css; charset=utf-8",
+  ".html": "text/html; charset=utf-8",
+  ".jpg": "image/jpeg",
+  ".js": "text/javascript",
+  ".json": "application/json",
+  ".mjs": "text/javascript",
+  ".png": "image/png",
+  ".webp": "image/webp",
+  ".xml": "application/xml",
+};
+
+// WebGL runs in software, so the pixels do not depend on a graphics card. 2D canvases stay off it, for speed.
+const CHROMIUM_FLAGS = [
+  "--use-angle=swiftshader",
+  "--enable-unsafe-swiftshader",
+  "--disable-accelerated-2d-canvas",
+  "--disable-quic",
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+];
+
+/** A new folder, which goes when the process ends. */
+export function temporaryFolder() {
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), "atlasrun-test-"));
+  process.on("exit", () => fs.rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/** Runs a program, which must succeed, and returns what it printed. */
+export function run(program, words, options = {}) {
+  const done = spawnSync(program, words, { cwd: root, encoding: "utf8", timeout: 180_000, ...options });
+  assert.equal(done.status, 0, `${program}: ${done.error ?? ""}\n${done.stdout}${done.stderr}`);
+  return done.stdout + done.stderr;
+}
+
+/** Runs the real binary in the checkout: `atlasrun("pipelines/bat.lua", "--out", folder)`. */
+export function atlasrun(...words) {
+  return run(binary, ["--quiet", "--force", ...words]);
+}
+
+/** The first of these programs that is on PATH. */
+export function findProgram(...names) {
+  const folders = (process.env.PATH ?? "").split(path.delimiter);
+  const found = names.flatMap((name) => folders.map((folder) => path.join(folder, name))).find(fs.existsSync);
+  assert.ok(found, `${names[0]} is not on PATH; run: scripts/setup engines`);
+  return found;
+}
+
+async function serve(mounts) {
+  const prefixes = Object.keys(mounts).sort((a, b) => b.length - a.length);
+  const server = http.createServer((request, response) => {
+    const wanted = path.posix.normalize(decodeURIComponent(request.url.split("?")[0]));
+    const prefix = prefixes.find((start) => wanted.startsWith(start));
+    const file = path.join(mounts[prefix], wanted.slice(prefix.length), wanted.endsWith("/") ? "index.html" : "");
+    fs.readFile(file, (problem, bytes) => {
+      const missing = wanted === "/favicon.ico" ? 204 : 404;
+      response.writeHead(problem ? missing : 200, { "content-type": TYPES[path.extname(file)] ?? "text/plain" });
+      response.end(bytes);
+    });
+  });
+  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+  return server;
+}
+
+/**
+ * Gives the tests of one file a browser and a server. The server has the checkout at / and, in place of the
+ * checkout's own out/, the temporary folder `site.out`.
+ *
+ *   const site = useSite();
+ *   before(() => atlasrun("pipelines/bat.lua", "--out", site.out));
+ *   test("it flaps", async (t) => {
+ *     const page = await site.open(t, "/examples/flap/");
+ *   });
+ *
+ * `open` takes a path on the server or a file: URL, and the options of Playwright's `newPage`, with
+ * `prepare(page)` to run before the page loads. An uncaught error, a console error or a request for anything
+ * elsewhere lands in `page.problems`, and fails the test if it is still there at the end.
+ */
+export function useSite() {
+  let server, browser;
+  const site = { out: temporaryFolder(), open };
+
+  before(async () => {
+    const { chromium } = await import("playwright-core");
+    const executablePath = process.env.CHROMIUM ?? findProgram("chromium", "chromium-browser", "google-chrome");
+    server = await serve({ "/": root, "/out/": site.out });
+    site.origin = `http://127.0.0.1:${server.address().port}`;
+    browser = await chromium.launch({ executablePath, args: CHROMIUM_FLAGS });
+  });
+
+  after(async () => {
+    await browser?.close();
+    server?.close();
+  });
+
+  async function open(t, address = "/tests/browser/blank.html", { prepare, ...options } = {}) {
+    const page = await browser.newPage({ viewport: { width: 800, height: 600 }, ...options });
+    page.setDefaultTimeout(90_000);
+    page.problems = [];
+    page.on("pageerror", (error) => page.problems.push(String(error)));
+    page.on("console", (message) => message.type() === "error" && page.problems.push(message.text()));
+    await page.route(
+      (url) => url.protocol.startsWith("http") && url.origin !== site.origin,
+      (route) => {
+        page.problems.push(`asked for ${route.request().url()}`);
+        return route.abort();
+      },
+    );
+    t.after(async () => {
+      await page.close();
+      assert.deepEqual(page.problems, []);
+    });
+    await prepare?.(page);
+    await page.goto(new URL(address, site.origin).href);
+    return page;
+  }
+
+  return site;
+}
