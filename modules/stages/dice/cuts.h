@@ -55,7 +55,7 @@ bool dice_bands(Rects *pieces, const Image *image, Rect box, int band, int gap, 
 bool dice_squares(Rects *pieces, const Image *image, Rect box, int side, Rules rules, Error *error);
 
 // Which pieces a later step will store once.
-typedef enum { MERGE_NONE, MERGE_EQUAL, MERGE_TURNED } Merge;
+typedef enum { MERGE_NONE, MERGE_EQUAL, MERGE_MIRRORED } Merge;
 
 typedef struct {
   int64_t draws; // for all frames that are diced
@@ -64,7 +64,12 @@ typedef struct {
   Rules rules;
 } Goal;
 
+// The pixels that the pieces take, borders included, once they are merged.
+typedef struct {
+  int64_t before, after;
+} Stored;
+
 // Fills one list a frame, but for those that are `alone`.
-bool dice_search(Rects *pieces, const Job *job, Goal goal, Error *error);
+bool dice_search(Rects *pieces, const Job *job, Goal goal, Stored *stored, Error *error);
 
 #endif

@@ -7,7 +7,7 @@
 
 typedef struct {
   double draws;
-  int band, gap, cell, effort;
+  int band, gap, cell, effort, share;
 } Settings;
 
 typedef struct {
@@ -15,6 +15,7 @@ typedef struct {
   const Job *job;
   Rules rules;
   Rects *pieces; // one list a frame
+  Stored stored;
 } Dicing;
 
 static bool cut_frame(void *context, int index, Error *error) {
@@ -42,9 +43,9 @@ static bool cut_frames(Dicing *dicing, Error *error) {
   int64_t draws = (int64_t)(settings->draws * job->frame_count + 1e-6);
   for (int f = 0; f < job->frame_count; f++)
     if (job->frames[f].alone) draws -= job->frames[f].draw_count;
-  Goal goal = {draws < LIMIT_PIECES / 2 ? draws : LIMIT_PIECES / 2, settings->effort, MERGE_TURNED,
-               dicing->rules};
-  return dice_search(dicing->pieces, job, goal, error);
+  Goal goal = {draws < LIMIT_PIECES / 2 ? draws : LIMIT_PIECES / 2, settings->effort,
+               settings->share < 0 ? MERGE_EQUAL : (Merge)settings->share, dicing->rules};
+  return dice_search(dicing->pieces, job, goal, &dicing->stored, error);
 }
 
 static bool redraw_frame(Job *job, int index, Rects *pieces, Error *error) {
@@ -75,13 +76,14 @@ static bool run_dice(Step *step, Job *job, Error *error) {
   }
   free(dicing.pieces);
   if (!ok || !job_drop_unused_pieces(job, error)) return false;
-  step_count(step, 0, job->piece_count);
+  step_count(step, 0, dicing.stored.before);
+  step_count(step, 1, dicing.stored.after);
   return true;
 }
 
 const Stage stage_dice = {
     .name = "dice",
-    .summary = "cut frames into pieces, so that clear pixels are not stored",
+    .summary = "cut frames into pieces, so that clear pixels and what frames share take little room",
     .phase = PHASE_LAYOUT,
     .options =
         (const Option[]){
@@ -97,9 +99,13 @@ const Stage stage_dice = {
              .help = "cut into squares this wide instead"},
             {"effort", OPTION_INTEGER, offsetof(Settings, effort), "3", 0, 9,
              .help = "how long `draws` searches; each step doubles the time"},
+            {"share", OPTION_CHOICE, offsetof(Settings, share),
+             .choices = (const char *const[]){"none", "equal", "mirrored", NULL}, .switchable = true,
+             .help =
+                 "which pieces `draws` may count on being stored once; by default what `dedupe` will merge"},
             {0}},
     .settings_size = sizeof(Settings),
-    .counters = {"pieces"},
+    .counters = {"pixels before", "pixels after"},
     .changes = CHANGES_PIECES,
     .run = run_dice,
 };

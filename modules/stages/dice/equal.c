@@ -1,4 +1,4 @@
-// Regions that are equal, or mirrored or turned copies, must get the same cuts: otherwise dicing would undo
+// Regions that are equal, or mirror images, must get the same cuts: otherwise dicing would undo
 // what `dedupe` saves.
 #include <stdlib.h>
 #include <string.h>
@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
   Regions *regions;
   Print *prints;
-  bool turned;
+  bool mirrored;
 } Matching;
 
 static inline uint64_t mixed(uint64_t hash, uint64_t value) {
@@ -48,9 +48,8 @@ static bool print_roughly(void *context, int index, Error *error) {
   return true;
 }
 
-static Rect turned_extent(const Regions *regions, const Print *print) {
-  Rect rect = rect_grown(regions->items[print->region].rect, regions->job->border);
-  return print->turn & TURN_TRANSPOSE ? rect_transposed(rect) : rect;
+static Rect extent(const Regions *regions, const Print *print) {
+  return rect_grown(regions->items[print->region].rect, regions->job->border);
 }
 
 enum { STRETCH = 1024 };
@@ -59,7 +58,7 @@ enum { STRETCH = 1024 };
 static int read_turned(const Regions *regions, const Print *print, int x, int y, Pixel *out) {
   const Job *job = regions->job;
   const Region *region = &regions->items[print->region];
-  int count = min_int(STRETCH, turned_extent(regions, print).width - x);
+  int count = min_int(STRETCH, extent(regions, print).width - x);
   pixels_copy(&(Image){count, 1, out}, -x, -y, &job->frames[region->frame].image,
               rect_grown(region->rect, job->border), print->turn, job->edge);
   return count;
@@ -67,7 +66,7 @@ static int read_turned(const Regions *regions, const Print *print, int x, int y,
 
 // Orders two prints by their size and then by their pixels, reading no further than the first difference.
 static int compare_pixels(const Regions *regions, const Print *a, const Print *b) {
-  Rect size = turned_extent(regions, a), other = turned_extent(regions, b);
+  Rect size = extent(regions, a), other = extent(regions, b);
   if (size.width != other.width) return size.width - other.width;
   if (size.height != other.height) return size.height - other.height;
   Pixel rows[2][STRETCH];
@@ -81,14 +80,14 @@ static int compare_pixels(const Regions *regions, const Print *a, const Print *b
   return 0;
 }
 
-// Hashes the pixels in the turn that orders first, which is the same picture for all turned copies.
+// Hashes the pixels in the turn that orders first, which is the same picture for all mirror images.
 static bool print_exactly(void *context, int index, Error *error) {
   (void)error;
   Matching *matching = context;
   Print *print = &matching->prints[index];
-  for (int turn = 1; matching->turned && turn < 8; turn++)
+  for (int turn = 1; matching->mirrored && turn < TURN_TRANSPOSE; turn++)
     if (compare_pixels(matching->regions, &(Print){0, print->region, turn}, print) < 0) print->turn = turn;
-  Rect size = turned_extent(matching->regions, print);
+  Rect size = extent(matching->regions, print);
   Pixel row[STRETCH];
   for (int y = 0; y < size.height; y++)
     for (int x = 0; x < size.width; x += STRETCH)
@@ -114,22 +113,17 @@ static int keep_repeated(Print *prints, int count) {
   return kept;
 }
 
-static int turn_back(int turn) {
-  return turn == TURN_CW ? TURN_CCW : turn == TURN_CCW ? TURN_CW : turn;
-}
-
 static void merge_runs(Regions *regions, const Print *prints, int count) {
   for (int first = 0, i = 1; i < count; i++) {
     if (prints[i].hash != prints[first].hash || compare_pixels(regions, &prints[first], &prints[i]) != 0)
       first = i;
     else
-      regions_merge(regions, prints[first].region, prints[i].region,
-                    turn_then(prints[first].turn, turn_back(prints[i].turn)));
+      regions_merge(regions, prints[first].region, prints[i].region, prints[first].turn ^ prints[i].turn);
   }
 }
 
-bool regions_merge_equal(Regions *regions, bool turned, Error *error) {
-  Matching matching = {regions, memory_array((size_t)regions->count, sizeof(Print), error), turned};
+bool regions_merge_equal(Regions *regions, bool mirrored, Error *error) {
+  Matching matching = {regions, memory_array((size_t)regions->count, sizeof(Print), error), mirrored};
   if (!matching.prints) return false;
   int count = 0;
   for (int i = 0; i < regions->count; i++)

@@ -76,7 +76,6 @@ void regions_free(Regions *regions) {
 
 Rect use_part(const Use *use, const Region *region, Rect part) {
   part = rect_moved(part, -region->rect.x, -region->rect.y);
-  if (use->turn & TURN_TRANSPOSE) part = rect_transposed(part);
   if (use->turn & TURN_MIRROR_X) part.x = use->rect.width - part.x - part.width;
   if (use->turn & TURN_MIRROR_Y) part.y = use->rect.height - part.y - part.height;
   return rect_moved(part, use->rect.x, use->rect.y);
@@ -96,8 +95,7 @@ bool regions_add_part(Regions *regions, int whole, Rect part, Error *error) {
 
 void regions_merge(Regions *regions, int kept, int dropped, int turn) {
   Region *into = &regions->items[kept], *from = &regions->items[dropped];
-  for (int u = from->first_use; turn && u >= 0; u = regions->uses[u].next)
-    regions->uses[u].turn = turn_then(turn, regions->uses[u].turn);
+  for (int u = from->first_use; turn && u >= 0; u = regions->uses[u].next) regions->uses[u].turn ^= turn;
   regions->uses[into->last_use].next = from->first_use;
   into->last_use = from->last_use;
   into->uses += from->uses;

@@ -5,7 +5,7 @@
 #include "stages/dice/cuts.h"
 #include "stages/dice/mask.h"
 
-// A place that shows a region's pixels, and their surroundings, after `turn`.
+// A place that shows a region's pixels, and their surroundings, after `turn`, which only mirrors.
 typedef struct {
   int frame;
   Rect rect;
@@ -47,7 +47,7 @@ bool regions_add_part(Regions *regions, int whole, Rect part, Error *error);
 void regions_merge(Regions *regions, int kept, int dropped, int turn);
 
 // Merges the regions that are equal, surroundings included.
-bool regions_merge_equal(Regions *regions, bool turned, Error *error);
+bool regions_merge_equal(Regions *regions, bool mirrored, Error *error);
 
 // Cuts out the parts that regions have in common, where that is worth the draws, and merges them.
 // A draw must save at least `toll` pixels. That becomes a higher toll which is worth a try too, if this one

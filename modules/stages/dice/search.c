@@ -188,7 +188,7 @@ static bool race_sharing(Search **best, const Regions *whole, double *toll, Erro
   bool ok = search && regions_copy(&search->regions, whole, error) &&
             regions_share(&search->regions, search->goal.draws, toll, error);
   if (ok && search->regions.count > whole->count) {
-    ok = regions_merge_equal(&search->regions, search->goal.merge == MERGE_TURNED, error) &&
+    ok = regions_merge_equal(&search->regions, search->goal.merge == MERGE_MIRRORED, error) &&
          start_search(search, error);
     if (ok && is_ahead(search, *best)) {
       Search *beaten = *best;
@@ -200,16 +200,19 @@ static bool race_sharing(Search **best, const Regions *whole, double *toll, Erro
   return ok;
 }
 
-bool dice_search(Rects *pieces, const Job *job, Goal goal, Error *error) {
+bool dice_search(Rects *pieces, const Job *job, Goal goal, Stored *stored, Error *error) {
   Regions whole = {0};
   Search *best = search_new(goal, error);
   bool ok = best && regions_new(&whole, job, error) &&
-            (goal.merge == MERGE_NONE || regions_merge_equal(&whole, goal.merge == MERGE_TURNED, error)) &&
+            (goal.merge == MERGE_NONE || regions_merge_equal(&whole, goal.merge == MERGE_MIRRORED, error)) &&
             regions_copy(&best->regions, &whole, error) && start_search(best, error);
   double toll = goal.merge == MERGE_NONE ? 0 : LEAST_TOLL;
   for (int plan = 0; ok && toll > 0 && plan < max_int(goal.effort, 1); plan++)
     ok = race_sharing(&best, &whole, &toll, error);
   ok = ok && run_rounds(best, ROUNDS, error) && hand_out(best, pieces, error);
+  if (ok) stored->after = best->pixels;
+  for (int i = 0; i < whole.count; i++)
+    if (whole.items[i].uses) stored->before += stored_pixels(whole.items[i].rect, job->border);
   search_free(best);
   regions_free(&whole);
   return ok;
