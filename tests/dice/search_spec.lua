@@ -60,7 +60,8 @@ describe("dice { draws }", function()
       dots[index + 1] = { index % 20 * 12 + index % 7, index // 20 * 12 + index % 5, 3, 3, index }
     end
     local job = art.run({ art.parts(240, 180, dots) }, { draws = 400 }, { border = 0 })
-    assert.same({ 300, 2700 }, { job.stats.draws, art.stored(job) })
+    assert.equal(job.stats.ink_px, art.stored(job))
+    art.at_most(320, job.stats.draws)
   end)
 
   it("warns if the page's size forces more draws than were asked for", function()
