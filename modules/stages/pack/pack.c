@@ -6,11 +6,12 @@
 #include "stages/pack/palettes.h"
 
 enum { ROTATE_NONE, ROTATE_CW, ROTATE_CCW };
+enum { PALETTES_NONE, PALETTES_PNG, PALETTES_WEBP };
 enum { LAYOUT_TIGHT, LAYOUT_GRID };
 
 typedef struct {
-  int max_size, rotate, group, layout, columns, effort;
-  bool power_of_two, split, palettes;
+  int max_size, rotate, group, palettes, layout, columns, effort;
+  bool power_of_two, split;
 } Settings;
 
 typedef struct {
@@ -123,14 +124,15 @@ static bool copy_pieces(void *context, int index, Error *error) {
 
 static bool find_families(void *context, int index, Error *error) {
   const Packing *packing = context;
+  Format format = packing->settings->palettes == PALETTES_WEBP ? FORMAT_WEBP : FORMAT_PNG;
   return palettes_find_families(packing->job, &packing->groups.at[index], packing->rules,
-                                (Encoding){FORMAT_PNG, -1, EFFORT_DEFAULT}, packing->families, error);
+                                (Encoding){format, -1, EFFORT_DEFAULT}, packing->families, error);
 }
 
 static bool find_groups(Packing *packing, Error *error) {
   Grouping grouping = (Grouping)packing->settings->group;
   if (!groups_find(packing->job, grouping, packing->families, &packing->groups, error)) return false;
-  if (!packing->settings->palettes) return true;
+  if (packing->settings->palettes == PALETTES_NONE) return true;
   if (!threads_run(packing->groups.count, find_families, packing, error)) return false;
   groups_free(&packing->groups);
   return groups_find(packing->job, grouping, packing->families, &packing->groups, error);
@@ -181,9 +183,10 @@ const Stage stage_pack = {
             {"group", OPTION_CHOICE, offsetof(Settings, group),
              .choices = (const char *const[]){"clip", "folder", NULL},
              .help = "keep each clip, or each folder, on pages of its own"},
-            {"palettes", OPTION_BOOLEAN, offsetof(Settings, palettes), "false",
-             .help =
-                 "give frames that share 256 colours pages of their own, where that makes the files smaller"},
+            {"palettes", OPTION_CHOICE, offsetof(Settings, palettes), "false",
+             .choices = (const char *const[]){"none", "png", "webp", NULL}, .switchable = true,
+             .help = "true gives frames that share 256 colours pages of their own, where that shrinks the "
+                     "files; a format says what to weigh them in if the pipeline lists no encode"},
             {"layout", OPTION_CHOICE, offsetof(Settings, layout), "tight",
              .choices = (const char *const[]){"tight", "grid", NULL},
              .help = "\"grid\" gives the frames equal cells in their order, to be found by index alone"},

@@ -1,0 +1,130 @@
+local clips = require "atlasrun.clips"
+
+---@param options table
+---@return string?
+local function check(options)
+  if options.layout ~= "grid" then
+    return options.columns and '`columns` is for a grid; did you mean to add layout = "grid"?'
+  elseif options.rotate ~= "none" then
+    return "a grid keeps every frame upright; leave `rotate` out"
+  elseif options.palettes ~= "none" then
+    return "a grid keeps the frames in their order, which `palettes` would break; leave it out"
+  end
+end
+
+---@param plan atlasrun.Plan
+---@return string?
+local function plan_grid(plan)
+  if plan:find "dice" then
+    return "a grid keeps each frame whole in its cell, so it cannot follow dice; take out one of them"
+  elseif plan:find "dedupe" then
+    return "a grid gives a repeated frame a cell too, so it cannot follow dedupe; take out one of them"
+  end
+end
+
+---Whoever packs for the download wants to see what came of it, so `weigh` is added if it is not there.
+---@param options table
+---@param plan atlasrun.Plan
+---@param use atlasrun.Use
+---@return string?
+local function plan_palettes(options, plan, use)
+  local bleed, encode = plan:find "bleed", plan:find "encode"
+  if bleed and not bleed.custom and bleed.options.color then
+    return "bleed { color = true } adds colours that a palette has no room for; leave `palettes` or `color` out"
+  elseif not encode or encode.custom then
+    return nil
+  elseif encode.options.quality then
+    return "lossy pages have no palette; leave out `palettes`, or encode's `quality`"
+  end
+  options.palettes = encode.options.format
+  if not plan:find "weigh" then
+    local step = require "atlasrun.weigh" {}
+    step.where = use.where
+    local weigh = require("atlasrun.plan").use(step, plan.job.name, "output")
+    weigh.index, plan.steps[#plan.steps + 1] = #plan.steps + 1, weigh
+  end
+end
+
+---@param options table
+---@param plan atlasrun.Plan
+---@param use atlasrun.Use
+---@return string?
+local function plan_pack(options, plan, use)
+  if options.power_of_two then -- dice must know the side that its pieces really have to fit
+    local side = 1
+    while side * 2 <= options.max_size do
+      side = side * 2
+    end
+    plan.job.max_size = side
+  end
+  if options.layout == "grid" then
+    return plan_grid(plan)
+  end
+  return options.palettes ~= "none" and plan_palettes(options, plan, use) or nil
+end
+
+---Names each frame's group after the clips as they stand now, which a script may have changed since the
+---frames came. A frame has one set of draws, so clips that share a frame must share their pages.
+---@param job atlasrun.Job
+---@return table<integer, string> # by frame; nothing for those in no clip
+local function groups_by_clip(job)
+  local joined, groups = {}, {}
+  local function root(name)
+    while joined[name] do
+      name = joined[name]
+    end
+    return name
+  end
+  for _, clip in ipairs(clips.list(job)) do
+    for _, index in ipairs(clip.frames) do
+      local other = root(groups[index] or clip.name)
+      joined[other] = other ~= clip.name and clip.name or nil
+      groups[index] = clip.name
+    end
+  end
+  for index = 1, #job.frames do
+    groups[index] = groups[index] and root(groups[index])
+  end
+  return groups
+end
+
+---@param job atlasrun.Job
+---@param names table<integer, string?>
+---@return table<integer, string?> # the names that they had
+local function swap_clip_names(job, names)
+  local before = {}
+  for index, frame in ipairs(job.frames) do
+    before[index], frame.clip = frame.clip, names[index]
+  end
+  return before
+end
+
+---@param job atlasrun.Job
+---@param max_size integer
+local function warn_of_large_frames(job, max_size)
+  for _, frame in ipairs(job.frames) do
+    local width, height = frame.image.width, frame.image.height
+    if (frame.alone or frame.data) and frame.draws[1] and math.max(width, height) > max_size then
+      local text = "pack: %s keeps a page of its own size, %dx%d, which is over max_size (%d)"
+      job:warn(text:format(frame.name, width, height, max_size))
+    end
+  end
+end
+
+---@type atlasrun.StageDeclaration
+return {
+  name = "pack",
+  check = check,
+  plan = plan_pack,
+  run = function(job, options, native)
+    local before = options.group == "clip" and swap_clip_names(job, groups_by_clip(job))
+    local _ <close> = before
+      and setmetatable({}, {
+        __close = function()
+          swap_clip_names(job, before)
+        end,
+      })
+    native()
+    warn_of_large_frames(job, options.max_size)
+  end,
+}
