@@ -1,0 +1,64 @@
+local glob = require "atlasrun.glob"
+local native_job = require "atlasrun.native.job"
+local pixels = require "atlasrun.native.pixels"
+local quantize = require "atlasrun.native.quantize"
+local states = require "atlasrun.state"
+
+---@param job atlasrun.Job
+---@param options table
+---@return atlasrun.Frame[][] # the sets of frames that get one palette each
+local function sets_of(job, options)
+  local selects, sets, by_key = glob.matcher(options.only or "*"), {}, {}
+  for _, frame in ipairs(job.frames) do
+    if not frame.data and frame.format ~= "jpeg" and selects(frame.name) then
+      local key = options.palette == "all" or options.palette == "clip" and frame.clip or frame
+      if not by_key[key] then
+        by_key[key] = {}
+        sets[#sets + 1] = by_key[key]
+      end
+      table.insert(by_key[key], frame)
+    end
+  end
+  return sets
+end
+
+---@type atlasrun.StageDeclaration
+return {
+  name = "quantize",
+  summary = "cut frames down to a palette of at most 256 colours, with the pngquant program",
+  phase = "pixels",
+  options = {
+    { name = "colors", type = "integer", default = 256, min = 3, max = 256, help = "clear counts as one" },
+    {
+      name = "palette",
+      choices = { "clip", "frame", "all" },
+      default = "clip",
+      help = "what gets one palette; frames that share one do not flicker, and can share a page",
+    },
+    { name = "dither", type = "boolean", default = false, help = "trade bands for noise and a larger file" },
+    { name = "only", type = "glob", help = "work only on the frames whose names match" },
+  },
+  run = function(job, options)
+    native_job.check_frames(job.frames)
+    local sets, frames, images, lengths = sets_of(job, options), {}, {}, {}
+    for index, set in ipairs(sets) do
+      lengths[index] = #set
+      for _, frame in ipairs(set) do
+        frames[#frames + 1], images[#images + 1] = frame, frame.image
+      end
+    end
+    local line, changed = states[job].line, 0
+    for index, image in ipairs(quantize.run(images, lengths, options.colors, options.dither)) do
+      local sum, count = pixels.solid_error(images[index], image)
+      if line then
+        line.error_sum, line.error_pixels = line.error_sum + sum, line.error_pixels + count
+      end
+      frames[index].image, changed = image, changed + (image:equals(images[index]) and 0 or 1)
+    end
+    job:count("frames changed", changed)
+    job:count("palettes", #sets)
+    if options.only and not sets[1] then
+      job:warn "quantize: no frame's name matches `only`, so the step did nothing"
+    end
+  end,
+}
