@@ -1,17 +1,16 @@
--- Makes examples/bat/wingbeat.mp4:  atlasrun examples/art/film_bat.lua examples/bat/wingbeat.mp4
+-- `atlasrun examples/art/film_bat.lua` makes examples/bat/wingbeat.mp4.
 -- The backdrop is as imperfect as a generated clip's: dull, uneven, darker in the corners, and noisy.
 local atlas = require "atlasrun"
 local paint_bat = require "bat"
 
 local WIDTH, HEIGHT, FRAMES = 1280, 720, 24
 
-local target = assert(arg[1], "name the MP4 file to write")
 local command = table.concat({
   ("ffmpeg -v error -y -f rawvideo -pix_fmt rgba -s %dx%d -r 24 -i -"):format(WIDTH, HEIGHT),
   "-vf scale=out_color_matrix=bt709:flags=bicubic+accurate_rnd+bitexact,format=yuv420p,noise=alls=3:allf=t",
   "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv",
   "-c:v libx264 -preset slow -crf 18 -threads 1 -bitexact -movflags +faststart",
-  "'file:" .. target:gsub("'", [['\'']]) .. "'",
+  "../bat/wingbeat.mp4",
 }, " ")
 
 local ffmpeg = assert(io.popen(command, "w"))

@@ -115,9 +115,19 @@ function Pen:layer(options, paint)
   paint(pen)
   if options.shadow then
     local shadow = pen.image:copy():rectangle(0, 0, width, height, { color = "#140a08", blend = "atop" })
-    self.image:composite(shadow:blur(options.shadow * 1.5), 0, options.shadow, { blend = "atop", opacity = 0.65 })
+    self.image:composite(
+      shadow:blur(options.shadow * 1.5),
+      0,
+      options.shadow,
+      { blend = "atop", opacity = 0.65 }
+    )
   end
-  self.image:composite(pen.image:blur(options.blur or 0), 0, 0, { blend = options.blend, opacity = options.opacity })
+  self.image:composite(
+    pen.image:blur(options.blur or 0),
+    0,
+    0,
+    { blend = options.blend, opacity = options.opacity }
+  )
 end
 
 return Pen

@@ -1,4 +1,4 @@
--- Makes the example sprites:  atlasrun --out examples/sprites examples/art/sprites.lua
+-- `atlasrun examples/art/sprites.lua` makes the pictures in examples/sprites.
 local atlas = require "atlasrun"
 local shapes = require "shapes"
 
@@ -43,6 +43,7 @@ local function coin(image, index)
 end
 
 -- Width, height and lift of each frame of a hop. It rests in the same pose twice.
+-- stylua: ignore
 local HOP = {
   { 24, 17, 0 }, { 26, 15, 0 }, { 29, 12, 0 }, { 19, 22, 2 }, { 20, 20, 9 },
   { 23, 17, 12 }, { 21, 19, 8 }, { 19, 21, 1 }, { 28, 13, 0 }, { 24, 17, 0 },
@@ -54,7 +55,14 @@ local function slime(image, index)
   local width, height, lift = table.unpack(HOP[index])
   local half, base = width / 2, 34 - lift
   local top, belly = base - height, lift > 0 and 0.3 or 0.18
-  local side = { 16 + half * 0.68, top + height * 0.26, 16 + half, base - height * belly - 1, 16 + half * 0.62, base - 0.5 }
+  local side = {
+    16 + half * 0.68,
+    top + height * 0.26,
+    16 + half,
+    base - height * belly - 1,
+    16 + half * 0.62,
+    base - 0.5,
+  }
   local other = shapes.reversed(side)
   for i = 1, #other, 2 do
     other[i] = 32 - other[i]
@@ -81,7 +89,10 @@ local function gem(image, index)
     if left < right then
       local shade = 1 + math.floor(3.2 * math.max(0, 1 - math.abs((left + right) / 2 + 0.3) / 1.2) + 0.4)
       image:polygon({ 12 + 10 * left, 9, 12 + 10 * right, 9, 12, 23 }, flat(shades[shade]))
-      image:polygon({ 12 + 10 * left, 9, 12 + 10 * right, 9, 12 + 6 * right, 3, 12 + 6 * left, 3 }, flat(shades[shade + 1]))
+      image:polygon(
+        { 12 + 10 * left, 9, 12 + 10 * right, 9, 12 + 6 * right, 3, 12 + 6 * left, 3 },
+        flat(shades[shade + 1])
+      )
     end
   end
   outline(image, "#101c52")
@@ -111,22 +122,36 @@ end
 ---@param index integer
 local function flame(image, index)
   local time = (index - 1) / 12
-  local phase, red = 2 * math.pi * time, { linear = { 0, 86, 0, 14 }, colors = { "#ff7a18", "#f03a12", "#d81e10b0" } }
+  local phase, red =
+    2 * math.pi * time, { linear = { 0, 86, 0, 14 }, colors = { "#ff7a18", "#f03a12", "#d81e10b0" } }
   image:polygon(tongue(17, 46, 20, phase + 2), red):polygon(tongue(47, 52, 20, phase + 4), red)
   image:polygon(tongue(32, 72, 36, phase), red)
   image:composite(image:copy():blur(5), 0, 0, { blend = "under", opacity = 0.8 })
-  image:polygon(tongue(32, 54, 27, phase - 0.5), { linear = { 0, 86, 0, 30 }, colors = { "#ffd23c", "#ff9a1c" } })
-  image:polygon(tongue(32, 30, 16, phase - 1), { linear = { 0, 86, 0, 54 }, colors = { "#fffef0", "#ffee88" } })
+  image:polygon(
+    tongue(32, 54, 27, phase - 0.5),
+    { linear = { 0, 86, 0, 30 }, colors = { "#ffd23c", "#ff9a1c" } }
+  )
+  image:polygon(
+    tongue(32, 30, 16, phase - 1),
+    { linear = { 0, 86, 0, 54 }, colors = { "#fffef0", "#ffee88" } }
+  )
   for spark = 1, 3 do
     local age = (time + spark / 3) % 1
-    image:circle(6 + 13 * spark + 4 * math.sin(6 * age + spark), 44 - 40 * age, 2 * math.sin(math.pi * age), "#ffc23c")
+    image:circle(
+      6 + 13 * spark + 4 * math.sin(6 * age + spark),
+      44 - 40 * age,
+      2 * math.sin(math.pi * age),
+      "#ffc23c"
+    )
   end
 end
 
 atlas.pipeline "sprites" {
+  out = "../sprites",
+
   atlas.draw { coin, clip = "coin", count = 8, size = { 24, 24 } },
   atlas.draw { gem, clip = "gem", count = 6, size = { 24, 24 } },
   atlas.draw { slime, clip = "slime", count = #HOP, size = { 32, 36 } },
   atlas.draw { flame, clip = "flame", count = 12, size = { 64, 96 } },
-  atlas.save_frames { "." },
+  atlas.save_frames { ".", effort = 9 },
 }

@@ -28,7 +28,8 @@ local function lock_at(coat, u, v)
   local angle = math.atan(dy + coat.droop * math.sqrt(dx * dx + dy * dy), dx) + (math.random() - 0.5) * 0.4
   local length = coat.length * (0.7 + 0.6 * math.random())
   local cos, sin = math.cos(angle) * length, math.sin(angle) * length
-  local curve = shapes.bow(x - cos * 0.45, y - sin * 0.45, x + cos * 0.55, y + sin * 0.55 + coat.sway, 0.11 * u)
+  local curve =
+    shapes.bow(x - cos * 0.45, y - sin * 0.45, x + cos * 0.55, y + sin * 0.55 + coat.sway, 0.11 * u)
   local facing = math.sqrt(math.max(0, 1 - u * u - v * v))
   return curve, 0.27 - 0.15 * u - 0.2 * v + 0.38 * facing + (math.random() - 0.5) * 0.09
 end
@@ -53,7 +54,11 @@ function fur.ball(pen, coat)
     local curve, outline, brightness = table.unpack(lock)
     local root, tip = shapes.ramp(coat.colors, brightness - 0.05), shapes.ramp(coat.colors, brightness + 0.09)
     pen:polygon(outline, { linear = { curve[1], curve[2], shapes.along(curve, 1) }, colors = { root, tip } })
-    pen:stroke(curve, { 0, 0.4, 1.3, 0 }, { color = shapes.ramp(coat.colors, brightness + 0.24), opacity = 0.5 })
+    pen:stroke(
+      curve,
+      { 0, 0.4, 1.3, 0 },
+      { color = shapes.ramp(coat.colors, brightness + 0.24), opacity = 0.5 }
+    )
   end
 end
 

@@ -34,9 +34,17 @@ local function paint_eye(pen, gaze)
     local ball = eye:at(-1, 0, 0, eye.side):at(gaze, 0)
     eye:blob(shape, "#fffaf0")
     ball:ellipse(0, 0, 25, 26.5, { color = "#4a2206", blend = "atop" })
-    ball:ellipse(0, 0, 23, 24.5, { radial = { 2, 15, 36 }, colors = { "#fff07a", "#ffab1a", "#9a4408" }, blend = "atop" })
+    ball:ellipse(
+      0,
+      0,
+      23,
+      24.5,
+      { radial = { 2, 15, 36 }, colors = { "#fff07a", "#ffab1a", "#9a4408" }, blend = "atop" }
+    )
     for spoke = 1, 22 do
-      ball:at(0, 0, spoke * 360 / 22):stroke({ 12, 0, 16, 0, 21, 0 }, { 1.8, 0 }, { color = "#8a3c0660", blend = "atop" })
+      ball
+        :at(0, 0, spoke * 360 / 22)
+        :stroke({ 12, 0, 16, 0, 21, 0 }, { 1.8, 0 }, { color = "#8a3c0660", blend = "atop" })
     end
     ball:ellipse(0, -1, 15, 17, "#120a0c")
     eye:glow(0, -32, 52, 26, "#2a1420", 0.6)
@@ -51,10 +59,17 @@ end
 ---@param open number how far the jaw hangs
 local function paint_mouth(pen, open)
   local lip = smooth { -45, 41, -30, 51, -13, 53, 0, 49, 0, 49, 13, 53, 30, 50, 46, 38 }
-  local mouth = shapes.joined(lip, smooth { 46, 38, 33, 62 + open * 0.6, 2, 76 + open, -30, 64 + open * 0.6, -45, 41 })
+  local mouth =
+    shapes.joined(lip, smooth { 46, 38, 33, 62 + open * 0.6, 2, 76 + open, -30, 64 + open * 0.6, -45, 41 })
   pen:layer({}, function(inside)
     inside:polygon(mouth, { linear = { 0, 50, 0, 84 }, colors = { "#200808", "#5e1410" } })
-    inside:ellipse(2, 78 + open, 21, 15, { radial = { 0, 70 + open, 24 }, colors = { "#ff8a66", "#c8402a" }, blend = "atop" })
+    inside:ellipse(
+      2,
+      78 + open,
+      21,
+      15,
+      { radial = { 0, 70 + open, 24 }, colors = { "#ff8a66", "#c8402a" }, blend = "atop" }
+    )
     inside:stroke(bow(2, 64 + open, 2, 74 + open, 0.05), { 2.2, 0 }, "#8a2014")
   end)
   pen:polygon(mouth, { color = EDGE, stroke = 3.6 })
@@ -89,7 +104,8 @@ return function(pen, wave)
   end
   pen:layer({ shadow = 3 }, function(skull)
     for i = -1, 1 do
-      local tuft = shapes.taper(bow(i * 12, -70, i * 20 + 10, -120 + math.abs(i) * 12 + sway, 0.16), { 22, 15, 0 })
+      local tuft =
+        shapes.taper(bow(i * 12, -70, i * 20 + 10, -120 + math.abs(i) * 12 + sway, 0.16), { 22, 15, 0 })
       skull:polygon(tuft, { color = EDGE, stroke = 5 })
       skull:polygon(tuft, shapes.ramp(fur.BROWN, 0.68 - 0.08 * i))
     end
@@ -105,7 +121,10 @@ return function(pen, wave)
     coat.sway, coat.narrow, coat.outline = sway, -0.14, true
     fur.ball(skull, coat)
   end)
-  fur.ball(pen:at(0, 50), { radii = { 54, 33 }, colors = fur.CREAM, crown = { 0, -22 }, length = 15, droop = 0.1, sway = 0 })
+  fur.ball(
+    pen:at(0, 50),
+    { radii = { 54, 33 }, colors = fur.CREAM, crown = { 0, -22 }, length = 15, droop = 0.1, sway = 0 }
+  )
   for side = -1, 1, 2 do
     paint_eye(pen:at(side * 47, -8, 0, side), 0.5 + 1.2 * wave(0.1))
   end

@@ -9,7 +9,8 @@ local shapes = require "shapes"
 local function paint_leg(pen)
   local leg = shapes.taper(shapes.bow(0, -10, 0, 52, 0.1), { 30, 18, 12, 16 })
   for toe = -1, 1 do
-    local claw = shapes.taper(shapes.bow(toe * 4, 48, toe * 12 - 3, 78 - 4 * math.abs(toe), 0.18), { 9, 8, 6, 0 })
+    local claw =
+      shapes.taper(shapes.bow(toe * 4, 48, toe * 12 - 3, 78 - 4 * math.abs(toe), 0.18), { 9, 8, 6, 0 })
     pen:polygon(claw, { color = fur.EDGE, stroke = 4.5 })
     pen:polygon(claw, { linear = { 0, 62, 0, 66 }, colors = { "#a5632f", "#fbefd5" } })
   end
@@ -21,7 +22,11 @@ end
 ---@param pen Pen
 ---@param tip number
 local function paint_tail(pen, tip)
-  local skin = shapes.joined({ -36, 80, 36, 80 }, shapes.bow(48, 130, 0, tip, -0.18), shapes.bow(0, tip, -48, 130, -0.18))
+  local skin = shapes.joined(
+    { -36, 80, 36, 80 },
+    shapes.bow(48, 130, 0, tip, -0.18),
+    shapes.bow(0, tip, -48, 130, -0.18)
+  )
   pen:polygon(skin, { linear = { 0, 100, 0, tip }, colors = { "#0a2436", "#1f8c88" } })
   pen:polygon(skin, { color = "#08202e", stroke = 4.5 })
   pen:stroke(shapes.bow(0, 90, 0, tip + 6, 0), { 12, 7, 2 }, fur.EDGE)
@@ -47,7 +52,8 @@ return function(image, beat)
   end
   body:layer({ shadow = 5 }, function(pen)
     for side = -1, 1, 2 do
-      local shoulder = { radii = { 30, 27 }, colors = fur.BROWN, crown = { -60 * side, -30 }, length = 26, droop = 0.2 }
+      local shoulder =
+        { radii = { 30, 27 }, colors = fur.BROWN, crown = { -60 * side, -30 }, length = 26, droop = 0.2 }
       shoulder.sway, shoulder.outline = sway, true
       fur.ball(pen:at(side * 60, -38 - 6 * wave(0)), shoulder)
     end

@@ -104,7 +104,8 @@ local function paint_skin(pen, wing, light)
   local x, y = along(wing.fore, 1)
   local front = bow(-10, -26, x, y, -0.1)
   local outline = joined(front, wing.ribs[1], joined(table.unpack(wing.hems)), { -30, 60 })
-  local colors = { shapes.ramp(SKIN, 0.15 + light), shapes.ramp(SKIN, 0.45 + light), shapes.ramp(SKIN, 0.68 + light) }
+  local colors =
+    { shapes.ramp(SKIN, 0.15 + light), shapes.ramp(SKIN, 0.45 + light), shapes.ramp(SKIN, 0.68 + light) }
   pen:polygon(outline, { radial = { x, y, 290 }, colors = colors })
   pen:layer({ blur = 15, blend = "atop" }, function(soft)
     for panel = 1, #wing.hems do
@@ -130,7 +131,8 @@ local function paint_veins(pen, wing)
     pen:stroke(panel_curve(wing, panel, trunk), { 2.8, 2, 0.4 }, vein)
     for branch = 1, 5 do
       local out, way = 0.24 + 0.1 * branch + 0.03 * math.sin(panel * 5 + branch * 3), (-1) ^ (branch + panel)
-      local path = { 0.5, out, 0.5 + 0.16 * way, out + 0.07, 0.5 + 0.24 * way, out + 0.14, 0.5 + 0.36 * way, out + 0.2 }
+      local path =
+        { 0.5, out, 0.5 + 0.16 * way, out + 0.07, 0.5 + 0.24 * way, out + 0.14, 0.5 + 0.36 * way, out + 0.2 }
       pen:stroke(panel_curve(wing, panel, path), { 1.9, 0.3 }, vein)
     end
   end
@@ -163,8 +165,16 @@ local function paint_arm(pen, wing)
   local hook = shapes.taper(bow(-3, 0, 22, -11, -0.2), { 10, 7, 0 })
   claw:polygon(hook, { color = BONE_EDGE, stroke = 4 })
   claw:polygon(hook, "#fbefd5")
-  local arm = shapes.smooth(joined({ 0, 0 }, { along(wing.upper, 0.6) }, { along(wing.upper, 0.95) },
-    { along(wing.fore, 0.2) }, { along(wing.fore, 0.6) }, { x, y }))
+  local arm = shapes.smooth(
+    joined(
+      { 0, 0 },
+      { along(wing.upper, 0.6) },
+      { along(wing.upper, 0.95) },
+      { along(wing.fore, 0.2) },
+      { along(wing.fore, 0.6) },
+      { x, y }
+    )
+  )
   local bones = { { arm, { 38, 25, 23, 18, 14, 21 } }, { thumb, { 20, 11, 9 } } }
   for i = 1, #FINGERS do
     local size = i == 1 and 1.35 or 1
