@@ -6,7 +6,7 @@
 
 // Steps of colour, out of 255, below which a difference is taken for noise; and how many stronger ones
 // make a measurement.
-enum { FAINT_STEP = 12, ENOUGH_EDGES = 64 };
+enum { FAINT_STEP = 12, ENOUGH_EDGES = 64, LEAST_SHARPNESS = 8 };
 
 typedef struct {
   Plane plane;
@@ -47,7 +47,8 @@ bool picture_measure_site(const Picture *picture, bool vertical, double *site) {
     }
   }
   int64_t bend = 2 * sums[1] - sums[0] - sums[2];
-  if (edges < ENOUGH_EDGES || bend <= 0) return false;
+  // A flat peak comes of gradients, as in smoke, whose lopsidedness says nothing of the samples.
+  if (edges < ENOUGH_EDGES || bend * LEAST_SHARPNESS <= sums[1]) return false;
   *site = (double)(sums[2] - sums[0]) / (double)bend;
   return true;
 }

@@ -131,14 +131,17 @@ function coding.site(name, turns)
   return x, y
 end
 
----A decoder says "left" also of a file that says nothing, and half of those are centred.
+-- Centred samples measure within 0.1 of 0, and left ones from 0.55 to 1, as blur and compression allow.
+local LEFT_ENOUGH = 0.35
+
+---A decoder says "left" also of a file that says nothing, and many of those are centred.
 ---@param picture atlasrun.native.Picture
 ---@param turns integer
 ---@return "left"|"center"
 function coding.measure_site(picture, turns)
   local x, y = coding.site("left", turns)
   local site = picture:measure_site(y ~= 0)
-  return site and site * (x + y) > 0.5 and "left" or "center"
+  return site and site * (x + y) > LEFT_ENOUGH and "left" or "center"
 end
 
 return coding
