@@ -36,6 +36,7 @@ local native = require "atlasrun.native.video"
 ---@field private phase "opening"|"describing"|"decoding"
 ---@field private current? atlasrun.footage.Track the stream that the log is describing
 ---@field private complaint? string the first error that did not stop the run by itself
+---@field private refers_elsewhere? boolean
 ---@field private last_line? string
 local Run = {}
 Run.__index = Run
@@ -110,6 +111,8 @@ function Run:refuse_for(text)
     self:refuse("%s", excess)
   elseif self.phase ~= "opening" and not self.track then
     self:refuse "the file has no video in it (only sound, say); check the path"
+  elseif self.refers_elsewhere then
+    self:refuse "the video refers to another file for its data, which is never opened; export it self-contained"
   elseif
     text:find "Unknown decoder"
     or text:find "[Dd]ecoder.* not found"
@@ -239,6 +242,8 @@ function Run:note(line)
     self:note_description(text)
   elseif text:find "^Input #0" then
     self.phase = "describing"
+  elseif is_demuxer(source) and text:find "^Skipped opening external track" then
+    self.refers_elsewhere = true
   elseif text ~= "" then
     self.last_line = text
   end
