@@ -1,4 +1,7 @@
 // atlasrun.native.video: decoders, the pictures that they give, and their conversion to images.
+#include <string.h>
+#include <zlib.h>
+
 #include "arguments.h"
 #include "core/limits.h"
 #include "io/video/animation.h"
@@ -83,8 +86,19 @@ static int measure_site(lua_State *L) {
   return 1;
 }
 
+static int load_picture(lua_State *L) {
+  Picture *picture = luaL_checkudata(L, 1, PICTURE_TYPE);
+  const Image *image = check_image(L, 2);
+  Layout layout = {image->width, image->height, MODEL_RGBA, 8};
+  Error error;
+  if (!picture_prepare(picture, &layout, &error)) return raise_error(L, &error);
+  memcpy(picture->data, image->pixels, layout_bytes(&layout));
+  return 0;
+}
+
 static int new_picture(lua_State *L) {
-  static const luaL_Reg methods[] = {{"measure_site", measure_site}, {"close", close_picture}, {0}};
+  static const luaL_Reg methods[] = {
+      {"measure_site", measure_site}, {"load", load_picture}, {"close", close_picture}, {0}};
   static const HandleType type = {PICTURE_TYPE, close_picture, methods};
   push_handle(L, &type, sizeof(Picture));
   return 1;
@@ -219,13 +233,17 @@ static int most_pixels(lua_State *L) {
   return 1;
 }
 
+static int checksum(lua_State *L) {
+  size_t size = 0;
+  const char *bytes = luaL_checklstring(L, 1, &size);
+  lua_pushinteger(L, (lua_Integer)crc32_z(0, (const Bytef *)bytes, size));
+  return 1;
+}
+
 void bind_video(lua_State *L) {
-  static const luaL_Reg functions[] = {{"picture", new_picture},
-                                       {"convert", convert},
-                                       {"decoder", new_decoder},
-                                       {"animation", new_animation},
-                                       {"size_fits", size_fits},
-                                       {"most_pixels", most_pixels},
-                                       {0}};
+  static const luaL_Reg functions[] = {{"picture", new_picture}, {"convert", convert},
+                                       {"decoder", new_decoder}, {"animation", new_animation},
+                                       {"size_fits", size_fits}, {"most_pixels", most_pixels},
+                                       {"crc32", checksum},      {0}};
   luaL_newlib(L, functions);
 }

@@ -21,6 +21,7 @@
 ---A buffer for one frame as its decoder stores it.
 ---@class atlasrun.native.Picture
 ---@field measure_site fun(self: atlasrun.native.Picture, vertical: boolean): number? nil if it cannot be told
+---@field load fun(self: atlasrun.native.Picture, image: atlasrun.Image)
 ---@field close fun(self: atlasrun.native.Picture)
 
 ---A program that writes raw pictures to its output, a log to its errors and a listing to descriptor 3.
@@ -58,6 +59,7 @@ function Decoder:close() end
 ---@field animation fun(path: string): atlasrun.native.Animation?, string?
 ---@field size_fits fun(width: integer, height: integer): true?, string? the limits, and the memory that is left
 ---@field most_pixels fun(): integer that one frame may have
+---@field crc32 fun(bytes: string): integer as PNG has it
 local video = {}
 
 return video

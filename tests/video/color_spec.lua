@@ -7,7 +7,11 @@ local UNTAGGED = ",format=yuv420p,setparams=colorspace=unknown:range=unknown"
 
 local function flat(width, height, filter, arguments)
   local image = atlas.image(width, height):fill(table.unpack(PAINT))
-  return films.make(".mp4", { image }, ("-vf scale=flags=accurate_rnd:%s -c:v libx264 -qp 0 %s"):format(filter, arguments or ""))
+  return films.make(
+    ".mp4",
+    { image },
+    ("-vf scale=flags=accurate_rnd:%s -c:v libx264 -qp 0 %s"):format(filter, arguments or "")
+  )
 end
 
 local function miss(job)
@@ -43,10 +47,12 @@ describe("a video's colour", function()
   end)
 
   describe("at edges", function()
-    local disc = support.image(97, 96, function(x, y)
-      local inside = math.max(0, math.min(1, 38 - math.sqrt((x - 47.3) ^ 2 + (y - 48.1) ^ 2)))
-      return 255 - 15 * inside // 1, 220 * inside // 1, 255 - 215 * inside // 1, 255
-    end):crop(0, 0, 96, 96)
+    local disc = support
+      .image(97, 96, function(x, y)
+        local inside = math.max(0, math.min(1, 38 - math.sqrt((x - 47.3) ^ 2 + (y - 48.1) ^ 2)))
+        return 255 - 15 * inside // 1, 220 * inside // 1, 255 - 215 * inside // 1, 255
+      end)
+      :crop(0, 0, 96, 96)
 
     local function film(position)
       local filter = "-vf scale=flags=bicubic+accurate_rnd+full_chroma_inp:out_v_chr_pos=128:out_h_chr_pos="
@@ -67,7 +73,8 @@ describe("a video's colour", function()
 
     it("is the same on any number of threads, with vector code or without", function()
       local box, results = support.sandbox(), {}
-      local script = 'require("atlasrun").pipeline "p" { require("atlasrun").video { %q }, require("atlasrun").save_frames { "f" } }'
+      local script =
+        'require("atlasrun").pipeline "p" { require("atlasrun").video { %q }, require("atlasrun").save_frames { "f" } }'
       box:write("script.lua", script:format(film(0)))
       for index, command in ipairs { '"$ATLASRUN" --jobs 4', 'ATLASRUN_SIMD=0 "$ATLASRUN" --jobs 1' } do
         assert.equal(0, box:shell(command .. " script.lua --out " .. index).status)

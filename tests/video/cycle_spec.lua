@@ -19,7 +19,8 @@ end
 
 local function orbit(period, drift)
   return function(time)
-    return 16 + 6 * math.cos(TURN * time / period) + (drift or 0) * time, 16 + 6 * math.sin(TURN * time / period)
+    return 16 + 6 * math.cos(TURN * time / period) + (drift or 0) * time,
+      16 + 6 * math.sin(TURN * time / period)
   end
 end
 
@@ -48,9 +49,12 @@ describe("the search for a cycle", function()
   end)
 
   it("keeps both halves of a stride that are only alike", function()
-    assert.equal(20, find(70, function(time)
-      return 16 + 7 * math.sin(TURN * time / 10), 16 + 0.7 * math.sin(TURN * time / 20)
-    end).length)
+    assert.equal(
+      20,
+      find(70, function(time)
+        return 16 + 7 * math.sin(TURN * time / 10), 16 + 0.7 * math.sin(TURN * time / 20)
+      end).length
+    )
   end)
 
   it("skips a lead-in, and counts a pause as part of the cycle", function()
@@ -58,9 +62,12 @@ describe("the search for a cycle", function()
       return orbit(14)(math.max(time, 25))
     end)
     assert.is_true(found.length == 14 and found.first >= 25)
-    assert.equal(20, find(64, function(time)
-      return orbit(6)(math.min(time % 20, 6))
-    end).length)
+    assert.equal(
+      20,
+      find(64, function(time)
+        return orbit(6)(math.min(time % 20, 6))
+      end).length
+    )
   end)
 
   it("keeps a clip that is one cycle, without a last frame that repeats the first", function()
@@ -82,7 +89,8 @@ describe("video { cycle = true }", function()
   it("adds one uncut cycle, and reports its span and seam", function()
     local file = films.make(".mp4", dots(40, orbit(15)), films.H264)
     local job, all = films.read(file, { cycle = true, matrix = "bt601" }), films.read(file)
-    local first = tonumber(support.notes(job)[1]:match "a cycle of 15 frames, (%d+) to %d+ of 40 .* seam error %d")
+    local first =
+      tonumber(support.notes(job)[1]:match "a cycle of 15 frames, (%d+) to %d+ of 40 .* seam error %d")
     assert.equal(15, #job.frames)
     for index, frame in ipairs(job.frames) do
       assert.is_true(frame.image:equals(all.frames[first + index - 1].image))

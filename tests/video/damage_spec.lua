@@ -20,9 +20,17 @@ describe("a video that is cut or overwritten is refused:", function()
   local function check(ending, bytes)
     assert.equal(12, #films.read(films.write(ending, bytes)).frames)
     for _, length in ipairs { 14, #bytes // 10, #bytes // 2, #bytes * 9 // 10, #bytes - 1 } do
-      support.contains(films.refusal(films.write(ending, bytes:sub(1, length)), { to = 0.04 }), "film" .. ending, "truncated")
+      support.contains(
+        films.refusal(films.write(ending, bytes:sub(1, length)), { to = 0.04 }),
+        "film" .. ending,
+        "truncated"
+      )
     end
-    support.contains(films.refusal(films.write(ending, overwritten(bytes, 0.45))), "film" .. ending, "the video is")
+    support.contains(
+      films.refusal(films.write(ending, overwritten(bytes, 0.45))),
+      "film" .. ending,
+      "the video is"
+    )
   end
 
   for _, case in ipairs {

@@ -1,5 +1,6 @@
 -- Small videos whose right frames are known.
 local atlas = require "atlasrun"
+local native = require "atlasrun.native.video"
 local process = require "atlasrun.native.process"
 local support = require "support"
 
@@ -38,7 +39,11 @@ function films.make(name, images, arguments, rate)
     raw[index] = image:bytes()
   end
   local file = films.write(name, "")
-  local input = ("-f rawvideo -pix_fmt rgba -s %dx%d -r %s -i -"):format(images[1].width, images[1].height, rate or 25)
+  local input = ("-f rawvideo -pix_fmt rgba -s %dx%d -r %s -i -"):format(
+    images[1].width,
+    images[1].height,
+    rate or 25
+  )
   films.ffmpeg(table.concat(raw), input, arguments or "", { "file:" .. file })
   return file
 end
@@ -52,7 +57,16 @@ function films.numbered(count)
   for number = 1, count do
     images[number] = atlas.image(64, 16):fill(0, 0, 0, 255)
     for bit = 0, 7 do
-      images[number]:fill(number >> bit & 1 == 1 and 255 or 0, number >> bit & 1 == 1 and 255 or 0, 0, 255, bit * 8, 0, 8, 16)
+      images[number]:fill(
+        number >> bit & 1 == 1 and 255 or 0,
+        number >> bit & 1 == 1 and 255 or 0,
+        0,
+        255,
+        bit * 8,
+        0,
+        8,
+        16
+      )
     end
   end
   return images
@@ -99,7 +113,10 @@ end
 
 -- The greatest and the mean difference of a channel between two images of one size.
 function films.difference(a, b)
-  assert(a.width == b.width and a.height == b.height, ("%dx%d is not %dx%d"):format(a.width, a.height, b.width, b.height))
+  assert(
+    a.width == b.width and a.height == b.height,
+    ("%dx%d is not %dx%d"):format(a.width, a.height, b.width, b.height)
+  )
   local first, second, most, sum = a:bytes(), b:bytes(), 0, 0
   for index = 1, #first do
     local difference = math.abs(first:byte(index) - second:byte(index))
@@ -120,11 +137,43 @@ function films.webp(width, height, frames)
   }
   for _, frame in ipairs(frames) do
     local image = frame.image
-    local place = string.pack("<I3I3I3I3", (frame.x or 0) // 2, (frame.y or 0) // 2, image.width - 1, image.height - 1)
+    local place =
+      string.pack("<I3I3I3I3", (frame.x or 0) // 2, (frame.y or 0) // 2, image.width - 1, image.height - 1)
     local header = place .. string.pack("<I3B", frame.duration or 40, 0)
     chunks[#chunks + 1] = riff_chunk("ANMF", header .. image:encode("webp"):sub(13))
   end
   return films.write(".webp", riff_chunk("RIFF", "WEBP" .. table.concat(chunks)))
+end
+
+local function png_chunk(name, body)
+  return string.pack(">I4", #body) .. name .. body .. string.pack(">I4", native.crc32(name .. body))
+end
+
+-- An APNG with a still for older viewers. A frame is { image =, x =, y =, dispose =, blend = }.
+function films.apng(still, frames)
+  local function pixels(image) -- one stored block of zlib
+    local rows = image:bytes():gsub(("."):rep(4 * image.width), "\0%0")
+    local low, high = 1, 0
+    for index = 1, #rows do
+      low = (low + rows:byte(index)) % 65521
+      high = (high + low) % 65521
+    end
+    return "\x78\1\1" .. string.pack("<I2I2", #rows, #rows ~ 65535) .. rows .. string.pack(">I2I2", high, low)
+  end
+  local chunks = {
+    png_chunk("IHDR", string.pack(">I4I4BBxxx", still.width, still.height, 8, 6)),
+    png_chunk("acTL", string.pack(">I4I4", #frames, 0)),
+    png_chunk("IDAT", pixels(still)),
+  }
+  for index, frame in ipairs(frames) do
+    local image = frame.image
+    local place =
+      string.pack(">I4I4I4I4I4", 2 * index - 2, image.width, image.height, frame.x or 0, frame.y or 0)
+    chunks[#chunks + 1] =
+      png_chunk("fcTL", place .. string.pack(">I2I2BB", 1, 10, frame.dispose or 0, frame.blend or 0))
+    chunks[#chunks + 1] = png_chunk("fdAT", string.pack(">I4", 2 * index - 1) .. pixels(image))
+  end
+  return films.write(".png", "\x89PNG\r\n\x1A\n" .. table.concat(chunks) .. png_chunk("IEND", ""))
 end
 
 return films

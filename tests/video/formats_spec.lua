@@ -19,7 +19,11 @@ describe("a video's pixels", function()
 
   for _, format in ipairs { "yuv420p", "yuv422p10le", "yuv444p12le", "yuv440p", "yuv411p", "gbrp10le" } do
     it("come through " .. format .. " at an odd size", function()
-      local file = films.make(".mkv", { picture }, "-c:v ffv1 -sws_flags accurate_rnd+full_chroma_inp -pix_fmt " .. format)
+      local file = films.make(
+        ".mkv",
+        { picture },
+        "-c:v ffv1 -sws_flags accurate_rnd+full_chroma_inp -pix_fmt " .. format
+      )
       local most, mean = films.difference(picture, first_image(file))
       assert.is_true(most <= 9 and mean < 1, most .. " " .. mean)
     end)
@@ -40,7 +44,9 @@ describe("a video's pixels", function()
 
   it("are exact where the format is, and it is known by content", function()
     for _, arguments in ipairs { "-f apng", "-c:v qtrle -f mov", "-c:v png -f avi" } do
-      assert.is_true(translucent:equals(first_image(films.make(".mp4", { translucent, translucent }, arguments))))
+      assert.is_true(
+        translucent:equals(first_image(films.make(".mp4", { translucent, translucent }, arguments)))
+      )
     end
   end)
 
@@ -49,6 +55,31 @@ describe("a video's pixels", function()
     local job = films.read(films.webp(47, 33, { { image = picture }, { image = dot, x = 4, y = 6 } }))
     assert.is_true(picture:equals(job.frames[1].image))
     assert.is_true(picture:copy():paste(dot, 4, 6):equals(job.frames[2].image))
+  end)
+
+  it("are blended and disposed of as an APNG says", function()
+    local function row(...)
+      return require("atlasrun.native.image").new(select("#", ...), 1, table.concat { ... })
+    end
+    local RED, GLASS, MIX, CLEAR = "\255\0\0\255", "\0\0\255\51", "\204\0\51\255", "\0\0\0\0"
+    local frames = {
+      { image = row(RED, RED, CLEAR) },
+      { image = row(GLASS, GLASS), x = 1, blend = 1, dispose = 2 },
+      { image = row(GLASS), dispose = 1 },
+      { image = row(CLEAR), x = 1, blend = 1 },
+    }
+    local shown = {}
+    for index, frame in ipairs(films.read(films.apng(row(MIX, MIX, MIX), frames)).frames) do
+      shown[index] = frame.image:bytes()
+    end
+    assert.same(
+      { RED .. RED .. CLEAR, RED .. MIX .. GLASS, GLASS .. RED .. CLEAR, CLEAR .. RED .. CLEAR },
+      shown
+    )
+    support.contains(
+      films.refusal(films.apng(row(RED), { { image = row(RED), x = 1 } })),
+      "outside the picture"
+    )
   end)
 
   it("are turned upright, and cropped after that", function()

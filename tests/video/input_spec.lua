@@ -51,7 +51,9 @@ describe("video's input", function()
   it("cannot take its frames from a file that it refers to", function()
     local box = support.sandbox()
     local movie = films.bytes(films.make(".mov", films.numbered(3), films.H264))
-    local alias = ("\0"):rep(130) .. string.pack(">I2I2", 1, 1) .. ("\0"):rep(16)
+    local alias = ("\0"):rep(130)
+      .. string.pack(">I2I2", 1, 1)
+      .. ("\0"):rep(16)
       .. string.pack(">I2s2i2I2", 2, "/other.mov", -1, 0)
     local entry = string.pack(">I4c4I4", 12 + #alias, "alis", 0) .. alias
     local at = movie:find("dref", 1, true) + 12
@@ -63,7 +65,10 @@ describe("video's input", function()
     end
     box:write("other.mov", movie)
     local bait = box:write("bait.mov", referring)
-    assert.equal(3 * 64 * 16, #films.ffmpeg(nil, "-enable_drefs 1 -i", { bait }, "-pix_fmt gray -f rawvideo -"))
+    assert.equal(
+      3 * 64 * 16,
+      #films.ffmpeg(nil, "-enable_drefs 1 -i", { bait }, "-pix_fmt gray -f rawvideo -")
+    )
     support.contains(films.refusal(bait), "bait.mov", "another file")
   end)
 
@@ -71,7 +76,10 @@ describe("video's input", function()
     local gif = films.bytes(films.make(".gif", films.numbered(2)))
     local huge = gif:sub(1, 6) .. string.pack("<I2I2", 30000, 30000) .. gif:sub(11)
     support.contains(films.refusal(films.write(".gif", huge)), "30000x30000 is over the limit")
-    support.contains(films.refusal(films.webp(40000, 2, { { image = atlas.image(2, 2) } })), "40000x2 is over")
+    support.contains(
+      films.refusal(films.webp(40000, 2, { { image = atlas.image(2, 2) } })),
+      "40000x2 is over"
+    )
     local wide = films.write(".mkv", "")
     films.ffmpeg(nil, "-f lavfi -i color=s=33000x2 -frames:v 1 -c:v ffv1", { wide })
     support.contains(films.refusal(wide), "33000x2 is over the limit")
@@ -80,7 +88,9 @@ describe("video's input", function()
   it("is refused if a frame would not fit the memory limit", function()
     local large = films.write(".mp4", "")
     films.ffmpeg(nil, "-f lavfi -i color=s=2000x2000 -frames:v 1 -preset ultrafast", { large })
-    local result = support.sandbox():script(('atlas.pipeline "p" { atlas.video { %q } }'):format(large), "--max-memory", "8")
+    local result = support
+      .sandbox()
+      :script(('atlas.pipeline "p" { atlas.video { %q } }'):format(large), "--max-memory", "8")
     assert.equal(2, result.status)
     support.contains(result.err, "over the memory limit of 8 MB")
   end)

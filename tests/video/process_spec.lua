@@ -17,7 +17,10 @@ describe("process.run", function()
   end)
 
   it("gives the status, a signal, or nil for a missing program", function()
-    assert.same({ 3, "", "no\n" }, { process.run { "sh", "-c", "echo no >&2; exit 3", input = ("x"):rep(1 << 20) } })
+    assert.same(
+      { 3, "", "no\n" },
+      { process.run { "sh", "-c", "echo no >&2; exit 3", input = ("x"):rep(1 << 20) } }
+    )
     assert.equal(-13, (process.run { "sh", "-c", "kill -PIPE $$" })) -- which the host itself ignores
     assert.is_nil((process.run { "atlasrun-has-no-such-program" }))
   end)
@@ -33,9 +36,17 @@ describe("ffmpeg", function()
   local function prepare(body, after)
     box = support.sandbox()
     local real = box:shell("command -v ffmpeg").out:gsub("\n", "")
-    box:write("bin/ffmpeg", ("#!/bin/sh\nREAL=%s\necho $$ >%s\n%s\n"):format(support.quote(real), support.quote(box:path "pid"), body))
+    box:write(
+      "bin/ffmpeg",
+      ("#!/bin/sh\nREAL=%s\necho $$ >%s\n%s\n"):format(
+        support.quote(real),
+        support.quote(box:path "pid"),
+        body
+      )
+    )
     box:shell "chmod +x bin/ffmpeg"
-    local script = 'local atlas = require "atlasrun"; atlas.pipeline "p" { atlas.video { %q }, %s atlas.scale { height = 9 } }'
+    local script =
+      'local atlas = require "atlasrun"; atlas.pipeline "p" { atlas.video { %q }, %s atlas.scale { height = 9 } }'
     box:write("script.lua", script:format(file, after or ""))
   end
 
@@ -51,7 +62,10 @@ describe("ffmpeg", function()
   local function assert_gone()
     local alive = "grep -qs '^State:.[^Z]' /proc/$(cat pid)/status"
     assert.is_truthy(box:read "pid")
-    assert.equal(1, box:shell(("for i in $(seq 100); do %s || exit 1; sleep 0.05; done"):format(alive)).status)
+    assert.equal(
+      1,
+      box:shell(("for i in $(seq 100); do %s || exit 1; sleep 0.05; done"):format(alive)).status
+    )
   end
 
   it("is asked for by name when it is missing", function()

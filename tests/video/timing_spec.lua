@@ -62,7 +62,8 @@ describe("video", function()
   end)
 
   it("finds the same frames when it seeks, also among open groups of pictures", function()
-    local arguments = films.H264 .. " -x264-params keyint=12:open-gop=1:b-adapt=0:scenecut=0 -output_ts_offset 3"
+    local arguments = films.H264
+      .. " -x264-params keyint=12:open-gop=1:b-adapt=0:scenecut=0 -output_ts_offset 3"
     for _, ending in ipairs { ".mp4", ".mkv" } do
       local file = films.make(ending, films.numbered(160), arguments)
       assert.same(range(126, 135), films.numbers(films.read(file, { from = 5, to = 5.4 })))

@@ -1,4 +1,5 @@
--- A video's pictures in order, with their times, from ffmpeg or from libwebp.
+-- A video's pictures in order, with their times, from ffmpeg, libpng or libwebp.
+local apng = require "atlasrun.footage.apng"
 local coding = require "atlasrun.footage.coding"
 local fault = require "atlasrun.fault"
 local ffmpeg = require "atlasrun.footage.ffmpeg"
@@ -18,7 +19,7 @@ local timing = require "atlasrun.footage.timing"
 ---@field tags atlasrun.footage.Tags
 ---@field length? number roughly how many seconds it lasts
 ---@field resized? boolean the frame size changed on the way, and ffmpeg scaled it back
----@field private animation? atlasrun.native.Animation
+---@field private animation? atlasrun.native.Animation|atlasrun.footage.Apng
 ---@field private run? atlasrun.footage.Run
 ---@field private clock atlasrun.footage.Clock
 ---@field private origin number
@@ -109,8 +110,13 @@ function Reader:start_ffmpeg(seek)
 end
 
 ---@private
-function Reader:start_webp()
-  local animation, cause = native.animation(self.container.path)
+function Reader:start_animation()
+  local animation, cause
+  if self.container.demuxer == "apng" then
+    animation = apng.open(self.container)
+  else
+    animation, cause = native.animation(self.container.path)
+  end
   if not animation then
     fault.raise("%s: %s", self.container.name, cause)
   end
@@ -131,8 +137,8 @@ function Reader:start(skip)
   self:__close()
   self.count, self.started = 0, false
   check_size(container.name, container.width or 1, container.height or 1)
-  if container.demuxer == "webp" then
-    self:start_webp()
+  if container.demuxer == "webp" or container.demuxer == "apng" then
+    self:start_animation()
   else
     self:start_ffmpeg(skip and skip.origin + skip.to)
   end
@@ -174,7 +180,7 @@ function Reader:take_from_ffmpeg(picture, ahead)
   return nil, self.clock:last_duration(self.container, packets, self.time)
 end
 
----An animated image's own delays are used, since versions of ffmpeg differ on them.
+---A GIF's own delays are used too, since versions of ffmpeg differ on them.
 ---@private
 ---@param picture atlasrun.native.Picture
 ---@param ahead integer

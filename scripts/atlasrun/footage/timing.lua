@@ -45,7 +45,8 @@ function Clock:last_duration(container, packets, start)
   if telling and (not self.steady or left > 2 * self.period - 0.002) then
     return self:duration(left)
   end
-  return self:duration(stored)
+  -- Some muxers close a steady video with a token tick.
+  return self:duration(self.steady and stored < self.period / 2 and self.period or stored)
 end
 
 ---@class atlasrun.footage.Extent
@@ -73,15 +74,20 @@ function timing.extent(container)
     return a.time < b.time or (a.time == b.time and a.duration < b.duration)
   end)
   local clock = timing.clock(tick, coding.tags(run.track).rate)
+  local frames = 1
   for index = 2, #packets do
-    clock:duration(packets[index].time - packets[index - 1].time)
+    local gap = packets[index].time - packets[index - 1].time
+    if gap > math.min(0.0015, clock.period / 2) then -- VP8's hidden frames share the time of the next
+      frames = frames + 1
+      clock:duration(gap)
+    end
   end
   local origin, last = packets[1].time, packets[#packets].time
   local duration = last - origin + clock:last_duration(container, packets, last)
   return {
     origin = origin,
-    duration = clock.steady and #packets * clock.period or duration,
-    frames = #packets,
+    duration = clock.steady and frames * clock.period or duration,
+    frames = frames,
   }
 end
 
