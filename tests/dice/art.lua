@@ -62,7 +62,10 @@ function art.stored(job)
 end
 
 function art.at_most(limit, value, what)
-  require("luassert").is_true(value <= limit, ("%s: %s is over %s"):format(what or "the figure", value, limit))
+  require("luassert").is_true(
+    value <= limit,
+    ("%s: %s is over %s"):format(what or "the figure", value, limit)
+  )
 end
 
 return art

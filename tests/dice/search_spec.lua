@@ -48,7 +48,8 @@ describe("dice { draws }", function()
 
   it("takes twelve draws by default, and beats bands that take as many", function()
     local frames = sprites(4, 140)
-    local searched, banded = art.run(frames, {}, { border = 0 }), art.run(frames, { band = 8 }, { border = 0 })
+    local searched, banded =
+      art.run(frames, {}, { border = 0 }), art.run(frames, { band = 8 }, { border = 0 })
     assert.equal(48, searched.stats.draws)
     art.at_most(banded.stats.draws, searched.stats.draws)
     art.at_most(art.stored(banded) - 1, art.stored(searched))
@@ -87,7 +88,8 @@ describe("dice { draws }", function()
         local parts = {}
         for at = 1, random(0, 4) do
           local like = random(1, 5)
-          parts[at] = { random(0, 20), random(0, 20), 3 + like * 6, 38 - like * 7, like, round = like % 2 == 0 }
+          parts[at] =
+            { random(0, 20), random(0, 20), 3 + like * 6, 38 - like * 7, like, round = like % 2 == 0 }
         end
         local copy = random(1, 3) == 1 and frames[index - 1]
         frames[index] = copy and art.mirrored(copy, random(0, 1) == 1, random(0, 1) == 1)

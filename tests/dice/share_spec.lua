@@ -40,7 +40,10 @@ describe("dice, where frames are alike", function()
       frames[index] = art.parts(60, 80, { { 0, 0, 60, 80 }, { 23, 17, 11, 13, index + 1 } })
     end
     for _, edge in ipairs { "clear", "extend" } do
-      assert.equal(BODY + 3 * 11 * 13, art.stored(art.run(frames, { draws = 5 }, { border = 0, edge = edge })))
+      assert.equal(
+        BODY + 3 * 11 * 13,
+        art.stored(art.run(frames, { draws = 5 }, { border = 0, edge = edge }))
+      )
       local job = art.run(frames, { draws = 5 }, { border = 2, edge = edge })
       assert.same({ 20, 4 + 4 }, { job.stats.draws, #job.pieces })
     end
@@ -49,7 +52,8 @@ describe("dice, where frames are alike", function()
   it("finds groups that cross: each body once and each head once", function()
     local frames = {}
     for index = 0, 11 do
-      frames[index + 1] = art.parts(60, 110, { { 0, 30, 60, 80, index // 4 }, { 15, 0, 30, 30, 9 + index % 4 } })
+      frames[index + 1] =
+        art.parts(60, 110, { { 0, 30, 60, 80, index // 4 }, { 15, 0, 30, 30, 9 + index % 4 } })
     end
     assert.equal(3 * BODY + 4 * 30 * 30, art.stored(art.run(frames, { draws = 2 }, { border = 0 })))
   end)
