@@ -63,11 +63,12 @@ static bool check_sizes(const Packing *packing, Error *error) {
   return true;
 }
 
-// Groups share the work by their numbers of pieces. A handful of pieces has few layouts to try.
+// Groups share most of the work by their numbers of pieces, and each has a little of its own, as small ones
+// waste the most. A handful of pieces has few layouts to try.
 static int64_t work_for(const Packing *packing, const Group *group) {
-  int64_t count = group->slots.count, all = packing->job->piece_count, plenty = 20 * count * count;
-  int64_t share = (25000 + 8 * all) * count / all;
-  return (share < plenty ? share : plenty) << packing->settings->effort;
+  int64_t count = group->slots.count, plenty = 20 * count * count;
+  int64_t work = 22000 * count / packing->job->piece_count + 4 * count + 50 * (count < 40 ? count : 40);
+  return (work < plenty ? work : plenty) << packing->settings->effort;
 }
 
 static bool lay_group(void *context, int index, Error *error) {
@@ -123,10 +124,11 @@ static bool copy_pieces(void *context, int index, Error *error) {
 }
 
 static bool find_families(void *context, int index, Error *error) {
+  enum { TRIAL_EFFORT = 1 };
   const Packing *packing = context;
   Format format = packing->settings->palettes == PALETTES_WEBP ? FORMAT_WEBP : FORMAT_PNG;
   return palettes_find_families(packing->job, &packing->groups.at[index], packing->rules,
-                                (Encoding){format, -1, EFFORT_DEFAULT}, packing->families, error);
+                                (Encoding){format, -1, TRIAL_EFFORT}, packing->families, error);
 }
 
 static bool find_groups(Packing *packing, Error *error) {

@@ -167,9 +167,10 @@ static bool keep_what_pays(Trial *trial, int *families, Error *error) {
   if (!threads_run(trial->family_count, weigh_family, trial, error) ||
       !threads_run(PLANS, weigh_plan, &plans, error))
     return false;
+  // More pages hold more waste, and a rough layout's weight is not exact, so a slight gain does not count.
   int best = 0;
   for (int p = 1; p < PLANS; p++)
-    if (plans.bytes[p] < plans.bytes[best]) best = p;
+    if (plans.bytes[p] < plans.bytes[best] - plans.bytes[best] / 100) best = p;
   for (int i = 0; i < trial->group->frame_count; i++)
     if (trial->bytes[trial->of[i]] >= least_bytes[best]) families[trial->group->frames[i]] = trial->of[i];
   return true;
