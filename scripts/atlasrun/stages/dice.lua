@@ -77,7 +77,7 @@ local function packs_worse(job, undiced, stored, sequel)
   -- The packer leaves a few hundredths of a page empty, and more only round pieces that are large for it.
   local width, height = largest_sides(job)
   local safe = 1.1 * stored.after + 2 * width * height <= stored.before
-  if safe and not (sequel.pack.power_of_two or sequel.pack.group or sequel.pack.palettes) then
+  if safe and not (sequel.pack.power_of_two or sequel.pack.group) then
     return false
   end
   local pixels = packed_pixels(job, sequel)
@@ -119,26 +119,13 @@ local function warn_of_excess(job, asked, drawn_before)
   end
 end
 
----@param side integer
----@return integer
-local function power_within(side)
-  local power = 1
-  while 2 * power <= side do
-    power = 2 * power
-  end
-  return power
-end
-
 ---@type atlasrun.StageDeclaration
 return {
   name = "dice",
   plan = function(options, plan)
     local dedupe, pack = plan:find "dedupe", plan:find "pack"
     if options.share == nil then
-      options.share = not dedupe and "none" or dedupe.options.flips and "mirrored" or "equal"
-    end
-    if pack and not pack.custom and pack.options.power_of_two then
-      plan.job.max_size = power_within(pack.options.max_size)
+      options.share = dedupe and (dedupe.options.flips and "mirrored" or "equal") or "none"
     end
     if pack and not pack.custom and not (dedupe and dedupe.custom) and pack.options.layout ~= "grid" then
       sequels[options] = { dedupe = dedupe and dedupe.options, pack = pack.options }
