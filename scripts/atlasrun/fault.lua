@@ -12,6 +12,7 @@ local placed = {}
 ---Stops the run with a message that names the cause and the remedy.
 ---@param format string
 ---@param ... any
+---@return any never
 function fault.raise(format, ...)
   local message = format:format(...)
   statuses[message] = fault.FAULT
@@ -21,6 +22,7 @@ end
 ---Stops the run because a check on the result failed: exit status 1, whatever catches the error.
 ---@param format string
 ---@param ... any
+---@return any never
 function fault.raise_check(format, ...)
   local message = format:format(...)
   statuses[message] = fault.CHECK
@@ -40,6 +42,7 @@ end
 ---@param where string? "FILE:LINE"; nil for a fault that belongs to no line
 ---@param format string
 ---@param ... any
+---@return any never
 function fault.raise_at(where, format, ...)
   error(place(where, format:format(...), fault.FAULT), 0)
 end

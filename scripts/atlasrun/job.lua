@@ -282,7 +282,7 @@ function Job:place(piece, page, x, y, turn)
   state_of(self, "place")
   local frame = type(piece) == "table" and self.frames[piece.frame]
   if not frame then
-    fault.raise("job:place takes an entry of job.pieces first, not %s", options.show(piece))
+    return fault.raise("job:place takes an entry of job.pieces first, not %s", options.show(piece))
   end
   piece.page = integer_argument("place", "page", page, 1, #self.pages)
   local target = self.pages[piece.page]

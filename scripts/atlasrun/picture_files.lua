@@ -100,10 +100,16 @@ end
 
 ---@param file string
 ---@param problem string?
+---@return any never
 local function refuse_missing(file, problem)
   run.depend(file)
   local nearest = suggest.nearest(path.base(file), natural.sort(fs.list(path.folder(file)) or {}))
-  fault.raise("%s: %s%s", path.show(file), problem, nearest and (" (did you mean %s?)"):format(nearest) or "")
+  return fault.raise(
+    "%s: %s%s",
+    path.show(file),
+    problem,
+    nearest and (" (did you mean %s?)"):format(nearest) or ""
+  )
 end
 
 ---@param pattern string

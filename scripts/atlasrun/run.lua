@@ -14,6 +14,8 @@ local path = require "atlasrun.path"
 ---@field quiet boolean?
 ---@field force boolean?
 ---@field watch boolean?
+---@field help boolean?
+---@field version boolean?
 
 ---@class atlasrun.Run
 ---@field settings atlasrun.Settings

@@ -133,6 +133,7 @@ function script.run(settings)
   _G.arg = table.move(settings.arguments, 1, #settings.arguments, 1, { [0] = settings.script })
 
   -- A script that exits with success has ended without error; a failed check outlives any way of ending.
+  ---@diagnostic disable-next-line: duplicate-set-field
   os.exit = function(code) -- luacheck: ignore 122
     local success = code == nil or code == true or code == 0
     exit(

@@ -146,7 +146,7 @@ function Task:run_whole()
   self:guard(function()
     self:prepare()
     if use.stage.run then
-      use.stage.run(job, use.options, use.stage.native and native)
+      use.stage.run(job, use.options, use.stage.native and native --[[@as function]])
     else
       native()
     end

@@ -126,7 +126,7 @@ function Journal:settle()
   for index = self.phase == "renaming" and #self.changes or 0, 1, -1 do
     local target, _, old = self:paths(index)
     if fs.lstat(old) then
-      restored = fs.rename(old, target) and restored
+      restored = fs.rename(old, target) ~= nil and restored
     elseif self.changes[index].fresh then
       fs.remove(target)
     end
@@ -201,7 +201,7 @@ end
 function journal.repair_if_needed(folder)
   for _, phase in ipairs(PHASES) do
     if fs.lstat(file_of(folder, phase)) then
-      local lock <close> = fs.lock(folder)
+      local lock <close> = fs.lock(folder) --[[@as any]]
       return lock and journal.repair(folder)
     end
   end

@@ -21,9 +21,9 @@ local function may_end_after(files, clips)
   local first, last, uneven = {}, {}, {}
   for index, file in ipairs(files) do
     local clip = clips[index]
-    first[clip], last[clip] = first[clip] or file, index
-    uneven[clip] = clip
-      and (uneven[clip] or file.width ~= first[clip].width or file.height ~= first[clip].height)
+    local model = first[clip] or file
+    first[clip], last[clip] = model, index
+    uneven[clip] = clip and (uneven[clip] or file.width ~= model.width or file.height ~= model.height)
   end
   local allowed, held_until = {}, 0
   for index, clip in ipairs(clips) do
