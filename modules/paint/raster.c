@@ -9,7 +9,7 @@
 #include "core/memory.h"
 
 // Slabs are whole ticks tall, which bounds the work. A tangle gets fewer ticks a pixel, or is refused.
-enum { TICKS_MOST = 1024, TICKS_LEAST = 4, WORK_MOST = 1 << 26 };
+enum { TICKS_MOST = 1024, TICKS_LEAST = 4, WORK_MOST = 1 << 24 };
 
 typedef struct {
   int top, bottom; // in ticks

@@ -1,7 +1,7 @@
 -- One wing, from the shoulder outwards: an arm, four fingers, and the skin stretched between them.
 local shapes = require "shapes"
 
-local bow, along, joined, reversed = shapes.bow, shapes.along, shapes.joined, shapes.reversed
+local bow, along, joined = shapes.bow, shapes.along, shapes.joined
 
 local SKIN = { 0x0a2436, 0x0f4558, 0x17737c, 0x2ba69b, 0x7fe0bc }
 local EDGE, BONE_EDGE = "#08202e", "#24130e"

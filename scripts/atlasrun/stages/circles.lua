@@ -7,7 +7,7 @@ local MOST_SIZE = 8192
 ---@return number min, number max
 local function radii_of(options)
   local min = options.min_radius or math.min(4, options.max_radius or 4)
-  return min, options.max_radius or 10 * min
+  return min, options.max_radius or (10 * min)
 end
 
 ---@type atlasrun.StageDeclaration
@@ -55,13 +55,13 @@ return {
     if min > max then
       return ("min_radius (%g) is above max_radius (%g); swap them"):format(min, max)
     elseif 2 * min + options.gap > options.size then
-      return ("no circle of radius %g fits in %d pixels with a gap of %g; raise size, or lower min_radius or gap"):format(
+      return ("no circle of radius %g fits %d pixels with a gap of %g; raise size or lower the others"):format(
         min,
         options.size,
         options.gap
       )
     elseif options.size > circles.FINEST * min then
-      return ("size is over the limit of %d times min_radius (%g); raise min_radius, or tile a smaller texture"):format(
+      return ("size is over the limit of %d times min_radius (%g); raise that, or tile a smaller size"):format(
         circles.FINEST,
         min
       )
