@@ -1,4 +1,5 @@
--- `atlasrun examples/art/pictures.lua` makes bat.webp and drawing.webp in docs/images.
+-- `atlasrun examples/art/pictures.lua` makes bat.webp, drawing.webp and download.webp in docs/images.
+-- Run pipelines/download.lua first.
 local atlas = require "atlasrun"
 local shapes = require "shapes"
 
@@ -118,7 +119,39 @@ local function drawing_picture()
   return picture
 end
 
-for name, picture in pairs { bat = bat_picture(), drawing = drawing_picture() } do
+---The files that pipelines/download.lua writes, and a loading bar with a stretch for each by its bytes.
+---@return atlasrun.Image
+local function download_picture()
+  local codec, pages, total = require "atlasrun.native.codec", {}, 0
+  local file <close> = assert(io.open "../../out/download.json", "run pipelines/download.lua first")
+  for index, entry in ipairs(require("atlasrun.map").parse(file:read "a").pages) do
+    local page <close> = assert(io.open("../../out/" .. entry.image, "rb"))
+    local bytes = page:read "a"
+    local has_palette = bytes:byte(26) == 3
+    local color = codec.sniff(bytes) == "jpeg" and "#ffb03b" or has_palette and "#6ee77a" or "#5cd6ff"
+    pages[index], total = { image = codec.decode(bytes), bytes = #bytes, color = color }, total + #bytes
+  end
+  local width, x, y, shelf, bar = 1100, MARGIN, MARGIN, 0, MARGIN
+  local sheet = atlas.image(width, 2000)
+  for _, page in ipairs(pages) do
+    local panel = page.image:padded(8, 8, 8, 8)
+    if x + panel.width + MARGIN > width then
+      x, y, shelf = MARGIN, y + shelf + MARGIN, 0
+    end
+    add_panel(sheet, panel, x, y)
+    sheet:rectangle(x, y, panel.width, panel.height, { color = page.color, stroke = 3, radius = 10 })
+    x, shelf = x + panel.width + MARGIN, math.max(shelf, panel.height)
+  end
+  local picture = card(width, y + shelf + 3 * MARGIN + 14):composite(sheet)
+  for _, page in ipairs(pages) do
+    local length = page.bytes / total * (width - 2 * MARGIN - 3 * (#pages - 1))
+    picture:rectangle(bar, picture.height - MARGIN - 20, length, 20, page.color)
+    bar = bar + length + 3
+  end
+  return picture
+end
+
+for name, picture in pairs { bat = bat_picture(), drawing = drawing_picture(), download = download_picture() } do
   local file <close> = assert(io.open(("../../docs/images/%s.webp"):format(name), "wb"))
-  assert(file:write(picture:encode("webp", name == "bat" and 90 or nil, 6)))
+  assert(file:write(picture:encode("webp", name ~= "drawing" and 90 or nil, 6)))
 end

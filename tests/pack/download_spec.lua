@@ -119,3 +119,21 @@ describe("jpeg", function()
     support.contains(support.error_of(run, {}, nil), "JPEG is lossy", "tolerance")
   end)
 end)
+
+describe("pipelines/download.lua", function()
+  it("gives each sprite small pages of its own, in its own format", function()
+    local box = support.sandbox()
+    local result = box:run("--out", "out", "--set", "video.count=4", support.root .. "/pipelines/download.lua")
+    assert.equal(0, result.status, result.err)
+    local map, kinds, owners = box:json "out/download.json", {}, {}
+    for _, frame in ipairs(map.frames) do
+      local sprite, page = frame.name:match "^%a+", map.pages[map.pieces[frame.draws[1][1] + 1][1] + 1]
+      assert.is_true(math.max(page.width, page.height) <= 512)
+      assert.equal(owners[page] or sprite, sprite)
+      local palette = has_palette { bytes = box:read("out/" .. page.image) }
+      owners[page], kinds[sprite] = sprite, page.image:match "jpg$" or palette and "palette" or "full"
+    end
+    local wanted = { bat = "full", coin = "palette", flame = "palette", gem = "palette", slime = "palette", dusk = "jpg" }
+    assert.same(wanted, kinds)
+  end)
+end)
