@@ -131,7 +131,7 @@ local function download_picture()
     local color = codec.sniff(bytes) == "jpeg" and "#ffb03b" or has_palette and "#6ee77a" or "#5cd6ff"
     pages[index], total = { image = codec.decode(bytes), bytes = #bytes, color = color }, total + #bytes
   end
-  local width, x, y, shelf, bar = 1100, MARGIN, MARGIN, 0, MARGIN
+  local width, x, y, shelf, bar = 1180, MARGIN, MARGIN, 0, MARGIN
   local sheet = atlas.image(width, 2000)
   for _, page in ipairs(pages) do
     local panel = page.image:padded(8, 8, 8, 8)
