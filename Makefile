@@ -13,7 +13,7 @@ BINARY := $(BUILD)/atlasrun
 step = $(if $(V),,@echo '  $(1)';)
 
 LUA = $(firstword $(foreach name,lua5.4 lua-5.4 lua54 lua,$(shell pkg-config --exists '$(name) >= 5.4' && echo $(name))))
-CODECS := libpng libwebp libwebpdemux libjpeg zlib
+CODECS := zlib libpng libwebp libwebpdemux libjpeg zlib
 # Unfused, unreordered floating point keeps the bytes the same on every instruction set.
 LANGUAGE := -std=c11 -D_GNU_SOURCE -ffp-contract=off -fno-math-errno -fno-trapping-math -pthread
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wvla -Wno-missing-field-initializers
@@ -21,7 +21,7 @@ SANITIZE_address := -O1 -fsanitize=address,undefined,float-cast-overflow -fno-sa
 SANITIZE_thread := -O1 -fsanitize=thread
 # Only the runtime gets Lua's include path, so the compiler keeps Lua out of modules/.
 MODULE_INCLUDES = -Imodules $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(CODECS)))
-RUNTIME_INCLUDES = -Imodules -Iruntime -I$(BUILD) $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LUA)))
+RUNTIME_INCLUDES = -Imodules -Iruntime -I$(BUILD) $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LUA) zlib))
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CFLAGS) $(SANITIZE_$(SANITIZE)) -MMD -MP
 
 MODULE_SOURCES := $(sort $(shell find modules -name '*.c'))

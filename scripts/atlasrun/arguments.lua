@@ -1,7 +1,6 @@
 -- The command line, parsed.
 local fault = require "atlasrun.fault"
 local host = require "atlasrun.native.host"
-local overrides = require "atlasrun.overrides"
 local path = require "atlasrun.path"
 local suggest = require "atlasrun.suggest"
 
@@ -9,7 +8,7 @@ local suggest = require "atlasrun.suggest"
 ---@field name string
 ---@field value string? what its value is called, if it takes one
 ---@field read? fun(text: string): any
----@field help string
+---@field help string? one without is for atlasrun's own use
 
 local arguments = {}
 
@@ -17,6 +16,12 @@ local arguments = {}
 ---@return string
 local function read_path(text)
   return path.absolute(text, path.start)
+end
+
+---@param text string
+---@return atlasrun.Override
+local function read_override(text)
+  return require("atlasrun.overrides").parse(text) -- loaded late, for a skipped run's sake
 end
 
 ---@param text string
@@ -46,7 +51,7 @@ arguments.FLAGS = {
   {
     name = "set",
     value = "STAGE.OPTION=VALUE",
-    read = overrides.parse,
+    read = read_override,
     help = "change an option; PIPELINE: before it limits it to one pipeline",
   },
   { name = "jobs", value = "N", read = read_jobs, help = "threads to use; by default one a core" },
@@ -59,6 +64,9 @@ arguments.FLAGS = {
   { name = "report", value = "FILE", read = read_path, help = "write the closing report as JSON too" },
   { name = "quiet", help = "print only warnings and errors" },
   { name = "force", help = "run even if nothing has changed" },
+  { name = "watch", help = "run again whenever the script or an input changes" },
+  { name = "watcher", value = "FILE", read = tostring },
+  { name = "depfile", value = "FILE", read = read_path, help = "list the inputs there, for Make or Ninja" },
   { name = "version", help = "print the version" },
   { name = "help", help = "print this" },
 }
@@ -68,11 +76,11 @@ arguments.FLAGS = {
 ---@return atlasrun.Flag
 local function find_flag(word, name)
   local names = {}
-  for index, flag in ipairs(arguments.FLAGS) do
+  for _, flag in ipairs(arguments.FLAGS) do
     if word == "--" .. flag.name or word == "-h" and flag.name == "help" then
       return flag
     end
-    names[index] = flag.name
+    names[#names + 1] = flag.help and flag.name
   end
   local nearest = suggest.nearest(name, names)
   local hint = nearest and ("did you mean --%s?"):format(nearest)
@@ -105,6 +113,7 @@ function arguments.parse(words)
         table.insert(settings.overrides, flag.read(value))
       else
         settings[flag.name:gsub("%-", "_")] = not flag.value or flag.read(value)
+        settings.typed_out = flag.name == "out" and value or settings.typed_out
       end
     else
       operands[#operands + 1] = word

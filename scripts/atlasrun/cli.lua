@@ -7,6 +7,8 @@ local run = require "atlasrun.run"
 
 local cli = {}
 
+local COMMANDS = { init = "atlasrun.starter", types = "atlasrun.editor" }
+
 ---@param words string[]
 ---@return integer # the exit status
 local function dispatch(words)
@@ -24,8 +26,15 @@ local function dispatch(words)
   end
   host.set_threads(settings.jobs or 0)
   host.set_memory_limit(settings.max_memory or 0)
+  if COMMANDS[operands[1]] then
+    require(COMMANDS[table.remove(operands, 1)]).command(operands, settings)
+    return 0
+  end
   settings.script, settings.arguments = table.remove(operands, 1), operands
-  return require("atlasrun.script").run(settings)
+  if settings.watch and not settings.watcher then
+    return require("atlasrun.loop.watch").run(settings, words)
+  end
+  return require("atlasrun.loop.skip").try(settings) and 0 or require("atlasrun.script").run(settings)
 end
 
 ---@param words string[]

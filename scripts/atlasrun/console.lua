@@ -3,18 +3,20 @@ local host = require "atlasrun.native.host"
 
 local console = {}
 
+local getenv = os.getenv -- as it is before a script's calls are traced: colour decides no output
+
 local STYLES = { bold = "1", dim = "2", red = "1;31", green = "32", yellow = "1;33", cyan = "36" }
 
 ---@param file 1|2 standard output or standard error
 ---@return integer? # its width, if it is a terminal that can redraw a line
 function console.width(file)
-  return os.getenv "TERM" ~= "dumb" and host.terminal_width(file) or nil
+  return getenv "TERM" ~= "dumb" and host.terminal_width(file) or nil
 end
 
 ---@param file 1|2
 ---@return fun(style: string, text: string): string
 function console.painter(file)
-  local colored = console.width(file) and (os.getenv "NO_COLOR" or "") == ""
+  local colored = console.width(file) and (getenv "NO_COLOR" or "") == ""
   return function(style, text)
     return colored and ("\27[%sm%s\27[0m"):format(STYLES[style], text) or text
   end

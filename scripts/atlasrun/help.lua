@@ -11,6 +11,8 @@ local help = {}
 
 help.USAGE = [[
 usage: atlasrun [OPTION...] SCRIPT.lua [ARG...]
+       atlasrun init VIDEO-OR-FOLDER    write a first script for a clip, a folder of frames or a sheet
+       atlasrun types [FOLDER]          set up completion for an editor
        atlasrun help [STAGE]
        atlasrun --version
 ]]
@@ -46,7 +48,8 @@ function help.overview()
     "Options:",
   }
   for _, flag in ipairs(arguments.FLAGS) do
-    lines[#lines + 1] = ("  %-26s %s"):format("--" .. flag.name .. " " .. (flag.value or ""), flag.help)
+    local spelling = "--" .. flag.name .. " " .. (flag.value or "")
+    lines[#lines + 1] = flag.help and ("  %-26s %s"):format(spelling, flag.help)
   end
   for _, phase in ipairs(help.PHASES) do
     lines[#lines + 1] = "\n" .. phase.title .. ":"

@@ -100,12 +100,11 @@ end
 
 ---@param file string
 ---@param problem string?
----@return any never
-local function refuse_missing(file, problem)
+---@return string
+local function explain_missing(file, problem)
   run.depend(file)
   local nearest = suggest.nearest(path.base(file), natural.sort(fs.list(path.folder(file)) or {}))
-  return fault.raise(
-    "%s: %s%s",
+  return ("%s: %s%s"):format(
     path.show(file),
     problem,
     nearest and (" (did you mean %s?)"):format(nearest) or ""
@@ -120,13 +119,16 @@ end
 local function candidates(pattern, job)
   local root, parts = split(pattern)
   local status, problem = fs.stat(root)
-  if not status then
-    return refuse_missing(root, problem)
-  elseif status.type ~= "folder" then
+  status = status or fault.raise("%s", explain_missing(root, problem))
+  if status.type ~= "folder" then
     run.depend(root, status)
     return { root == pattern and root or nil }, path.folder(root), true
   end
   local search = { root = root, out = (fs.stat(job.out) or {}).id, written = {}, entered = {}, found = {} }
+  for _, flag in ipairs { "report", "depfile" } do
+    local file = run.current.settings[flag] or ""
+    search.written[file] = not READABLE[ending_of(file)] or nil
+  end
   walk(search, root, status, parts, 1)
   return suggest.keys(search.found), root, false
 end

@@ -1,15 +1,17 @@
 -- Runs a user's script: loads it and its modules, and when it has ended without error, writes and reports.
 local catalog = require "atlasrun.catalog"
 local console = require "atlasrun.console"
+local extras = require "atlasrun.loop.extras"
 local fault = require "atlasrun.fault"
 local fs = require "atlasrun.native.fs"
 local host = require "atlasrun.native.host"
-local output = require "atlasrun.output"
+local outcome = require "atlasrun.loop.outcome"
 local overrides = require "atlasrun.overrides"
 local path = require "atlasrun.path"
 local pipeline = require "atlasrun.pipeline"
 local report = require "atlasrun.report"
 local run = require "atlasrun.run"
+local trace = require "atlasrun.loop.trace"
 
 local script = {}
 
@@ -31,6 +33,9 @@ local function load_source(file)
       "%s is not a Lua script; for a video or a folder, `atlasrun init` writes one",
       path.show(file)
     )
+  end
+  if text:find("atlasrun.native", 1, true) then
+    run.never_skip "uses atlasrun's internals"
   end
   text = text:gsub("^\xef\xbb\xbf", ""):gsub("^#![^\r\n]*", "")
   local chunk, syntax = load(text, "@" .. path.show(file), "t")
@@ -64,14 +69,6 @@ local function search_module(name)
   return load_source(file), file
 end
 
----A report may be asked into a pipe or a terminal, where nothing can be staged.
----@param file string
----@return boolean
-local function is_stream(file)
-  local status = fs.stat(file)
-  return status ~= nil and status.type == "other" or file:find "^/dev/std" ~= nil
-end
-
 ---@param current atlasrun.Run
 ---@param started number
 local function conclude(current, started)
@@ -79,22 +76,19 @@ local function conclude(current, started)
   for _, job in ipairs(current.reopened) do
     pipeline.finish(job)
   end
-  local settings, names, loose = current.settings, {}, {}
+  local settings, names = current.settings, {}
   for index, result in ipairs(current.results) do
     names[index] = result.name
   end
   overrides.check_used(names)
-  local text = settings.report and report.as_json(current.results, host.clock() - started)
-  local streamed = text and is_stream(settings.report)
-  loose[1] = text and not streamed and { path = settings.report, bytes = text, owner = "--report" } or nil
-  output.write(current.results, loose)
-  if streamed then
-    local file <close> = assert(io.open(settings.report, "a"))
-    file:write(text)
-  end
+  local summary = report.as_json(current.results, host.clock() - started)
+  local targets = outcome.targets(current)
+  outcome.settle(current, extras.write(current, summary, targets))
+  extras.touch(current, targets)
   for _, result in ipairs(settings.quiet and {} or current.results) do
     io.stdout:write(report.as_text(result, not result.write and #current.results > 1))
   end
+  outcome.keep(current, summary, targets)
 end
 
 ---@param current atlasrun.Run
@@ -117,33 +111,52 @@ local function attempt(current, work, ...)
   return current.failure and fault.CHECK or fault.status(problem)
 end
 
+---@param file string
+---@return function
+local function load_script(file)
+  if (fs.stat(file) or {}).type == "folder" then
+    fault.raise("%s is a folder, not a script; `atlasrun init` writes a script for it", path.show(file))
+  end
+  return load_source(file)
+end
+
+---@param current atlasrun.Run
+local function prepare_lua(current)
+  local settings = current.settings
+  fs.enter(current.folder)
+  trace.start()
+  package.path = "./?.lua;./?/init.lua;" .. package.path
+  package.searchers[3] = search_module
+  table.insert(package.searchers, 3, search_stage)
+  _G.arg = table.move(settings.arguments, 1, #settings.arguments, 1, { [0] = settings.script })
+end
+
 ---@param settings atlasrun.Settings
 ---@return integer # the exit status
 function script.run(settings)
   local started, file = host.clock(), path.absolute(settings.script, path.start)
   local current = run.begin(settings, path.real(path.folder(file)))
-  if (fs.stat(file) or {}).type == "folder" then
-    fault.raise("%s is a folder, not a script; `atlasrun init` writes a script for it", path.show(file))
+  local function finish(status)
+    if settings.watcher then
+      require("atlasrun.loop.watch").tell(settings.watcher, current.facts, current.own_files)
+    end
+    return status
   end
-  local chunk = load_source(file)
-  fs.enter(current.folder)
-  package.path = "./?.lua;./?/init.lua;" .. package.path
-  package.searchers[3] = search_module
-  table.insert(package.searchers, 3, search_stage)
-  _G.arg = table.move(settings.arguments, 1, #settings.arguments, 1, { [0] = settings.script })
 
   -- A script that exits with success has ended without error; a failed check outlives any way of ending.
   ---@diagnostic disable-next-line: duplicate-set-field
   os.exit = function(code) -- luacheck: ignore 122
     local success = code == nil or code == true or code == 0
-    exit(
-      attempt(current, function() end) or success and attempt(current, conclude, current, started) or code,
-      true
-    )
+    local failed = attempt(current, function() end)
+      or success and attempt(current, conclude, current, started)
+    exit(finish(failed or code), true)
   end
-  return attempt(current, chunk, table.unpack(settings.arguments))
-    or attempt(current, conclude, current, started)
-    or 0
+  local failed = attempt(current, function()
+    local chunk = load_script(file)
+    prepare_lua(current)
+    return chunk(table.unpack(settings.arguments))
+  end)
+  return finish(failed or attempt(current, conclude, current, started) or 0)
 end
 
 return script

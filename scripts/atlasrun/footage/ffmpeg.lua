@@ -306,6 +306,7 @@ end
 ---@return atlasrun.footage.Run run to be closed
 ---@return atlasrun.footage.Announcement? first
 function ffmpeg.start(container, request)
+  require("atlasrun.run").depend_on("program", "ffmpeg")
   local decoder = native.decoder(arguments_of(container, request))
   if not decoder then
     fault.raise(

@@ -21,9 +21,9 @@ local path = require "atlasrun.path"
 local Journal = {}
 Journal.__index = Journal
 
-local journal = { PREFIX = ".atlasrun-" }
-
 local PHASES = { "staging", "renaming", "done" }
+
+local journal = { PREFIX = ".atlasrun-", PHASES = PHASES }
 
 ---@param folder string
 ---@param phase string

@@ -1,0 +1,193 @@
+-- Turns a run that has written its files into a stamp.
+local facts = require "atlasrun.loop.facts"
+local fs = require "atlasrun.native.fs"
+local journal = require "atlasrun.output.journal"
+local manifest = require "atlasrun.output.manifest"
+local native = require "atlasrun.native.loop"
+local path = require "atlasrun.path"
+local report = require "atlasrun.report"
+local stamp = require "atlasrun.loop.stamp"
+
+local outcome = {}
+
+local open = io.open -- as it is before a script's calls are traced
+
+---@param current atlasrun.Run
+---@return atlasrun.Result[]
+local function writers(current)
+  local results = {}
+  for _, result in ipairs(current.results) do
+    results[#results + 1] = result.write and (result.proof or result.files[1]) and result or nil
+  end
+  return results
+end
+
+---The file that stands for each pipeline: its map, or else its last.
+---@param current atlasrun.Run
+---@return string[] # absolute
+function outcome.targets(current)
+  local targets = {}
+  for index, result in ipairs(writers(current)) do
+    targets[index] = path.join(result.out, table.remove(report.files_of(result)))
+  end
+  return targets
+end
+
+---@param current atlasrun.Run
+---@param written string[]
+---@return table<string, true> # the real paths of those files, the manifests, and the folders on the way to them
+local function footprint(current, written)
+  local own = {}
+  local function add(file)
+    while not own[file] do
+      own[file], file = true, path.folder(file)
+    end
+  end
+  for _, file in ipairs(written) do
+    add(file)
+  end
+  for _, result in ipairs(writers(current)) do
+    add(path.join(path.real(result.out), manifest.name(result.name)))
+  end
+  return own
+end
+
+---@param before string a listing
+---@param after string
+---@return string[]
+local function new_entries(before, after)
+  local old, new = {}, {}
+  for name in before:gmatch "[^/]+" do
+    old[name] = true
+  end
+  for name in after:gmatch "[^/]+" do
+    new[#new + 1] = not old[name] and name or nil
+  end
+  return new
+end
+
+---`images` passes over its own pipeline's `out`, and over any below the folder that it is given. Files that a
+---run adds anywhere else would be frames of the next.
+---@param current atlasrun.Run
+---@param folder string real
+---@return boolean
+local function feeds_next_run(current, folder)
+  local outs, count, above = {}, 0, false
+  for _, result in ipairs(current.results) do
+    local out = path.real(result.out)
+    count, outs[out] = count + (outs[out] and 0 or 1), true
+    above = above or path.below(folder, out) ~= nil
+  end
+  return above or outs[folder] and count > 1 or false
+end
+
+---@param list atlasrun.Fact[]
+---@param parent string
+---@param entries string[] of which the folders are added, with all below them
+local function add_folders(list, parent, entries)
+  for _, entry in ipairs(entries) do
+    local folder = path.join(parent, entry)
+    if (fs.lstat(folder) or {}).type == "folder" then
+      list[#list + 1] = facts.observe("path", folder)
+      add_folders(list, folder, fs.list(folder) or {})
+    end
+  end
+end
+
+---Takes a folder's listing as it is now, if all that is new in it is the run's own. A folder that the run has
+---made there is listed too. An entry that has gone needs no thought: if it was read, it has a fact of its own.
+---@param current atlasrun.Run
+---@param fact atlasrun.Fact
+---@param own table<string, true>
+local function absorb(current, fact, own)
+  local now, folder = facts.observe("path", fact.name).value, path.real(fact.name)
+  local entries = new_entries(fact.value, now)
+  for _, entry in ipairs(entries) do
+    if not own[path.join(folder, entry)] then
+      return
+    end
+  end
+  add_folders(current.facts, fact.name, entries)
+  current.unsettled = current.unsettled or entries[1] and feeds_next_run(current, folder)
+  fact.value = now
+end
+
+---The digests are of the bytes in memory, since another run may have replaced the files already.
+---@param list atlasrun.Fact[]
+---@param result atlasrun.Result
+local function add_outputs(list, result)
+  local function add(name, bytes)
+    local fact = facts.observe("output", path.join(result.out, name))
+    list[#list + 1], fact.digest = fact, bytes and native.digest(bytes)
+  end
+  for _, files in ipairs { result.proof and result.proof.pages or {}, result.files } do
+    for _, file in ipairs(files) do
+      add(file.name, file.bytes)
+    end
+  end
+  if result.proof then
+    add(result.name .. ".json", result.proof.text)
+  end
+  add(manifest.name(result.name), fs.read(path.join(result.out, manifest.name(result.name))))
+end
+
+---Brings the run's facts up to date with what it has written itself. A change that anyone else has made in
+---the meantime stays a change.
+---@param current atlasrun.Run
+---@param written string[]
+function outcome.settle(current, written)
+  local list, own = current.facts, footprint(current, written)
+  for index = 1, #list do
+    local fact = list[index]
+    if fact.kind == "path" and not facts.holds(fact) then
+      if fact.value:find "^/" then
+        absorb(current, fact, own)
+      elseif own[path.real(fact.name)] then
+        list[index], current.unsettled = facts.observe("path", fact.name), true
+      end
+    end
+  end
+  for _, result in ipairs(writers(current)) do
+    add_outputs(list, result)
+  end
+end
+
+---What a full run depends on besides: the libraries that it has loaded, and that no killed run has left a
+---journal for it to settle.
+---@param current atlasrun.Run
+---@return atlasrun.Fact[]
+local function surroundings(current)
+  local list, seen = {}, {}
+  local maps <close> = open "/proc/self/maps"
+  for file in (maps and maps:read "a" or ""):gmatch " r%-xp [^/\n]*(/[^\n]*)" do
+    list[#list + 1], seen[file] = not seen[file] and facts.observe("library", file) or nil, true
+  end
+  for _, result in ipairs(writers(current)) do
+    for _, phase in ipairs(journal.PHASES) do
+      list[#list + 1] = { kind = "output", name = path.join(result.out, journal.PREFIX .. phase), value = "" }
+    end
+  end
+  return list
+end
+
+---@param current atlasrun.Run
+---@param summary string the report
+---@param targets string[]
+function outcome.keep(current, summary, targets)
+  if not targets[1] or current.unknowable or current.unsettled then
+    if targets[1] and current.unknowable and not current.settings.quiet then
+      io.stdout:write(("\nThis script runs every time, as it %s.\n"):format(current.unknowable))
+    end
+    return stamp.write(current.settings, nil)
+  end
+  local list, warnings = surroundings(current), {}
+  table.move(current.facts, 1, #current.facts, #list + 1, list)
+  for _, result in ipairs(current.results) do
+    for _, warning in ipairs(result.warnings) do
+      warnings[#warnings + 1] = ("%s: %s"):format(result.name, warning)
+    end
+  end
+  stamp.write(current.settings, { facts = list, report = summary, targets = targets, warnings = warnings })
+end
+
+return outcome
