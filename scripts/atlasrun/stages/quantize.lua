@@ -2,6 +2,7 @@ local glob = require "atlasrun.glob"
 local native_job = require "atlasrun.native.job"
 local pixels = require "atlasrun.native.pixels"
 local quantize = require "atlasrun.native.quantize"
+local run = require "atlasrun.run"
 local states = require "atlasrun.state"
 
 ---@param job atlasrun.Job
@@ -40,6 +41,7 @@ return {
   },
   run = function(job, options)
     native_job.check_frames(job.frames)
+    run.depend_on("program", "pngquant")
     local sets, frames, images, lengths = sets_of(job, options), {}, {}, {}
     for index, set in ipairs(sets) do
       lengths[index] = #set
