@@ -31,7 +31,9 @@ describe("pack's palettes", function()
 
   it("count the clear of the borders among the 256", function()
     local function pages_with(colors)
-      return packing.pages_of(png_pages({ few(1, 1), packing.tile(48, 48, 2, colors, 2) }, { palettes = true }))
+      return packing.pages_of(
+        png_pages({ few(1, 1), packing.tile(48, 48, 2, colors, 2) }, { palettes = true })
+      )
     end
     assert.same({ "1 1", "1 2" }, { pages_with(55), pages_with(56) })
   end)
@@ -42,18 +44,29 @@ describe("pack's palettes", function()
   end)
 
   it("stay within the groups", function()
-    local frames = { { name = "a/1", image = few(1) }, { name = "b/1", image = few(2) }, { name = "a/2", image = packing.tile(24, 24) } }
+    local frames = {
+      { name = "a/1", image = few(1) },
+      { name = "b/1", image = few(2) },
+      { name = "a/2", image = packing.tile(24, 24) },
+    }
     assert.equal("1 2 3", packing.pages_of(png_pages(frames, { palettes = true, group = "folder" })))
   end)
 
   it("report the download unasked", function()
-    support.contains(support.notes(png_pages({ few(1), few(2) }, { palettes = true }))[1], "in 1 file", "as 2 files")
+    support.contains(
+      support.notes(png_pages({ few(1), few(2) }, { palettes = true }))[1],
+      "in 1 file",
+      "as 2 files"
+    )
     assert.same({}, support.notes(png_pages({ few(1), few(2) }, {})))
   end)
 
   it("are refused with what would undo them", function()
     local pack = atlas.pack { palettes = true }
-    support.contains(support.error_of(support.job, {}, { pack, atlas.bleed { color = true } }), "color = true")
+    support.contains(
+      support.error_of(support.job, {}, { pack, atlas.bleed { color = true } }),
+      "color = true"
+    )
     local lossy = { pack, atlas.encode { quality = 80 }, atlas.verify { tolerance = 9 } }
     support.contains(support.error_of(support.job, {}, lossy), "lossy pages have no palette")
   end)
@@ -64,7 +77,13 @@ describe("weigh", function()
     local frames = { few(1, 1), few(2, 2) }
     local job, grouped = png_pages(frames, {}, atlas.weigh {}), require("atlasrun.console").grouped
     local separate = #frames[1]:encode "png" + #frames[2]:encode "png"
-    support.contains(support.warnings(job)[1], "larger", grouped(job.stats.file_bytes), grouped(separate), "palettes")
+    support.contains(
+      support.warnings(job)[1],
+      "larger",
+      grouped(job.stats.file_bytes),
+      grouped(separate),
+      "palettes"
+    )
   end)
 
   it("only reports if it did not", function()
@@ -78,7 +97,10 @@ describe("weigh", function()
   end)
 
   it("needs encode before it", function()
-    support.contains(support.error_of(support.job, nil, { atlas.images "x", atlas.pack {}, atlas.weigh {} }), "atlas.encode")
+    support.contains(
+      support.error_of(support.job, nil, { atlas.images "x", atlas.pack {}, atlas.weigh {} }),
+      "atlas.encode"
+    )
   end)
 end)
 
@@ -90,7 +112,11 @@ describe("jpeg", function()
   end
 
   local function frames()
-    return { { name = "sky", image = sky(9) }, { name = "hero", image = support.sprite(12, 12) }, { name = "sky again", image = sky(9) } }
+    return {
+      { name = "sky", image = sky(9) },
+      { name = "hero", image = support.sprite(12, 12) },
+      { name = "sky again", image = sky(9) },
+    }
   end
 
   local function run(options, tolerance)
@@ -104,7 +130,10 @@ describe("jpeg", function()
   it("keeps each opaque frame as a file of its own in the same map", function()
     local job = run({}, 4)
     local pages = support.map(job).pages
-    assert.same({ "spec-1.jpg", "spec-2.png", "spec-3.jpg" }, { pages[1].image, pages[2].image, pages[3].image })
+    assert.same(
+      { "spec-1.jpg", "spec-2.png", "spec-3.jpg" },
+      { pages[1].image, pages[2].image, pages[3].image }
+    )
     assert.same({ 40, 24, 0 }, { pages[1].width, pages[1].height, pages[1].border })
     assert.equal(sky(9):encode("jpeg", 85), job.pages[1].bytes)
   end)
@@ -123,7 +152,8 @@ end)
 describe("pipelines/download.lua", function()
   it("gives each sprite small pages of its own, in its own format", function()
     local box = support.sandbox()
-    local result = box:run("--out", "out", "--set", "video.count=4", support.root .. "/pipelines/download.lua")
+    local result =
+      box:run("--out", "out", "--set", "video.count=4", support.root .. "/pipelines/download.lua")
     assert.equal(0, result.status, result.err)
     local map, kinds, owners = box:json "out/download.json", {}, {}
     for _, frame in ipairs(map.frames) do
@@ -133,7 +163,8 @@ describe("pipelines/download.lua", function()
       local palette = has_palette { bytes = box:read("out/" .. page.image) }
       owners[page], kinds[sprite] = sprite, page.image:match "jpg$" or palette and "palette" or "full"
     end
-    local wanted = { bat = "full", coin = "palette", flame = "palette", gem = "palette", slime = "palette", dusk = "jpg" }
+    local wanted =
+      { bat = "full", coin = "palette", flame = "palette", gem = "palette", slime = "palette", dusk = "jpg" }
     assert.same(wanted, kinds)
   end)
 end)

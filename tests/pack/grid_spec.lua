@@ -4,7 +4,10 @@ local support = require "support"
 
 local function grid(frames, options, border, step)
   options.layout = "grid"
-  return support.job(frames, { border = border or 0, step or false, atlas.pack(options), atlas.encode { effort = 0 } })
+  return support.job(
+    frames,
+    { border = border or 0, step or false, atlas.pack(options), atlas.encode { effort = 0 } }
+  )
 end
 
 -- Asserts that a reader who knows only the index finds every frame.
@@ -61,7 +64,8 @@ describe("pack's grid", function()
   it("makes a grid for each group", function()
     local frames = {}
     for index, clip in ipairs { "a", "b", "a" } do
-      frames[index] = { name = "f" .. index, clip = clip, image = packing.tile(clip == "a" and 5 or 8, 5, index) }
+      frames[index] =
+        { name = "f" .. index, clip = clip, image = packing.tile(clip == "a" and 5 or 8, 5, index) }
     end
     assert.equal("10x5 8x5", packing.sizes(grid(frames, { group = "clip" })))
   end)
@@ -80,7 +84,11 @@ describe("pack's grid", function()
 
   it("says what to change when the cells do not fit", function()
     local frames = packing.repeated(3, 10, 10)
-    support.contains(support.error_of(grid, frames, { columns = 3, max_size = 25 }), "30 wide", "at most 2 columns")
+    support.contains(
+      support.error_of(grid, frames, { columns = 3, max_size = 25 }),
+      "30 wide",
+      "at most 2 columns"
+    )
     support.contains(support.error_of(grid, frames, { max_size = 11 }, 1), '"f1"', "12x12", "max_size")
   end)
 

@@ -18,7 +18,13 @@ end
 
 describe("pack's groups", function()
   it("keep each clip on pages of its own, and the frames of no clip together", function()
-    local frames = { frame("a", "walk", 1), frame("b", nil, 2), frame("c", "run", 3), frame("d", "walk", 4), frame("e", nil, 5) }
+    local frames = {
+      frame("a", "walk", 1),
+      frame("b", nil, 2),
+      frame("c", "run", 3),
+      frame("d", "walk", 4),
+      frame("e", nil, 5),
+    }
     assert.equal("1 2 3 1 2", packing.pages_of(grouped(frames, "clip")))
     assert.equal("1 1 1 1 1", packing.pages_of(grouped(frames, nil)))
   end)
@@ -32,14 +38,18 @@ describe("pack's groups", function()
   end)
 
   it("store a shared piece once in each group", function()
-    local job = grouped({ frame("a", "walk", 1), frame("b", "run", 1), frame("c", "run", 1), frame("d", "walk", 1) }, "clip")
+    local job = grouped(
+      { frame("a", "walk", 1), frame("b", "run", 1), frame("c", "run", 1), frame("d", "walk", 1) },
+      "clip"
+    )
     assert.equal("1 2 2 1", packing.pages_of(job))
     assert.equal(2, #job.pieces)
     assert.is_true(support.map(job).pages[2].bled)
   end)
 
   it("make no page for a clip without ink", function()
-    local job = grouped({ { name = "a", clip = "gone", image = atlas.image(4, 4) }, frame("b", "run", 1) }, "clip")
+    local job =
+      grouped({ { name = "a", clip = "gone", image = atlas.image(4, 4) }, frame("b", "run", 1) }, "clip")
     assert.equal("- 1", packing.pages_of(job))
   end)
 

@@ -3,7 +3,10 @@ local packing = require "support.packing"
 local support = require "support"
 
 local function packed(frames, options, border)
-  return support.job(frames, { border = border, atlas.pack(options), atlas.encode { format = "png", effort = 0 } })
+  return support.job(
+    frames,
+    { border = border, atlas.pack(options), atlas.encode { format = "png", effort = 0 } }
+  )
 end
 
 local function laid(frames, options, border)
@@ -33,7 +36,8 @@ describe("pack", function()
     local frames = { { name = "%s door", image = packing.tile(170, 256) } }
     local message = support.error_of(laid, frames, { max_size = 256 })
     support.contains(message, "%s door", "172x258", "256", "max_size", "dice", "scale")
-    local job = support.job(frames, { atlas.dice {}, atlas.pack { max_size = 256 }, atlas.encode { effort = 0 } })
+    local job =
+      support.job(frames, { atlas.dice {}, atlas.pack { max_size = 256 }, atlas.encode { effort = 0 } })
     packing.check(job)
   end)
 
@@ -44,7 +48,8 @@ describe("pack", function()
   end)
 
   it("shares large pieces between two pages where a full one would waste room", function()
-    local frames = { packing.tile(60, 60), packing.tile(60, 30, 2), packing.tile(35, 95), packing.tile(60, 60, 3) }
+    local frames =
+      { packing.tile(60, 60), packing.tile(60, 30, 2), packing.tile(35, 95), packing.tile(60, 60, 3) }
     local job = laid(frames, { max_size = 100 }, 0)
     assert.equal(2, #job.pages)
     assert.equal(95 * 95 + 60 * 60, job.stats.atlas_px)

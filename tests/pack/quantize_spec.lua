@@ -7,7 +7,8 @@ local function colors_of(...)
   local seen, count = { ["\0\0\0\0"] = true }, 1
   for _, frame in ipairs { ... } do
     for color in frame.image:bytes():gmatch "...." do
-      seen[color], count = true, count + (seen[color] and 0 or 1)
+      count = count + (seen[color] and 0 or 1)
+      seen[color] = true
     end
   end
   return count
@@ -47,7 +48,10 @@ describe("quantize", function()
   end)
 
   it("leaves room for the clear of a page, also in an opaque frame", function()
-    local job = support.job({ packing.tile(40, 40) }, { atlas.quantize {}, atlas.pack {}, atlas.encode { format = "png" } })
+    local job = support.job(
+      { packing.tile(40, 40) },
+      { atlas.quantize {}, atlas.pack {}, atlas.encode { format = "png" } }
+    )
     assert.equal(3, job.pages[1].bytes:byte(26))
   end)
 
@@ -59,7 +63,9 @@ describe("quantize", function()
       { name = "no", image = rich:copy() },
       { name = "yes/rich", image = rich:copy() },
     }, { only = "yes/*" })
-    assert.is_true(frames[1].image:equals(few) and frames[2].image:equals(rich) and frames[3].image:equals(rich))
+    assert.is_true(
+      frames[1].image:equals(few) and frames[2].image:equals(rich) and frames[3].image:equals(rich)
+    )
     assert.is_false(frames[4].image:equals(rich))
   end)
 
@@ -68,7 +74,10 @@ describe("quantize", function()
       local box = support.sandbox()
       box:write("in.png", packing.tile(30, 30))
       box:write("bin/" .. (program and "pngquant" or "nothing"), "#!/bin/sh\n" .. (program or ""))
-      box:write("script.lua", 'local a = require "atlasrun"; a.pipeline "p" { a.images "in.png", a.quantize {} }')
+      box:write(
+        "script.lua",
+        'local a = require "atlasrun"; a.pipeline "p" { a.images "in.png", a.quantize {} }'
+      )
       local result = box:shell 'chmod +x bin/*; PATH="$PWD/bin" "$ATLASRUN" script.lua'
       assert.equal(2, result.status)
       return result.err

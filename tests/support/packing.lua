@@ -51,9 +51,18 @@ function packing.check(job)
     local left, top = piece.page_x - page.border, piece.page_y - page.border
     local right = piece.page_x + (turned and piece.height or piece.width) + page.border
     local bottom = piece.page_y + (turned and piece.width or piece.height) + page.border
-    assert(left >= 0 and top >= 0 and right <= page.image.width and bottom <= page.image.height, "off its page")
+    assert(
+      left >= 0 and top >= 0 and right <= page.image.width and bottom <= page.image.height,
+      "off its page"
+    )
     for _, other in ipairs(rooms) do
-      if other[1] == page and left < other[4] and other[2] < right and top < other[5] and other[3] < bottom then
+      if
+        other[1] == page
+        and left < other[4]
+        and other[2] < right
+        and top < other[5]
+        and other[3] < bottom
+      then
         error(("piece %d overlaps another"):format(index))
       end
     end

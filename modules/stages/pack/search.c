@@ -29,13 +29,12 @@ typedef struct {
 // A search of its own. Odd ones swap x and y, as pieces may stack better one way than the other.
 typedef struct {
   const Problem *problem;
-  bool transposed;
   uint64_t random;
   Shape *shapes;
-  int shape_count;
   Skyline kept, pass; // the start of the best layout, and the pass that goes on from there
   int64_t kept_cost;  // of the kept skyline's closed pages
-  int first_pages, failures;
+  int shape_count, first_pages, failures;
+  bool transposed;
   struct {
     int64_t cost;
     Move *moves;
@@ -258,7 +257,7 @@ bool search_layout(Slots slots, Rules rules, const Strategy *strategy, Layout *l
   problem.page_cost = strategy->page_cost(rules, problem.area);
   problem.chain_count = 2 * (int)fmin(1 + (double)rules.work / (2 * WORK_A_CHAIN), CHAINS_MOST / 2.0);
   Chain chains[CHAINS_MOST], *best = chains;
-  for (int c = 0; c < problem.chain_count; c++) chains[c] = (Chain){&problem, c % 2, (uint64_t)c};
+  for (int c = 0; c < CHAINS_MOST; c++) chains[c] = (Chain){&problem, (uint64_t)c, .transposed = c % 2};
   bool done = run_chains(chains, problem.chain_count, rules.work >= WORK_FOR_THREADS, error);
   for (int c = 1; c < problem.chain_count; c++)
     if (chains[c].best.cost < best->best.cost) best = &chains[c];

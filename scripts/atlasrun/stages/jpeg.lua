@@ -14,7 +14,14 @@ return {
   summary = "keep each opaque frame off the sheets, as a JPEG file of its own in the same map",
   phase = "pixels",
   options = {
-    { name = "quality", type = "integer", default = 85, min = 0, max = 100, help = "needs verify's tolerance" },
+    {
+      name = "quality",
+      type = "integer",
+      default = 85,
+      min = 0,
+      max = 100,
+      help = "needs verify's tolerance",
+    },
     {
       name = "only",
       type = "glob",

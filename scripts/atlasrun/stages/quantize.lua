@@ -55,7 +55,9 @@ return {
       if line then
         line.error_sum, line.error_pixels = line.error_sum + sum, line.error_pixels + count
       end
-      frames[index].image, changed = image, changed + (image:equals(images[index]) and 0 or 1)
+      local frame = frames[index]
+      changed = changed + (image:equals(frame.image) and 0 or 1)
+      frame.image = image
     end
     job:count("frames changed", changed)
     job:count("palettes", #sets)

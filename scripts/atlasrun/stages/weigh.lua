@@ -47,7 +47,13 @@ return {
   summary = "set the pages' bytes beside the frames as separate files, and warn if the pages are larger",
   phase = "output",
   options = {
-    { name = "effort", type = "integer", min = 0, max = 9, help = "for the separate files; by default encode's" },
+    {
+      name = "effort",
+      type = "integer",
+      min = 0,
+      max = 9,
+      help = "for the separate files; by default encode's",
+    },
   },
   plan = function(options, plan, use)
     local encode = plan:find "encode"
