@@ -50,6 +50,18 @@ describe("a video that is cut or overwritten is refused:", function()
     end)
   end
 
+  it("one frame's header lost, which ffmpeg would pass over", function()
+    for _, case in ipairs {
+      { ".avi", "-c:v mjpeg", "^(.-00dc.-00dc.-00dc)(.-)00dc", "%1%2\0\0\0\0" },
+      { ".mp4", films.H264 .. " -g 3 -movflags frag_keyframe+empty_moov", "^(.-moof.-)moof", "%1free" },
+      { ".gif", "", "^(.-\0!\xF9\4.-\0)!\xF9\4", "%1;\xF9\4" },
+    } do
+      local bytes, found = films.bytes(films.make(case[1], images, case[2])):gsub(case[3], case[4], 1)
+      assert.equal(1, found)
+      support.contains(films.refusal(films.write(case[1], bytes)), "the video is damaged")
+    end
+  end)
+
   it("WebP", function()
     local frames = {}
     for index, image in ipairs(images) do

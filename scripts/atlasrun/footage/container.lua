@@ -59,13 +59,22 @@ local function check_matroska(file)
   return { demuxer = "matroska" }
 end
 
+---FFmpeg passes over a frame whose chunk it cannot find, so each is visited. Lists are entered.
 ---@param file atlasrun.footage.File
 ---@return table
 local function check_avi(file)
   local position = 0
   while file:peek(position, 4) == "RIFF" do
-    position = position + 8 + file:unpack(position + 4, "<I4")
-    file:need(position)
+    local ending = position + 8 + file:unpack(position + 4, "<I4")
+    file:need(ending)
+    position = position + 12
+    while position < ending do
+      local name, size = file:unpack(position, "<c4I4")
+      if not name:find "^[%w ]+$" or position + 8 + size > ending then
+        file:damaged "an AVI chunk is not valid"
+      end
+      position = position + (name == "LIST" and 12 or 8 + size + size % 2)
+    end
   end
   return { demuxer = "avi" }
 end
@@ -87,6 +96,17 @@ local function skip_gif_data(file, position)
   return position
 end
 
+---Damage can make a frame pass for another's data, or for the end. Its header is still there to be counted.
+---@param file atlasrun.footage.File
+---@return integer
+local function count_gif_headers(file)
+  local WINDOW, HEADER_BYTES, count = 1 << 20, 9, 0
+  for position = 0, file.size, WINDOW do
+    count = count + select(2, file:peek(position, WINDOW + HEADER_BYTES - 1):gsub("!\xF9\4....\0,", ""))
+  end
+  return count
+end
+
 ---@param file atlasrun.footage.File
 ---@return table
 local function check_gif(file)
@@ -94,7 +114,9 @@ local function check_gif(file)
   local position, durations, delay = 13 + gif_palette_bytes(flags), {}, 0
   while true do
     local mark = file:unpack(position, "c1")
-    if mark == ";" then
+    if mark == ";" and count_gif_headers(file) > #durations then
+      file:damaged "some of its frames cannot be reached"
+    elseif mark == ";" then
       return { demuxer = "gif", width = width, height = height, durations = durations }
     elseif mark == "!" then
       if file:unpack(position + 1, "B") == 0xF9 then

@@ -90,9 +90,14 @@ function mov.check(file)
     if not box.whole and mov.BOXES[box.name] then
       file:truncated()
     end
+    local stray = fragmented and (box.name == "mdat" and box.ending > box.body and not awaits_data or not box.name:find "^[%w ]+$")
+    if stray then
+      file:damaged "a fragment has lost its header"
+    end
     movie = movie or box.name == "moov" and box or nil
     fragmented = fragmented or box.name == "moof"
-    awaits_data = box.name == "moof" or (awaits_data and box.name ~= "mdat")
+    local lists_samples = box.name == "moof" and find(file, box, "traf", "trun") ~= nil
+    awaits_data = lists_samples or (awaits_data and box.name ~= "mdat")
     reached = box.ending
   end
   if awaits_data or (fragmented and reached < file.size) then
