@@ -100,8 +100,8 @@ static int add_skins(lua_State *L) {
     skins[i].image = image_field(L, "image");
     skins[i].x = integer_field(L, "x", -REACH, REACH);
     skins[i].y = integer_field(L, "y", -REACH, REACH);
-    skins[i].tint =
-        pixel_of(integer_field(L, "r", 0, 255), integer_field(L, "g", 0, 255), integer_field(L, "b", 0, 255), 255);
+    skins[i].tint = pixel_of(integer_field(L, "r", 0, 255), integer_field(L, "g", 0, 255),
+                             integer_field(L, "b", 0, 255), 255);
     lua_pop(L, 1);
   }
   own_image(L, picture);
@@ -170,8 +170,8 @@ static int copy_island(lua_State *L) {
 }
 
 void bind_shape(lua_State *L) {
-  static const luaL_Reg functions[] = {{"overlaps", overlaps},         {"matches", matches},
-                                       {"add_skins", add_skins},       {"find_islands", find_islands},
-                                       {"copy_island", copy_island},   {0}};
+  static const luaL_Reg functions[] = {{"overlaps", overlaps},       {"matches", matches},
+                                       {"add_skins", add_skins},     {"find_islands", find_islands},
+                                       {"copy_island", copy_island}, {0}};
   luaL_newlib(L, functions);
 }

@@ -63,7 +63,8 @@ static bool label_patches(const Survey *survey, int floor, bool faint, size_t *q
     for (int x = 0; x < survey->image->width; x++) {
       size_t index = index_of(survey, x, y);
       if (survey->labels[index] || pixel_alpha(survey->image->pixels[index]) <= floor) continue;
-      if (!memory_grow(&chart->islands, &chart->capacity, chart->count + 1, sizeof(Island), error)) return false;
+      if (!memory_grow(&chart->islands, &chart->capacity, chart->count + 1, sizeof(Island), error))
+        return false;
       chart->islands[chart->count++] = (Island){{x, y, 1, 1}, 0, faint};
       survey->labels[index] = (Pixel)chart->count;
       survey->spare[*queued] = place_of(x, y);
@@ -143,7 +144,8 @@ static void keep_narrowest(Chart *chart) {
   qsort(chart->straits, chart->strait_count, sizeof(Strait), by_labels);
   size_t kept = 1;
   for (size_t i = 1; i < chart->strait_count; i++)
-    if (compare_labels(&chart->straits[i], &chart->straits[kept - 1])) chart->straits[kept++] = chart->straits[i];
+    if (compare_labels(&chart->straits[i], &chart->straits[kept - 1]))
+      chart->straits[kept++] = chart->straits[i];
   chart->strait_count = kept;
   qsort(chart->straits, kept, sizeof(Strait), by_width);
 }
@@ -186,7 +188,8 @@ void chart_free(Chart *chart) {
   *chart = (Chart){0};
 }
 
-void islands_copy(Image *target, int x, int y, const Image *image, const Image *labels, Pixel label, Rect from) {
+void islands_copy(Image *target, int x, int y, const Image *image, const Image *labels, Pixel label,
+                  Rect from) {
   int right = x - from.x, down = y - from.y;
   from = rect_intersection(rect_intersection(from, image_rect(image)), image_rect(labels));
   from = rect_intersection(from, (Rect){-right, -down, target->width, target->height});

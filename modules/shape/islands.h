@@ -29,6 +29,7 @@ bool islands_find(const Image *image, int shore, Image *labels, Chart *chart, Er
 void chart_free(Chart *chart);
 
 // Copies one island's pixels within `from` to (x, y) of the target, which the caller owns.
-void islands_copy(Image *target, int x, int y, const Image *image, const Image *labels, Pixel label, Rect from);
+void islands_copy(Image *target, int x, int y, const Image *image, const Image *labels, Pixel label,
+                  Rect from);
 
 #endif

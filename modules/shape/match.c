@@ -1,4 +1,5 @@
-// Each overlay pixel looks up the body pixels of its colour, and votes for the shifts that would land it there.
+// Each overlay pixel looks up the body pixels of its colour, and votes for the shifts that would land it
+// there.
 #include "shape/match.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 // As one run of ink slides over another their overlap rises, stays level and falls: its second difference is
-// four impulses. So one pass over the pairs of runs scores every horizontal shift at once. Vertical shifts are
-// tried in the order of a bound on their score, which rules most of them out unseen.
+// four impulses. So one pass over the pairs of runs scores every horizontal shift at once. Vertical shifts
+// are tried in the order of a bound on their score, which rules most of them out unseen.
 #include "shape/overlap.h"
 
 #include <stdlib.h>

@@ -26,7 +26,8 @@ static Pixel shown(Light light, Light full, Pixel ground) {
   int levels[3];
   for (int channel = 0; channel < 3; channel++) {
     int dark = pixel_channel(ground, channel);
-    double share = light.channels[channel] ? (double)light.channels[channel] / (double)full.channels[channel] : 0;
+    double share =
+        light.channels[channel] ? (double)light.channels[channel] / (double)full.channels[channel] : 0;
     levels[channel] = dark + (int)((255 - dark) * sqrt(share));
   }
   return pixel_of(levels[0], levels[1], levels[2], 255);

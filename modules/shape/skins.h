@@ -10,8 +10,8 @@ typedef struct {
   Pixel tint;
 } Skin;
 
-// Paints the whole picture, which the caller owns. Each channel runs from the ground's, where no skin has ink,
-// to 255, where all have: so agreement is white whatever the tints.
+// Paints the whole picture, which the caller owns. Each channel runs from the ground's, where no skin has
+// ink, to 255, where all have: so agreement is white whatever the tints.
 bool skins_add(Image *picture, const Skin *skins, int count, Pixel ground, Error *error);
 
 #endif

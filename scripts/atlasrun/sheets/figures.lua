@@ -1,0 +1,165 @@
+-- Decides which islands of ink make up each figure. Neighbours are weighed from the closest pair outwards, so a
+-- spark always meets its nearest figure first.
+
+---@class atlasrun.Figure: atlasrun.Rect
+---@field islands atlasrun.Island[]
+---@field core atlasrun.Island the largest
+---@field ink integer
+---@field refused atlasrun.Strait[] those to neighbours that it has not joined
+
+---@alias atlasrun.JoinRule fun(large: atlasrun.Figure, small: atlasrun.Figure, gap: number): boolean
+
+local figures = {}
+
+-- A spark has at most `share` of its figure's ink, and lies within `reach` times that figure's longer side.
+local SPARKS = { { share = 1 / 5, reach = 1 / 3 }, { share = 1 / 50, reach = 1 } }
+-- Islands with at most this share of a typical figure's ink are debris, and gather with each other.
+local DEBRIS = { share = 1 / 20, reach = 1 / 4 }
+-- What is this small beside a typical figure is never a frame, however far it lies from the rest.
+local DUST = { share = 1 / 100, ink = 16 }
+
+---@param box atlasrun.Rect
+---@return integer
+local function side_of(box)
+  return math.max(box.width, box.height)
+end
+
+---The island that the median inked pixel belongs to, which no number of specks can drag down.
+---@param islands atlasrun.Island[]
+---@return atlasrun.Island
+local function typical_of(islands)
+  local sorted, total = {}, 0
+  for _, island in ipairs(islands) do
+    sorted[#sorted + 1], total =
+      not island.faint and island or nil, total + (island.faint and 0 or island.ink)
+  end
+  table.sort(sorted, function(a, b)
+    return a.ink > b.ink or a.ink == b.ink and a.label < b.label
+  end)
+  local sum = 0
+  for _, island in ipairs(sorted) do
+    sum = sum + island.ink
+    if 2 * sum >= total then
+      return island
+    end
+  end
+  return islands[1]
+end
+
+---@param figure atlasrun.Figure
+---@param typical atlasrun.Island
+---@return boolean
+local function is_dust(figure, typical)
+  local core = figure.core
+  return core.faint and figure.ink <= DEBRIS.share * typical.ink
+    or figure.ink <= math.min(DUST.ink, DUST.share * typical.ink)
+end
+
+---@param typical atlasrun.Island
+---@param most_gap integer? in place of the judgement by size
+---@return atlasrun.JoinRule
+local function rule_for(typical, most_gap)
+  return function(large, small, gap)
+    if most_gap then
+      return gap <= most_gap or is_dust(small, typical) and not is_dust(large, typical)
+    elseif is_dust(small, typical) and not is_dust(large, typical) then
+      return true
+    end
+    for _, spark in ipairs(SPARKS) do
+      if small.ink <= spark.share * large.ink and gap <= spark.reach * side_of(large.core) then
+        return true
+      end
+    end
+    return math.max(large.core.ink, small.core.ink) <= DEBRIS.share * typical.ink
+      and gap <= DEBRIS.reach * side_of(typical)
+  end
+end
+
+---@param large atlasrun.Figure
+---@param small atlasrun.Figure
+---@param of atlasrun.Figure[] by label
+local function absorb(large, small, of)
+  local x, y = math.min(large.x, small.x), math.min(large.y, small.y)
+  large.width = math.max(large.x + large.width, small.x + small.width) - x
+  large.height = math.max(large.y + large.height, small.y + small.height) - y
+  large.x, large.y, large.ink = x, y, large.ink + small.ink
+  large.core = small.core.ink > large.core.ink and small.core or large.core
+  for _, island in ipairs(small.islands) do
+    large.islands[#large.islands + 1], of[island.label] = island, large
+  end
+end
+
+---What a spark refused is weighed again once it has joined a figure, so that a trail of sparks stays together.
+---@param straits atlasrun.Strait[] the narrowest first
+---@param of atlasrun.Figure[] by label
+---@param joins atlasrun.JoinRule
+local function gather(straits, of, joins)
+  for _, next_widest in ipairs(straits) do
+    local waiting = { next_widest }
+    while waiting[1] do
+      local strait = table.remove(waiting)
+      local large, small = of[strait.first], of[strait.second]
+      if large.ink < small.ink then
+        large, small = small, large
+      end
+      if large ~= small and joins(large, small, math.sqrt(strait.squared) - 1) then
+        absorb(large, small, of)
+        table.move(small.refused, 1, #small.refused, #waiting + 1, waiting)
+      elseif large ~= small then
+        large.refused[#large.refused + 1], small.refused[#small.refused + 1] = strait, strait
+      end
+    end
+  end
+end
+
+---@param of atlasrun.Figure[] by label
+---@return atlasrun.Figure[]
+local function distinct(of)
+  local list = {}
+  for label, figure in ipairs(of) do
+    list[#list + 1] = figure.core.label == label and figure or nil
+  end
+  return list
+end
+
+---Joins the closest figures until `count` are left.
+---@param straits atlasrun.Strait[]
+---@param of atlasrun.Figure[]
+---@param count integer
+local function reduce(straits, of, count)
+  local left = #distinct(of)
+  for _, strait in ipairs(straits) do
+    local a, b = of[strait.first], of[strait.second]
+    if left > count and a ~= b then
+      absorb(a.ink < b.ink and b or a, a.ink < b.ink and a or b, of)
+      left = left - 1
+    end
+  end
+end
+
+---@param islands atlasrun.Island[] at least one
+---@param straits atlasrun.Strait[]
+---@param options { gap: integer?, count: integer? }
+---@return atlasrun.Figure[]
+function figures.of(islands, straits, options)
+  local of, typical = {}, typical_of(islands)
+  for label, island in ipairs(islands) do
+    of[label] = {
+      x = island.x,
+      y = island.y,
+      width = island.width,
+      height = island.height,
+      ink = island.ink,
+      islands = { island },
+      core = island,
+      refused = {},
+    }
+  end
+  gather(straits, of, rule_for(typical, options.gap))
+  if options.count then
+    reduce(straits, of, options.count)
+  end
+  return distinct(of)
+end
+
+return figures

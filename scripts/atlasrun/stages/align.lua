@@ -1,0 +1,172 @@
+local anchor = require "atlasrun.onion.anchor"
+local drift = require "atlasrun.onion.drift"
+local glob = require "atlasrun.glob"
+local groups = require "atlasrun.onion.groups"
+local marks = require "atlasrun.onion.marks"
+
+---@alias atlasrun.Bodies table<atlasrun.Frame, atlasrun.Frame> the body of each pinned frame
+
+---Registers the pairs that are one drawing and not yet tied to each other. Where pairs form a ring, its shifts
+---need not add up to nothing, so the last is left as it falls: a loop's seam, if there is one.
+---@param job atlasrun.Job
+---@param list atlasrun.Pair[]
+---@param tied atlasrun.Groups
+---@param corners atlasrun.Corners
+---@param registered table<atlasrun.Pair, true>
+---@return boolean # whether any was
+local function register(job, list, tied, corners, registered)
+  local any = false
+  for _, seams in ipairs { false, true } do
+    for _, pair in ipairs(list) do
+      local wanted = (pair.seam or false) == seams and pair.verdict == "one drawing"
+      if wanted and not tied:together(pair.first, pair.second) then
+        tied:register(pair, corners)
+        any, registered[pair] = true, true
+        if drift.drifts(pair) then
+          job:note("align " .. drift.describe(pair, "taken out"))
+        end
+      end
+    end
+  end
+  return any
+end
+
+---@param job atlasrun.Job
+---@param reels atlasrun.Reel[]
+---@param window integer?
+---@param bodies atlasrun.Bodies
+---@param corners atlasrun.Corners
+local function take_out_drift(job, reels, window, bodies, corners)
+  local list, tied, registered = drift.neighbours(reels), groups.new(job.frames), {}
+  for _, frame in ipairs(job.frames) do
+    tied:join(frame, bodies[frame])
+  end
+  for _, pair in ipairs(list) do
+    pair.window = window
+  end
+  repeat -- a frame that moves takes its window along, and may then reach its other neighbour
+    drift.measure(list, corners)
+  until not register(job, list, tied, corners, registered) or not window
+  for _, pair in ipairs(list) do
+    if pair.verdict == "in doubt" then
+      job:note("align " .. drift.describe(pair, "left alone"))
+    elseif window and registered[pair] and drift.drifts(pair) then
+      job:warn(
+        ("align: %s still drifts from %s, as its best place lies beyond `window` = %d; widen that, or leave it out"):format(
+          pair.second.name,
+          pair.first.name,
+          window
+        )
+      )
+    end
+  end
+  drift.warn_if_none(job, list, "align")
+  drift.warn_of_unrelated(job, list)
+end
+
+---Stands the chosen frames on the anchor. One that is pinned goes wherever its body does.
+---@param frames atlasrun.Frame[]
+---@param chosen table<atlasrun.Frame, true>
+---@param bodies atlasrun.Bodies
+---@param corners atlasrun.Corners
+local function stand(frames, chosen, bodies, corners)
+  local tied = groups.new(frames)
+  for _, frame in ipairs(frames) do
+    tied:join(frame, bodies[frame])
+  end
+  for _, frame in ipairs(frames) do
+    local foot = chosen[frame] and not bodies[frame] and anchor.foot(frame)
+    if foot then
+      local x, y = -foot.x - corners[frame].x, -foot.y - corners[frame].y
+      for _, member in ipairs(tied:members(frame)) do
+        corners[member] = { x = corners[member].x + x, y = corners[member].y + y }
+      end
+    end
+  end
+end
+
+---The frames that go on one cell: those of a clip, of clips that share a frame, and what is pinned to them.
+---@param job atlasrun.Job
+---@param reels atlasrun.Reel[]
+---@param chosen table<atlasrun.Frame, true>
+---@param bodies atlasrun.Bodies
+---@return atlasrun.Frame[][]
+local function cells_of(job, reels, chosen, bodies)
+  local together, cells = groups.new(job.frames), {}
+  for _, reel in ipairs(reels) do
+    together:join_all(reel.frames)
+  end
+  for _, frame in ipairs(job.frames) do
+    together:join(frame, bodies[frame])
+  end
+  for _, frames in ipairs(together:list()) do
+    local wanted = false
+    for _, frame in ipairs(frames) do
+      wanted = wanted or chosen[frame]
+    end
+    cells[#cells + 1] = wanted and frames or nil
+  end
+  return cells
+end
+
+---@param job atlasrun.Job
+---@param only string|string[]|nil
+---@return table<atlasrun.Frame, true> chosen, atlasrun.Bodies bodies
+local function survey(job, only)
+  local selects, present, chosen, bodies = glob.matcher(only or "*"), {}, {}, {}
+  for _, frame in ipairs(job.frames) do
+    present[frame], chosen[frame] = true, not frame.data and selects(frame.name) or nil
+  end
+  for _, frame in ipairs(job.frames) do
+    local body = marks.body(frame)
+    bodies[frame] = body and present[body] and body or nil
+  end
+  return chosen, bodies
+end
+
+---@type atlasrun.StageDeclaration
+return {
+  name = "align",
+  summary = "put each clip's frames on one cell and one anchor",
+  phase = "pixels",
+  options = {
+    {
+      name = "place",
+      choices = { "screen", "world" },
+      default = "screen",
+      position = 1,
+      help = '"screen" takes the drift out between neighbours that are one drawing; "world" stands each frame\'s bottom centre on the pivot',
+    },
+    {
+      name = "window",
+      type = "integer",
+      min = 0,
+      max = 65536,
+      help = "the largest drift to look for, along each axis; any by default",
+    },
+    { name = "only", type = "glob", help = "align only the frames whose names match" },
+  },
+  run = function(job, options)
+    local reels, in_world = drift.reels(job, options.only), options.place == "world"
+    local corners, chosen, bodies = anchor.corners(job.frames), survey(job, options.only)
+    if not in_world then
+      take_out_drift(job, reels, options.window, bodies, corners)
+    elseif not next(chosen) then
+      job:warn "align: there is no frame to work on, so the step did nothing; check its `only`"
+    else
+      stand(job.frames, chosen, bodies, corners)
+    end
+    job:count("frames moved", 0)
+    for _, frames in ipairs(cells_of(job, reels, chosen, bodies)) do
+      for _, frame in ipairs(frames) do
+        local before, mark = anchor.corner(frame), marks.of(frame)
+        job:count("frames moved", (before.x ~= corners[frame].x or before.y ~= corners[frame].y) and 1 or 0)
+        if chosen[frame] then
+          mark.window, mark.standing = options.window, in_world and frame.image:ink() or nil
+        end
+      end
+      anchor.unite(frames, corners, in_world)
+      job:count "cells"
+    end
+  end,
+}

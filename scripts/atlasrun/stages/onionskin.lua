@@ -1,0 +1,158 @@
+local anchor = require "atlasrun.onion.anchor"
+local drift = require "atlasrun.onion.drift"
+local fault = require "atlasrun.fault"
+local fs = require "atlasrun.native.fs"
+local groups = require "atlasrun.onion.groups"
+local marks = require "atlasrun.onion.marks"
+local path = require "atlasrun.path"
+local picture = require "atlasrun.onion.picture"
+
+local OFF, MOST_LISTED = "off its anchor", 20
+
+---The frames that cannot be moved apart without making another pair drift, or taking a flash off its body.
+---@param job atlasrun.Job
+---@param list atlasrun.Pair[]
+---@return atlasrun.Groups
+local function held_together(job, list)
+  local held = groups.new(job.frames)
+  for _, frame in ipairs(job.frames) do
+    held:join(frame, marks.body(frame))
+  end
+  for _, pair in ipairs(list) do
+    if pair.verdict == "one drawing" and not drift.drifts(pair) then
+      held:join(pair.first, pair.second)
+    end
+  end
+  return held
+end
+
+---@param pair atlasrun.Pair
+---@param place string?
+---@param held atlasrun.Groups
+---@return string?
+local function outcome_of(pair, place, held)
+  local a, b = pair.first, pair.second
+  if not drift.drifts(pair) then
+    return pair.verdict == "one drawing" and "steady" or nil
+  end
+  local in_world = place == "world" or not place and marks.of(a).standing and marks.of(b).standing
+  if in_world and marks.stand_together(a, b) then
+    return "sways on its baseline"
+  end
+  return held:together(a, b) and "held by a pin or by its other neighbours" or OFF
+end
+
+---@param job atlasrun.Job
+---@param reel atlasrun.Reel
+---@param zoom integer
+---@return string name, string bytes
+local function file_of(job, reel, zoom)
+  local image, step = picture.draw(reel.frames, zoom)
+  if step > 1 then
+    job:note(("onionskin %s: the strip has room for one frame in %d"):format(reel.name, step))
+  end
+  return ("%s.%s.png"):format(job.name, (reel.name:gsub("/", "-"))), image:encode("png", nil, 1)
+end
+
+---@param job atlasrun.Job
+---@param reels atlasrun.Reel[]
+---@param adrift atlasrun.Pair[]
+---@param zoom integer
+local function fail(job, reels, adrift, zoom)
+  local lines, failed = {}, {}
+  for index, pair in ipairs(adrift) do
+    lines[index], failed[pair.clip] = index <= MOST_LISTED and "  " .. drift.describe(pair, OFF) or nil, true
+  end
+  lines[#lines + 1] = #adrift > MOST_LISTED and ("  and %d more"):format(#adrift - MOST_LISTED) or nil
+  local folder = fs.temporary_folder()
+  for _, reel in ipairs(reels) do
+    if folder and failed[reel.name] then
+      local name, bytes = file_of(job, reel, zoom)
+      local file = path.join(folder, name)
+      lines[#lines + 1] = fs.create(file, bytes) and "the onion skin is in " .. file or nil
+    end
+  end
+  fault.raise_check(
+    "%d %s; put atlas.align {} before this step, or correct the pivots\n%s",
+    #adrift,
+    #adrift == 1 and "pair of frames drifts" or "pairs of frames drift",
+    table.concat(lines, "\n")
+  )
+end
+
+---@type atlasrun.StageDeclaration
+return {
+  name = "onionskin",
+  summary = "add a picture of each clip's silhouettes laid over each other, and print the drift between frames",
+  phase = "anywhere",
+  options = {
+    {
+      name = "steady",
+      type = "boolean",
+      default = false,
+      help = "fail the run if a frame is one drawing with its neighbour but off its anchor",
+    },
+    {
+      name = "window",
+      type = "integer",
+      min = 0,
+      max = 65536,
+      help = "the largest shift to try, along each axis; by default that of `align`, or else any",
+    },
+    {
+      name = "place",
+      choices = { "screen", "world" },
+      help = 'with "world", frames that stand on one spot may sway; by default as `align` placed them',
+    },
+    { name = "folder", type = "string", default = "onionskin", help = "for the pictures, below `out`" },
+    {
+      name = "zoom",
+      type = "integer",
+      default = 1,
+      min = 1,
+      max = 16,
+      help = "enlarges the silhouettes; the strip stays 1:1",
+    },
+    { name = "only", type = "glob", help = "look only at the frames whose names match" },
+  },
+  check = function(options)
+    local problem = path.unfit_below(path.join(options.folder, "clip.png"))
+    return problem and ("'%s' is not a folder below `out`: %s"):format(options.folder, problem)
+  end,
+  plan = function(options, plan, use)
+    for index = 1, plan.job.write and not options.only and use.index - 1 or 0 do
+      local other = plan.steps[index]
+      if other.stage == use.stage and other.options.folder == options.folder and not other.options.only then
+        return ('the step at %s writes the same pictures; give one another folder, as in { folder = "before" }'):format(
+          other.where
+        )
+      end
+    end
+  end,
+  run = function(job, options)
+    local reels = drift.reels(job, options.only)
+    local list, adrift = drift.neighbours(reels), {}
+    for _, pair in ipairs(list) do
+      pair.window = options.window or marks.of(pair.second).window
+    end
+    drift.measure(list, anchor.corners(job.frames))
+    drift.warn_if_none(job, list, "onionskin")
+    drift.warn_of_unrelated(job, list)
+    local held = held_together(job, list)
+    for _, pair in ipairs(list) do
+      local outcome = outcome_of(pair, options.place, held)
+      adrift[#adrift + 1] = outcome == OFF and pair or nil
+      job:note("onionskin " .. drift.describe(pair, outcome))
+    end
+    if options.steady and adrift[1] then
+      fail(job, reels, adrift, options.zoom)
+    end
+    for _, reel in ipairs(reels) do
+      local name, bytes = file_of(job, reel, options.zoom)
+      job:add_file(path.join(options.folder, name), bytes)
+    end
+    job:count("pairs", #list)
+    job:count("adrift", #adrift)
+    job:count("pictures", #reels)
+  end,
+}

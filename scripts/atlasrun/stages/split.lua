@@ -1,0 +1,180 @@
+local edit = require "atlasrun.sheets.edit"
+local glob = require "atlasrun.glob"
+local grid = require "atlasrun.sheets.grid"
+local host = require "atlasrun.native.host"
+local islands = require "atlasrun.sheets.islands"
+local jobs = require "atlasrun.job"
+
+---@param job atlasrun.Job
+---@param sheet atlasrun.Frame
+---@param options table
+---@return atlasrun.Frame[] # now at the end of the job's frames, and in no clip
+local function add_cells(job, sheet, options)
+  local cells = options.islands and islands.cut(sheet, options)
+    or grid.cut(job, sheet, options, host.limits.frames - #job.frames)
+  local frames = {}
+  for index, image in ipairs(cells) do
+    local empty = not image:ink_box()
+    if not empty or options.empty == "keep" then
+      local frame = jobs.append(job, { name = ("%s/%04d"):format(sheet.name, index), image = image })
+      frame.clip = options.clip or sheet.clip or sheet.name
+      frame.backdrop, frame.alone = sheet.backdrop, sheet.alone
+      frame.format, frame.quality = sheet.format, sheet.quality
+      frames[#frames + 1] = frame
+    end
+    job:count("frames", (not empty or options.empty == "keep") and 1 or 0)
+    job:count("empty cells", empty and 1 or 0)
+  end
+  return frames
+end
+
+---How each frame plays in the first of its clips.
+---@param job atlasrun.Job
+---@param names string[]
+---@return table<atlasrun.Frame, { duration: number, loop: boolean }>
+local function timings_of(job, names)
+  local timings = {}
+  for _, name in ipairs(names) do
+    local clip = job.clips[name]
+    for at, frame in ipairs(clip.frames) do
+      timings[frame] = timings[frame] or { duration = clip.durations[at], loop = clip.loop }
+    end
+  end
+  return timings
+end
+
+---Makes a sheet's frames part of a clip, unless they are there already in the sheet's place.
+---@param job atlasrun.Job
+---@param name string
+---@param frames atlasrun.Frame[]
+---@param timing { duration: number?, loop: boolean? }
+local function enrol(job, name, frames, timing)
+  local clip = job.clips[name] or { frames = {}, durations = {}, loop = timing.loop ~= false }
+  job.clips[name] = clip
+  for _, frame in ipairs(clip.frames) do
+    if frame == frames[1] then
+      return
+    end
+  end
+  for _, frame in ipairs(frames) do
+    table.insert(clip.frames, frame)
+    table.insert(clip.durations, timing.duration or jobs.DEFAULT_DURATION)
+  end
+end
+
+---Gives the new frames the step's own `fps` and `loop`, in every clip that they are in.
+---@param job atlasrun.Job
+---@param is_new table<atlasrun.Frame, true>
+---@param options table
+local function retime(job, is_new, options)
+  for _, clip in pairs(job.clips) do
+    for at, frame in ipairs(clip.frames) do
+      if is_new[frame] and options.fps then
+        clip.durations[at] = 1000 / options.fps
+      end
+      if is_new[frame] and options.loop ~= nil then
+        clip.loop = options.loop
+      end
+    end
+  end
+end
+
+---@param options table
+---@return string?
+local function check(options)
+  local by_grid = options.cell or options.columns or options.rows
+  local gaps = math.max(options.margin[1], options.margin[2], options.spacing[1], options.spacing[2]) > 0
+  if options.islands and (by_grid or gaps) then
+    return "`islands` finds the figures without a grid; leave out `cell`, `columns`, `rows`, `margin` and `spacing`"
+  elseif not options.islands and not by_grid then
+    return "it needs `cell = {w, h}`, or `columns` and `rows`, or `islands = true`"
+  elseif by_grid and (options.gap or options.count) then
+    return "`gap` and `count` are for `islands = true`; a grid has `spacing`, and atlas.select keeps some of its cells"
+  elseif options.clip and not pcall(require("atlasrun.frame").check_name, "clip", options.clip) then
+    return "`clip` must be plain UTF-8 text that is not empty"
+  end
+end
+
+local SIDE = host.limits.side
+
+---@type atlasrun.StageDeclaration
+return {
+  name = "split",
+  summary = "cut each frame, a sprite sheet, into frames SHEET/0001..., by a grid or by its islands of ink",
+  phase = "pixels",
+  options = {
+    { name = "cell", type = "size", max = SIDE, help = "the size of each cell of the grid" },
+    {
+      name = "columns",
+      type = "integer",
+      min = 1,
+      max = SIDE,
+      help = "cells across; by default as many as fit, or 1 without `cell`",
+    },
+    { name = "rows", type = "integer", min = 1, max = SIDE, help = "cells down, likewise" },
+    { name = "margin", type = "size", default = 0, min = 0, max = SIDE, help = "pixels round the grid" },
+    { name = "spacing", type = "size", default = 0, min = 0, max = SIDE, help = "pixels between its cells" },
+    {
+      name = "empty",
+      choices = { "keep", "drop" },
+      default = "keep",
+      help = "what becomes of a cell without ink; the others have the same numbers either way",
+    },
+    {
+      name = "islands",
+      type = "boolean",
+      default = false,
+      help = "find the figures on a clear ground, in reading order, each with its sparks",
+    },
+    {
+      name = "gap",
+      type = "integer",
+      min = 0,
+      max = SIDE,
+      help = "islands at most this many pixels apart are one figure; by default their sizes decide",
+    },
+    {
+      name = "count",
+      type = "integer",
+      min = 1,
+      help = "how many figures each sheet has: the closest are joined until that many are left",
+    },
+    { name = "clip", type = "string", help = "the clip for the new frames; by default each sheet's name" },
+    {
+      name = "fps",
+      type = "number",
+      min = 0.001,
+      max = 1000,
+      help = "frames a second; by default as the sheet had in its clip, or 24",
+    },
+    {
+      name = "loop",
+      type = "boolean",
+      help = "whether their clips repeat; by default as the sheet's, or true",
+    },
+    { name = "only", type = "glob", help = "cut only the frames whose names match" },
+  },
+  check = check,
+  run = function(job, options)
+    local timings, selects = timings_of(job, edit.settle_clips(job)), glob.matcher(options.only or "*")
+    local old, list, cells_of, is_new = table.move(job.frames, 1, #job.frames, 1, {}), {}, {}, {}
+    job:count("frames", 0)
+    for _, frame in ipairs(old) do
+      cells_of[frame] = not frame.data and selects(frame.name) and add_cells(job, frame, options) or nil
+      for _, kept in ipairs(cells_of[frame] or { frame }) do
+        list[#list + 1], is_new[kept] = kept, kept ~= frame or nil
+      end
+    end
+    if not next(cells_of) then
+      job:warn "split: there is no sheet to cut, so the step did nothing; check its `only`"
+    end
+    edit.set_frames(job, list)
+    edit.replace_in_clips(job, cells_of)
+    for _, sheet in ipairs(old) do
+      if (cells_of[sheet] or {})[1] then
+        enrol(job, options.clip or sheet.name, cells_of[sheet], timings[sheet] or {})
+      end
+    end
+    retime(job, is_new, options)
+  end,
+}
