@@ -1,14 +1,12 @@
--- Draws a line round each figure, following its soft edge.
+-- Draws a smooth line round each figure: a dot goes behind it at every pixel of its edge.
 local atlas = require "atlasrun"
 
----The image's alpha in one colour.
 ---@param image atlasrun.Image
----@param color integer[]
----@return atlasrun.Image
-local function silhouette(image, color)
-  return image:copy():map(function(_, _, _, a)
-    return color[1], color[2], color[3], a
-  end)
+---@param x integer
+---@param y integer
+---@return integer
+local function alpha_at(image, x, y)
+  return (select(4, image:get(x, y)))
 end
 
 return atlas.stage {
@@ -16,20 +14,20 @@ return atlas.stage {
   summary = "draw a line round each figure",
   phase = "pixels",
   options = {
-    width = { type = "integer", default = 2, min = 1, max = 16, help = "in pixels" },
+    width = { type = "integer", default = 2, min = 1, max = 32, help = "in pixels" },
     color = { type = "color", default = "white" },
   },
   frame = function(frame, options)
-    local width = options.width
-    frame:pad(width)
-    local shape, outlined = silhouette(frame.image, options.color), atlas.image(frame.image.width, frame.image.height)
-    for y = -width, width do
-      for x = -width, width do
-        if x * x + y * y <= width * (width + 0.5) then
-          outlined:composite(shape, x, y, { mode = "lighten" })
+    frame:pad(options.width + 1)
+    local figure, line = frame.image, atlas.image(frame.image.width, frame.image.height)
+    figure:map(function(_, _, _, a, x, y)
+      if a >= 128 then
+        local least = math.min(alpha_at(figure, x - 1, y), alpha_at(figure, x + 1, y), alpha_at(figure, x, y - 1), alpha_at(figure, x, y + 1))
+        if least < 255 then
+          line:circle(x + 0.5, y + 0.5, options.width + (a + least) / 255 - 0.75, { table.unpack(options.color) })
         end
       end
-    end
-    frame.image = outlined:composite(frame.image, 0, 0)
+    end)
+    figure:composite(line, 0, 0, { blend = "under" })
   end,
 }

@@ -5,6 +5,8 @@ local suggest = require "atlasrun.suggest"
 
 local fault = { CHECK = 1, FAULT = 2 }
 
+local MOST_CALLS = 24
+
 local statuses = host.faults
 ---@type table<string, true> the messages that already say where they arose
 local placed = {}
@@ -66,14 +68,18 @@ function fault.where()
   end
 end
 
+---The library's own calls are left out, unless the error is its own.
 ---@param message string
 ---@return string
 local function with_traceback(message)
-  local internal = message:find "^atlasrun/"
-  local lines = { message }
-  for line in debug.traceback("", 4):gmatch "[^\n]+" do
-    if internal or not (line:find "^\tatlasrun/" or line:find "^\t%[" or line:find "^\t%(%.%.%.tail") then
-      lines[#lines + 1] = line
+  local internal, lines = message:find "^atlasrun/", { message, "stack traceback:" }
+  for level = 3, 200 do
+    local frame = debug.getinfo(level, "Sln")
+    if not frame or #lines > MOST_CALLS then
+      break
+    elseif frame.source:sub(1, 1) == "@" or internal and frame.currentline > 0 then
+      local what = frame.name and ("function '%s'"):format(frame.name) or frame.what == "main" and "main chunk" or "a function"
+      lines[#lines + 1] = ("\t%s:%d: in %s"):format(frame.source:sub(2), frame.currentline, what)
     end
   end
   return table.concat(lines, "\n")

@@ -33,6 +33,17 @@ local function start_layout(job, index, stored)
   end
 end
 
+---What the library's own Lua relies on; native stages check the rest.
+---@param job atlasrun.Job
+function reference.check_lists(job)
+  native_job.check_frames(job.frames)
+  for _, name in ipairs { "pieces", "pages", "clips" } do
+    if type(job[name]) ~= "table" then
+      fault.raise("job.%s must be a table, not %s; correct the stage that set it", name, type(job[name]))
+    end
+  end
+end
+
 ---Takes the reference, unless that has been done, and starts each frame with ink as one piece. The reference
 ---holds shares of the buffers that no script can reach, so any later write to a frame copies its buffer first.
 ---@param job atlasrun.Job
@@ -41,7 +52,7 @@ function reference.freeze(job)
   if state.reference then
     return
   end
-  native_job.check_frames(job.frames)
+  reference.check_lists(job)
   if #job.frames == 0 then
     fault.raise "there are no frames to lay out; start the pipeline with a source, such as atlas.images"
   end

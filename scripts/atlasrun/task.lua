@@ -73,7 +73,7 @@ function Task:prepare()
   if
     needed
     and not state.done[needed]
-    and not (needed == "pack" and job.pages[1] or (job.pages[1] or {}).bytes)
+    and not (needed == "pack" and job.pages[1] or type(job.pages[1]) == "table" and job.pages[1].bytes)
   then
     fault.raise("it needs atlas.%s {} before it", needed)
   end
@@ -151,7 +151,7 @@ function Task:run_whole()
       native()
     end
     if use.custom then
-      native_job.check_frames(job.frames)
+      reference.check_lists(job)
     end
   end)
 end
