@@ -2,6 +2,7 @@
 # make demo       runs pipelines/bat.lua
 # make test       runs the specs; SPEC=tests/layout runs some of them
 # make lint       runs the linters, and `make format` the formatters; see tests/lint.mk
+# make docs       writes docs/stages.md from the stages' declarations
 # make install    copies the binary to $(DESTDIR)$(PREFIX)/bin
 # SANITIZE=address or SANITIZE=thread builds and tests in a folder of its own. V=1 shows the commands.
 
@@ -29,7 +30,7 @@ RUNTIME_SOURCES := $(sort $(wildcard runtime/*.c))
 OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(MODULE_SOURCES) $(RUNTIME_SOURCES))
 EMBEDDED := $(sort $(shell find scripts -mindepth 2 -type f))
 
-.PHONY: all demo test install uninstall clean FORCE
+.PHONY: all demo test docs install uninstall clean FORCE
 .DELETE_ON_ERROR:
 .SUFFIXES:
 
@@ -75,6 +76,12 @@ FIXED_ADDRESSES = $(if $(SANITIZE),$(shell setarch -R true 2>/dev/null && echo s
 
 test: need-test $(BINARY)
 	$(FIXED_ADDRESSES) $(BINARY) tests/run.lua -- $(SPEC)
+
+$(BUILD)/stages.md: $(BINARY) scripts/generate.lua
+	$(call step,generate $@) $(BINARY) scripts/generate.lua docs > $@
+
+docs: $(BUILD)/stages.md
+	cp $< docs/stages.md
 
 # Some shells leave the ~ of PREFIX=~/.local as it is.
 INSTALLED_IN = $(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX))/bin

@@ -25,9 +25,9 @@ $(TOOLS)/luals/bin/lua-language-server:
 	@echo "Installing lua-language-server from conda-forge into $(TOOLS)"
 	@micromamba create -q -y -p "$(abspath $(TOOLS))/luals" -c conda-forge lua-language-server=3.17.1
 
-.PHONY: lint lint-c lint-lua lint-types lint-shell lint-python lint-js format
+.PHONY: lint lint-c lint-lua lint-types lint-shell lint-python lint-js lint-docs format
 
-lint: lint-c lint-lua lint-types lint-shell lint-python lint-js
+lint: lint-c lint-lua lint-types lint-shell lint-python lint-js lint-docs
 
 LINTED := $(patsubst %.c,build/lint/%.ok,$(filter %.c,$(C_FILES)))
 LINT_FLAGS = $(LANGUAGE) $(WARNINGS) $(if $(filter modules/%,$<),$(MODULE_INCLUDES),$(RUNTIME_INCLUDES))
@@ -49,8 +49,9 @@ lint-lua: $(filter $(TOOLS)/%,$(STYLUA)) | need-lint
 	$(call over,$(STYLUA) --check,$(LUA_FILES))
 
 # Types cross files, so this one always reads the whole project, as .luarc.json describes it.
-lint-types: $(filter $(TOOLS)/%,$(LUALS))
-	@mkdir -p build/luals
+lint-types: $(filter $(TOOLS)/%,$(LUALS)) $(BINARY)
+	@mkdir -p build/luals build/types
+	@$(BINARY) scripts/generate.lua types > build/types/built_in.lua
 	$(call step,lua-language-server) $(LUALS) --check=. --checklevel=Warning --logpath=build/luals \
 	  --metapath=build/luals/meta > build/luals/found || { sed 's/\x1b\[[0-9;]*m//g' build/luals/found \
 	  | tr '\r' '\n' | grep -E '^[^ ]+:[0-9]+:[0-9]+ ' | sort -uV | grep . || cat build/luals/found; exit 1; }
@@ -60,6 +61,9 @@ lint-shell: | need-lint
 
 lint-python: | need-lint
 	$(call over,flake8 --max-line-length 120,$(PYTHON_FILES))
+
+lint-docs: $(BUILD)/stages.md
+	@diff -u docs/stages.md $< || { echo "docs/stages.md is stale; run make docs" >&2; exit 1; }
 
 format: $(filter $(TOOLS)/%,$(STYLUA)) | need-lint
 	$(call over,clang-format -i,$(C_FILES))

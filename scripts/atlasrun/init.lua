@@ -15,7 +15,7 @@ local atlas = {}
 atlas.version = require "atlasrun.version"
 
 ---`atlas.pipeline "name" { ... }` checks the order of the steps, runs them, and returns the job.
----@type fun(name: string): fun(steps: table): atlasrun.Job
+---@type fun(name: string): fun(steps: atlasrun.options.pipeline): atlasrun.Job
 atlas.pipeline = require("atlasrun.pipeline").named
 
 ---Defines a stage.
