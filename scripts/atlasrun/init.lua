@@ -12,6 +12,7 @@ local suggest = require "atlasrun.suggest"
 ---@class atlasrun
 local atlas = {}
 
+---@type string
 atlas.version = require "atlasrun.version"
 
 ---`atlas.pipeline "name" { ... }` checks the order of the steps, runs them, and returns the job.

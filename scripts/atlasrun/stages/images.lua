@@ -20,8 +20,8 @@ end
 local function may_end_after(files, clips)
   local first, last, uneven = {}, {}, {}
   for index, file in ipairs(files) do
-    local clip = clips[index]
-    local model = (first[clip] or file) --[[@as atlasrun.PictureFile]]
+    local clip = clips[index] --[[@as any]]
+    local model = first[clip] or file
     first[clip], last[clip] = model, index
     uneven[clip] = clip and (uneven[clip] or file.width ~= model.width or file.height ~= model.height)
   end
