@@ -1,6 +1,9 @@
 // atlasrun.native.video: decoders, the pictures that they give, and their conversion to images.
 #include <string.h>
 #include <zlib.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "arguments.h"
 #include "core/limits.h"
@@ -10,6 +13,8 @@
 #define PICTURE_TYPE "atlasrun.picture"
 #define DECODER_TYPE "atlasrun.decoder"
 #define ANIMATION_TYPE "atlasrun.animation"
+
+enum { WORTH_GIVING_BACK = 100 << 20 };
 
 static int integer_field(lua_State *L, int table, const char *name, int low, int high) {
   lua_getfield(L, table, name);
@@ -240,10 +245,26 @@ static int checksum(lua_State *L) {
   return 1;
 }
 
+// A long video leaves the heap full of holes the size of its pictures, between the smaller frames that were
+// kept. An encoder's buffers are too large for those, so they would count twice towards the peak.
+static int give_back_memory(lua_State *L) {
+  if (memory_used() < WORTH_GIVING_BACK) return 0;
+  lua_gc(L, LUA_GCCOLLECT);
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
+  return 0;
+}
+
 void bind_video(lua_State *L) {
-  static const luaL_Reg functions[] = {{"picture", new_picture}, {"convert", convert},
-                                       {"decoder", new_decoder}, {"animation", new_animation},
-                                       {"size_fits", size_fits}, {"most_pixels", most_pixels},
-                                       {"crc32", checksum},      {0}};
+  static const luaL_Reg functions[] = {{"picture", new_picture},
+                                       {"convert", convert},
+                                       {"decoder", new_decoder},
+                                       {"animation", new_animation},
+                                       {"size_fits", size_fits},
+                                       {"most_pixels", most_pixels},
+                                       {"crc32", checksum},
+                                       {"give_back_memory", give_back_memory},
+                                       {0}};
   luaL_newlib(L, functions);
 }

@@ -1,9 +1,9 @@
 -- Video files as frames. The `video` stage and `atlasrun init` read through this.
+local Batch = require "atlasrun.footage.batch"
 local Reader = require "atlasrun.footage.reader"
 local coding = require "atlasrun.footage.coding"
 local container = require "atlasrun.footage.container"
 local fault = require "atlasrun.fault"
-local native = require "atlasrun.native.video"
 local sampling = require "atlasrun.footage.sampling"
 local timing = require "atlasrun.footage.timing"
 
@@ -78,12 +78,7 @@ end
 ---@return atlasrun.footage.Crop
 function Footage:crop(layout)
   local crop = self.settings.crop or { x = 0, y = 0, width = layout.width, height = layout.height }
-  if
-    crop.x < 0
-    or crop.y < 0
-    or crop.x + crop.width > layout.width
-    or crop.y + crop.height > layout.height
-  then
+  if crop.x + crop.width > layout.width or crop.y + crop.height > layout.height then
     fault.raise(
       "%s: crop = { %d, %d, %d, %d } reaches outside the %dx%d picture; give { x, y, width, height } within it",
       self.container.name,
@@ -198,49 +193,22 @@ end
 ---@param deliver fun(shots: atlasrun.footage.Shot[])
 function Footage:read(span, batch_of, deliver)
   local reader <close> = Reader.new(self.container)
-  local pool <close> = setmetatable({ native.picture() }, {
-    __close = function(pictures)
-      for _, picture in ipairs(pictures) do
-        picture:close()
-      end
-    end,
-  })
-  local moment, batch = self:arrive(reader, span, pool[1], batch_of)
-  local pictures, shots, conversion = {}, {}, nil
-  local function flush()
-    for index, image in ipairs(native.convert(pictures, conversion)) do
-      shots[index].image = image
-    end
-    deliver(shots)
-    pictures, shots = {}, {}
-  end
-
-  local slot, taken = 1, 0
-  while true do
+  local batch <close> = Batch.new(deliver)
+  local moment, taken = nil, 0
+  moment, batch.size = self:arrive(reader, span, batch:picture(), batch_of)
+  while moment do
     self:check_reach(span, moment)
     local ends, copies = sampling.ends(span, moment), sampling.copies(span, moment, taken)
     if ends then
       reader:__close()
     end
-    for _ = 1, copies do
-      conversion = conversion or self:conversion(reader, pool[slot])
-      pictures[#pictures + 1] = pool[slot]
-      shots[#shots + 1] = { start = moment.start, duration = span.step or moment.duration }
-      if #shots == batch then
-        flush()
-      end
+    if copies > 0 then
+      batch.conversion = batch.conversion or self:conversion(reader, batch:picture())
+      batch:keep(copies, moment.start, span.step or moment.duration)
     end
-    if ends then
-      break
-    end
-    -- Fewer than a batch of pictures wait, so the one that comes round again is free.
-    taken, slot = taken + copies, copies > 0 and slot % batch + 1 or slot
-    pool[slot] = pool[slot] or native.picture()
-    moment = assert(reader:next(pool[slot], batch))
+    moment, taken = not ends and reader:next(batch:picture(), batch.size) or nil, taken + copies
   end
-  if #shots > 0 then
-    flush()
-  end
+  batch:flush()
   self.hdr, self.resized = reader.tags.hdr, reader.resized
 end
 

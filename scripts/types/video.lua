@@ -60,6 +60,7 @@ function Decoder:close() end
 ---@field size_fits fun(width: integer, height: integer): true?, string? the limits, and the memory that is left
 ---@field most_pixels fun(): integer that one frame may have
 ---@field crc32 fun(bytes: string): integer as PNG has it
+---@field give_back_memory fun() to the system, after a long video
 local video = {}
 
 return video

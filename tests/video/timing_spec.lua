@@ -46,6 +46,21 @@ describe("video", function()
     assert.same({ 26, 26, 27, 27, 28 }, films.numbers(films.read(mp4, { count = 5, from = 1, to = 1.1 })))
   end)
 
+  it("keeps the order across batches", function()
+    for _, step in ipairs { 0.013, 0.1 } do
+      local frames, expected = {}, {}
+      footage.open(mp4):read({ from = 0, step = step }, function()
+        return 3
+      end, function(shots)
+        table.move(shots, 1, #shots, #frames + 1, frames)
+      end)
+      for index = 1, math.ceil(2 / step) do
+        expected[index] = math.floor(((index - 1) * step + 0.0015) * 25) + 1
+      end
+      assert.same(expected, films.numbers { frames = frames })
+    end
+  end)
+
   it("refuses times beyond the end, and lets a rounded end pass", function()
     support.contains(films.refusal(mp4, { from = 2 }), "walk.mp4", "from = 2 is beyond", "2.000 s")
     support.contains(films.refusal(mp4, { from = 60, count = 3 }), "from = 60 is beyond", "2.000 s")

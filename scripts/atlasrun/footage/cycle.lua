@@ -32,6 +32,35 @@ local function search(video, span)
   return thumbnails:find(), times
 end
 
+---@param found atlasrun.Cycle
+---@param count integer the frames that were searched
+---@param from number
+---@param to number
+---@return string
+local function describe(found, count, from, to)
+  local errors = "seam error %.2f, beside %.2f between neighbours"
+  if found.length == count then
+    return ("all %d frames are one cycle; from the last to the first, " .. errors):format(
+      count,
+      found.seam,
+      found.step
+    )
+  end
+  local frames = ("%d frames, %d to %d of %d"):format(
+    found.length,
+    found.first,
+    found.first + found.length - 1,
+    count
+  )
+  return ("a cycle of %s (from = %.3f, to = %.3f); " .. errors):format(
+    frames,
+    from,
+    to,
+    found.seam,
+    found.step
+  )
+end
+
 ---@param job atlasrun.Job
 ---@param video atlasrun.Footage
 ---@param span atlasrun.footage.Span
@@ -48,23 +77,7 @@ function cycle.narrow(job, video, span)
     return span
   end
   local from, to = times[found.first], times[found.first + found.length]
-  local where = found.length == count and ("all %d frames are one cycle"):format(count)
-    or ("a cycle of %d frames, %d to %d of %d"):format(
-      found.length,
-      found.first,
-      found.first + found.length - 1,
-      count
-    )
-  job:note(
-    ("%s: %s (from = %.3f, to = %.3f); seam error %.2f, beside %.2f between neighbours"):format(
-      name,
-      where,
-      from,
-      to,
-      found.seam,
-      found.step
-    )
-  )
+  job:note(("%s: %s"):format(name, describe(found, count, from, to)))
   if found.seam > JUMP * found.step then
     job:warn(
       ("the best cycle in %s does not close well, and will jump at its seam; try other footage"):format(name)

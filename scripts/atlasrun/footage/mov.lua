@@ -90,7 +90,8 @@ function mov.check(file)
     if not box.whole and mov.BOXES[box.name] then
       file:truncated()
     end
-    local stray = fragmented and (box.name == "mdat" and box.ending > box.body and not awaits_data or not box.name:find "^[%w ]+$")
+    local stray = fragmented
+      and (box.name == "mdat" and box.ending > box.body and not awaits_data or not box.name:find "^[%w ]+$")
     if stray then
       file:damaged "a fragment has lost its header"
     end

@@ -1,6 +1,7 @@
 local cycle = require "atlasrun.footage.cycle"
 local footage = require "atlasrun.footage"
 local host = require "atlasrun.native.host"
+local native = require "atlasrun.native.video"
 local path = require "atlasrun.path"
 local run = require "atlasrun.run"
 
@@ -137,6 +138,7 @@ return {
       end
       stream:add(frames)
     end)
+    native.give_back_memory()
     remark(job, video)
   end,
 }
