@@ -19,6 +19,7 @@ typedef struct {
   Format format;
   int quality; // 0 to 100, or -1 for lossless
   int effort;  // 0 to EFFORT_MOST
+  const uint8_t *in_piece; // optional, for a lossy page: a byte for each pixel, 0 for borders and gaps
 } Encoding;
 
 // Appends the file to `out`. Lossless files keep all four channels everywhere, and lossy WebP keeps alpha.

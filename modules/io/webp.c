@@ -2,6 +2,7 @@
 #include <webp/encode.h>
 
 #include "io/codec.h"
+#include "io/seams.h"
 
 static bool refuse(VP8StatusCode status, Error *error) {
   if (status == VP8_STATUS_OUT_OF_MEMORY) return fail(error, "out of memory for the WebP decoder");
@@ -34,7 +35,13 @@ static int write_bytes(const uint8_t *data, size_t size, const WebPPicture *pict
   return bytes_append(picture->custom_ptr, data, size, picture->user_data);
 }
 
-static void configure(WebPConfig *config, Encoding encoding) {
+static bool has_color_under_clear(const Image *image) {
+  for (size_t i = 0; i < image_area(image); i++)
+    if (image->pixels[i] && !pixel_alpha(image->pixels[i])) return true;
+  return false;
+}
+
+static void configure(WebPConfig *config, const Image *image, Encoding encoding) {
   if (encoding.quality < 0) {
     WebPConfigLosslessPreset(config, encoding.effort);
     config->exact = 1;
@@ -44,6 +51,14 @@ static void configure(WebPConfig *config, Encoding encoding) {
   config->quality = (float)encoding.quality;
   config->method = methods[encoding.effort];
   config->alpha_quality = 100; // anything less changes alpha
+  config->exact = has_color_under_clear(image); // which `bleed` put there to be kept
+}
+
+static bool mend_seams(WebPPicture *picture, const Image *image, Encoding encoding, Error *error) {
+  if (encoding.quality < 0 || !encoding.in_piece) return true;
+  if (!WebPPictureARGBToYUVA(picture, WEBP_YUV420)) return false;
+  Planes planes = {picture->u, picture->v, picture->uv_stride};
+  return seams_refit(planes, image, encoding.in_piece, error);
 }
 
 bool webp_file_encode(const Image *image, Encoding encoding, Bytes *out, Error *error) {
@@ -54,7 +69,7 @@ bool webp_file_encode(const Image *image, Encoding encoding, Bytes *out, Error *
   WebPPicture picture;
   if (!WebPConfigInit(&config) || !WebPPictureInit(&picture))
     return fail(error, "libwebp is not the version of this build; rebuild");
-  configure(&config, encoding);
+  configure(&config, image, encoding);
   picture.use_argb = 1; // or the import goes through YUV, and lossless is lossy
   picture.width = image->width;
   picture.height = image->height;
@@ -63,7 +78,7 @@ bool webp_file_encode(const Image *image, Encoding encoding, Bytes *out, Error *
   picture.user_data = error;
   bool done =
       WebPPictureImportRGBA(&picture, (const uint8_t *)image->pixels, image->width * (int)sizeof(Pixel)) &&
-      WebPEncode(&config, &picture);
+      mend_seams(&picture, image, encoding, error) && WebPEncode(&config, &picture);
   WebPEncodingError cause = picture.error_code;
   WebPPictureFree(&picture);
   return done || fail(error, "the WebP encoder %s on a %dx%d page; lower pack's max_size",

@@ -1,3 +1,6 @@
+#include <stdlib.h>
+#include <string.h>
+
 #include "core/job_check.h"
 #include "core/stage.h"
 #include "core/threads.h"
@@ -9,13 +12,24 @@ typedef struct {
 
 typedef struct {
   Step *step;
-  Page *pages;
+  const Job *job;
 } Work;
+
+static uint8_t *mark_pieces(const Job *job, int page, Error *error) {
+  const Image *image = &job->pages[page].image;
+  uint8_t *marks = memory_array(image_area(image), 1, error);
+  for (int p = 0; marks && p < job->piece_count; p++) {
+    Rect stored = job->pieces[p].page == page ? piece_stored(&job->pieces[p]) : (Rect){0};
+    for (int y = stored.y; y < stored.y + stored.height; y++)
+      memset(marks + (size_t)y * (size_t)image->width + stored.x, 1, (size_t)stored.width);
+  }
+  return marks;
+}
 
 static bool encode_page(void *context, int index, Error *error) {
   const Work *work = context;
   const Settings *settings = work->step->settings;
-  Page *page = &work->pages[index];
+  Page *page = &work->job->pages[index];
   // On a page that is encoded already, the format is only the last encoder's choice; JPEG never is.
   if (page->format == FORMAT_UNSET || (page->bytes.size && page->format != FORMAT_JPEG)) {
     page->format = (Format)settings->format;
@@ -26,16 +40,18 @@ static bool encode_page(void *context, int index, Error *error) {
     page->quality = -1;
   }
   page->bytes.size = 0;
-  if (!codec_encode(&page->image, (Encoding){page->format, page->quality, settings->effort}, &page->bytes,
-                    error))
-    return false;
+  bool has_seams = page->format == FORMAT_WEBP && page->quality >= 0 && page->bled;
+  uint8_t *in_piece = has_seams ? mark_pieces(work->job, index, error) : NULL;
+  Encoding encoding = {page->format, page->quality, settings->effort, in_piece};
+  bool done = (in_piece || !has_seams) && codec_encode(&page->image, encoding, &page->bytes, error);
+  free(in_piece);
   step_count(work->step, 0, (int64_t)page->bytes.size);
-  return true;
+  return done;
 }
 
 static bool encode(Step *step, Job *job, Error *error) {
   return job_check_packed(job, error) &&
-         threads_run(job->page_count, encode_page, &(Work){step, job->pages}, error);
+         threads_run(job->page_count, encode_page, &(Work){step, job}, error);
 }
 
 const Stage stage_encode = {

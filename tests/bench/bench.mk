@@ -2,6 +2,5 @@
 DATA ?= ../shared
 
 .PHONY: bench
-bench: $(BINARY)
-	@scripts/setup test bench
+bench: need-bench $(BINARY)
 	/usr/bin/python3 -B tests/bench/bench.py --binary $(BINARY) --data $(DATA) $(ONLY)

@@ -112,6 +112,25 @@ describe("bleed", function()
   end
 end)
 
+describe("lossy WebP", function()
+  local function edge_error(bleed)
+    local frames = {}
+    for index, color in ipairs { { 220, 30, 30 }, { 30, 200, 40 }, { 40, 50, 230 } } do
+      frames[index] = atlas.image(45, 45):fill(color[1], color[2], color[3], 255)
+    end
+    local job = support.job(frames, {
+      atlas.dice { cell = 15 }, atlas.pack {}, bleed and atlas.bleed { edge = "extend" },
+      atlas.encode { quality = 95 }, atlas.verify { tolerance = 255 },
+    })
+    return require("atlasrun.state")[job].proof.loss.edge
+  end
+
+  it("keeps a piece's edge from the colour of the piece beside it, with bleed", function()
+    local bled, unbled = edge_error(true), edge_error(false)
+    assert.is_true(bled < 3 and unbled > 2 * bled, ("%s and %s"):format(bled, unbled))
+  end)
+end)
+
 describe("scale", function()
   local function scaled(frames, options)
     return support.job(frames, { atlas.scale(options) }).frames
