@@ -8,7 +8,7 @@ local MOST_DRAWS_A_FRAME = 8
 ---@param write boolean
 ---@return atlasrun.Stats
 local function build(name, dice, write)
-  return atlas.pipeline(name) {
+  return atlas.pipeline(name)({
     out = "../out",
     write = write,
 
@@ -19,7 +19,7 @@ local function build(name, dice, write)
     atlas.dedupe {},
     atlas.pack {},
     write and { atlas.bleed {}, atlas.encode {}, atlas.verify {} },
-  }.stats
+  }).stats
 end
 
 local best, least = { draws = 1 }, math.huge

@@ -60,7 +60,7 @@ lint-shell: | need-lint
 	$(call over,shellcheck,$(SHELL_FILES))
 
 lint-python: | need-lint
-	$(call over,flake8 --max-line-length 120,$(PYTHON_FILES))
+	$(call over,flake8 --max-line-length 120 --extend-ignore E203,$(PYTHON_FILES))
 
 lint-docs: $(BUILD)/stages.md
 	@diff -u docs/stages.md $< || { echo "docs/stages.md is stale; run make docs" >&2; exit 1; }

@@ -22,9 +22,19 @@ return atlas.stage {
     local figure, line = frame.image, atlas.image(frame.image.width, frame.image.height)
     figure:map(function(_, _, _, a, x, y)
       if a >= 128 then
-        local least = math.min(alpha_at(figure, x - 1, y), alpha_at(figure, x + 1, y), alpha_at(figure, x, y - 1), alpha_at(figure, x, y + 1))
+        local least = math.min(
+          alpha_at(figure, x - 1, y),
+          alpha_at(figure, x + 1, y),
+          alpha_at(figure, x, y - 1),
+          alpha_at(figure, x, y + 1)
+        )
         if least < 255 then
-          line:circle(x + 0.5, y + 0.5, options.width + (a + least) / 255 - 0.75, { table.unpack(options.color) })
+          line:circle(
+            x + 0.5,
+            y + 0.5,
+            options.width + (a + least) / 255 - 0.75,
+            { table.unpack(options.color) }
+          )
         end
       end
     end)

@@ -13,7 +13,9 @@ local function to_hue(r, g, b)
   if chroma == 0 then
     return 0, 0, least
   end
-  return 60 * (most == r and (g - b) / chroma or most == g and (b - r) / chroma + 2 or (r - g) / chroma + 4), chroma, least
+  return 60 * (most == r and (g - b) / chroma or most == g and (b - r) / chroma + 2 or (r - g) / chroma + 4),
+    chroma,
+    least
 end
 
 ---@param hue number
@@ -33,7 +35,13 @@ return atlas.stage {
   options = {
     from = { type = "color", required = true, help = "a colour of the hue to replace" },
     to = { type = "color", required = true, help = "a colour of the hue to give it" },
-    range = { type = "number", default = 45, min = 1, max = 180, help = "how many degrees of hue count as `from`" },
+    range = {
+      type = "number",
+      default = 45,
+      min = 1,
+      max = 180,
+      help = "how many degrees of hue count as `from`",
+    },
   },
   frame = function(frame, options, job)
     local from, changed = to_hue(table.unpack(options.from, 1, 3)), 0
@@ -42,7 +50,10 @@ return atlas.stage {
       local hue, chroma, least = to_hue(r, g, b)
       if a > 0 and chroma > 0 and math.abs((hue - from + 180) % 360 - 180) <= options.range then
         hue, changed = hue + shift, changed + 1
-        return channel(hue, chroma, least, 0), channel(hue, chroma, least, 120), channel(hue, chroma, least, 240), a
+        return channel(hue, chroma, least, 0),
+          channel(hue, chroma, least, 120),
+          channel(hue, chroma, least, 240),
+          a
       end
     end)
     job:count("pixels recoloured", changed)

@@ -17,8 +17,8 @@ enum { EFFORT_DEFAULT = 3, EFFORT_MOST = 9 };
 
 typedef struct {
   Format format;
-  int quality; // 0 to 100, or -1 for lossless
-  int effort;  // 0 to EFFORT_MOST
+  int quality;             // 0 to 100, or -1 for lossless
+  int effort;              // 0 to EFFORT_MOST
   const uint8_t *in_piece; // optional, for a lossy page: a byte for each pixel, 0 for borders and gaps
 } Encoding;
 

@@ -32,8 +32,10 @@ static uint8_t to_byte(float value) {
 }
 
 static Chroma chroma_of(Pixel pixel) {
-  float r = (float)pixel_channel(pixel, 0), g = (float)pixel_channel(pixel, 1), b = (float)pixel_channel(pixel, 2);
-  return (Chroma){128 - 0.1483F * r - 0.2911F * g + 0.4394F * b, 128 + 0.4394F * r - 0.3679F * g - 0.0715F * b};
+  float r = (float)pixel_channel(pixel, 0), g = (float)pixel_channel(pixel, 1),
+        b = (float)pixel_channel(pixel, 2);
+  return (Chroma){128 - 0.1483F * r - 0.2911F * g + 0.4394F * b,
+                  128 + 0.4394F * r - 0.3679F * g - 0.0715F * b};
 }
 
 static Chroma decoded_chroma(const Fit *fit, int x, int y) {
@@ -43,7 +45,8 @@ static Chroma decoded_chroma(const Fit *fit, int x, int y) {
   float blended[2];
   for (int c = 0; c < 2; c++) {
     const uint8_t *plane = c ? fit->planes.v : fit->planes.u;
-    int sum = 9 * plane[near_y + near_x] + 3 * (plane[near_y + far_x] + plane[far_y + near_x]) + plane[far_y + far_x];
+    int sum = 9 * plane[near_y + near_x] + 3 * (plane[near_y + far_x] + plane[far_y + near_x]) +
+              plane[far_y + far_x];
     blended[c] = (float)sum / 16;
   }
   return (Chroma){blended[0], blended[1]};

@@ -50,7 +50,7 @@ static void configure(WebPConfig *config, const Image *image, Encoding encoding)
   static const int methods[EFFORT_MOST + 1] = {0, 2, 3, 4, 4, 5, 5, 6, 6, 6};
   config->quality = (float)encoding.quality;
   config->method = methods[encoding.effort];
-  config->alpha_quality = 100; // anything less changes alpha
+  config->alpha_quality = 100;                  // anything less changes alpha
   config->exact = has_color_under_clear(image); // which `bleed` put there to be kept
 }
 

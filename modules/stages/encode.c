@@ -50,8 +50,7 @@ static bool encode_page(void *context, int index, Error *error) {
 }
 
 static bool encode(Step *step, Job *job, Error *error) {
-  return job_check_packed(job, error) &&
-         threads_run(job->page_count, encode_page, &(Work){step, job}, error);
+  return job_check_packed(job, error) && threads_run(job->page_count, encode_page, &(Work){step, job}, error);
 }
 
 const Stage stage_encode = {

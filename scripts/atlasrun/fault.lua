@@ -78,7 +78,9 @@ local function with_traceback(message)
     if not frame or #lines > MOST_CALLS then
       break
     elseif frame.source:sub(1, 1) == "@" or internal and frame.currentline > 0 then
-      local what = frame.name and ("function '%s'"):format(frame.name) or frame.what == "main" and "main chunk" or "a function"
+      local what = frame.name and ("function '%s'"):format(frame.name)
+        or frame.what == "main" and "main chunk"
+        or "a function"
       lines[#lines + 1] = ("\t%s:%d: in %s"):format(frame.source:sub(2), frame.currentline, what)
     end
   end

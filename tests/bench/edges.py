@@ -49,10 +49,15 @@ def edge_errors(bench: Bench, *flags: str) -> dict[str, tuple[float, float]]:
     for clip in CLIPS:
         folder = bench.data(f"clips/{clip}")
         sources = [floored(frame, 3) for frame in read_folder(folder).values()]
-        measure(bench.command("clip.lua", folder, *flags, settings={"encode.quality": QUALITY, "verify.tolerance": 255}))
+        measure(
+            bench.command("clip.lua", folder, *flags, settings={"encode.quality": QUALITY, "verify.tolerance": 255})
+        )
         atlas, rebuilt = rebuild(bench.work / "out/atlas.json")
         masks = [edges_of(atlas, frame) & (source[..., 3] > 0) for frame, source in zip(atlas["frames"], sources)]
-        rows[clip] = (mean_error(list(rebuilt.values()), sources, masks), mean_error(through_grid_sheet(sources), sources, masks))
+        rows[clip] = (
+            mean_error(list(rebuilt.values()), sources, masks),
+            mean_error(through_grid_sheet(sources), sources, masks),
+        )
     return rows
 
 

@@ -7,7 +7,10 @@ from harness import HERE, Bench, compare, measure, race
 
 def rerun(bench: Bench) -> None:
     rows = {}
-    for name, script, words in (("the bat", "../../pipelines/bat.lua", []), ("wyvern", "clip.lua", [bench.data("clips/wyvern")])):
+    for name, script, words in (
+        ("the bat", "../../pipelines/bat.lua", []),
+        ("wyvern", "clip.lua", [bench.data("clips/wyvern")]),
+    ):
         full = bench.command(script, *words, out=f"rerun/{name}")
         costs = race([full, [word for word in full if word != "--force"]], bench.rounds)
         rows[name] = (1000 * costs[1].seconds, 1000 * costs[0].seconds)

@@ -16,7 +16,9 @@ def against_baseline(bench: Bench) -> None:
         ours = bench.atlas(bench.data(f"clips/{clip}"), settings={"dice.draws": draws})
         rows[clip] = (ours["atlas_px"], theirs["atlas_px"])
         extra_draws += max(0, ours["draws"] - theirs["draws"])
-    bench.verdict("of the baseline's pixels", compare("Atlas pixels, at the baseline's draws", "baseline", rows), most=0.87)
+    bench.verdict(
+        "of the baseline's pixels", compare("Atlas pixels, at the baseline's draws", "baseline", rows), most=0.87
+    )
     bench.verdict("draws beyond the baseline's", extra_draws, most=0)
 
 
@@ -30,7 +32,9 @@ def against_ink(bench: Bench) -> None:
 
 def portraits(bench: Bench) -> None:
     ours = bench.atlas(bench.data("stills/portraits"), "unfloored", settings={"dice.draws": 64})
-    compare("Atlas pixels of frames that share most of their ink", "ink", {"portraits": (ours["atlas_px"], ours["ink_px"])})
+    compare(
+        "Atlas pixels of frames that share most of their ink", "ink", {"portraits": (ours["atlas_px"], ours["ink_px"])}
+    )
     bench.verdict("portraits' pixels", ours["atlas_px"], most=250_000)
 
 

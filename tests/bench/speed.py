@@ -19,7 +19,9 @@ def clips(bench: Bench) -> None:
         default[clip] = (1000 * ours.seconds, 1000 * theirs.seconds)
         quickest[clip] = (1000 * ours_quick.seconds, 1000 * theirs.seconds)
         sizes[clip] = tuple((bench.work / name).stat().st_size for name in ("out/atlas.webp", f"baseline/{clip}.webp"))
-    bench.verdict("times the baseline's speed", 1 / compare("PNG folder to verified WebP, ms", "baseline", default), least=1.8)
+    bench.verdict(
+        "times the baseline's speed", 1 / compare("PNG folder to verified WebP, ms", "baseline", default), least=1.8
+    )
     bench.verdict("of the baseline's file", compare("Its file, bytes", "baseline", sizes), most=1.03)
     bench.verdict("times its speed at effort 0", 1 / compare("With effort = 0, ms", "baseline", quickest), least=5)
 
@@ -27,9 +29,15 @@ def clips(bench: Bench) -> None:
 def ball(bench: Bench) -> None:
     filters = "format=rgba,colorkey=0x00ff00:0.3:0.15,despill=green,scale=-2:360"
     ffmpeg = ["ffmpeg", "-nostdin", "-v", "error", "-t", 4, "-i", bench.data(BALL), "-vf", filters, "-f", "null", "-"]
-    ours, theirs = race([bench.command("film.lua", bench.data(BALL), "trim", settings={"video.to": 4}), ffmpeg], bench.rounds)
+    ours, theirs = race(
+        [bench.command("film.lua", bench.data(BALL), "trim", settings={"video.to": 4}), ffmpeg], bench.rounds
+    )
     rows = {"four seconds": (1000 * ours.seconds, 1000 * theirs.seconds)}
-    bench.verdict("times FFmpeg's speed", 1 / compare("The ball through key, despill, scale and trim, ms", "FFmpeg", rows), least=1.5)
+    bench.verdict(
+        "times FFmpeg's speed",
+        1 / compare("The ball through key, despill, scale and trim, ms", "FFmpeg", rows),
+        least=1.5,
+    )
     peak = measure(bench.command("film.lua", bench.data(BALL), "atlas")).peak_bytes / 1e6
     compare("Peak memory from the ball to an atlas, MB", "as RGBA", {"500 frames": (peak, 500 * 1280 * 720 * 4 / 1e6)})
     bench.verdict("peak megabytes", peak, most=300)
@@ -39,11 +47,15 @@ def creatures(bench: Bench) -> None:
     """On one thread, where the time inside the codecs is a part of the wall time."""
     report = bench.work / "report.json"
     settings = {"pack.max_size": 4096, "encode.format": "png"}
-    command = bench.command("clip.lua", bench.creatures(), "unfloored", "undiced", "--jobs=1", "--report", report, settings=settings)
+    command = bench.command(
+        "clip.lua", bench.creatures(), "unfloored", "undiced", "--jobs=1", "--report", report, settings=settings
+    )
     runs = [(measure(command).seconds, json.loads(report.read_text())["codec_seconds"]) for _ in range(bench.rounds)]
     seconds, inside = min(runs)
     rows = {"creatures": (1000 * (seconds - inside), 1000 * seconds)}
-    bench.verdict("share outside the codecs", compare("Time outside the codecs, to verified PNG, ms", "in all", rows), most=0.25)
+    bench.verdict(
+        "share outside the codecs", compare("Time outside the codecs, to verified PNG, ms", "in all", rows), most=0.25
+    )
 
 
 def make_sprites(folder: Path, count: int) -> None:
@@ -62,7 +74,10 @@ def growth(bench: Bench) -> None:
         make_sprites(bench.work / str(count), count)
     for name, flags in (("undiced", ["undiced"]), ("diced", [])):
         few, many = race([bench.command("clip.lua", bench.work / count, *flags) for count in ("2000", "20000")], 3)
-        rows = {"ms": (1000 * many.seconds, 1000 * few.seconds), "peak MB": (many.peak_bytes / 1e6, few.peak_bytes / 1e6)}
+        rows = {
+            "ms": (1000 * many.seconds, 1000 * few.seconds),
+            "peak MB": (many.peak_bytes / 1e6, few.peak_bytes / 1e6),
+        }
         compare(f"20,000 sprites, {name}", "2,000", rows)
         bench.verdict(f"times the time, {name}", many.seconds / few.seconds, most=13)
         bench.verdict(f"times the memory, {name}", many.peak_bytes / few.peak_bytes, most=11)

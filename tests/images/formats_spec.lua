@@ -27,9 +27,16 @@ local function png(width, height, depth, color_type, row, extra)
     low = (low + raw:byte(index)) % 65521
     high = (high + low) % 65521
   end
-  local stream = "\x78\1\1" .. string.pack("<I2I2", #raw, #raw ~ 0xffff) .. raw .. string.pack(">I2I2", high, low)
+  local stream = "\x78\1\1"
+    .. string.pack("<I2I2", #raw, #raw ~ 0xffff)
+    .. raw
+    .. string.pack(">I2I2", high, low)
   local header = string.pack(">I4I4BBBBB", width, height, depth, color_type, 0, 0, 0)
-  return "\x89PNG\r\n\26\n" .. chunk("IHDR", header) .. (extra or "") .. chunk("IDAT", stream) .. chunk("IEND", "")
+  return "\x89PNG\r\n\26\n"
+    .. chunk("IHDR", header)
+    .. (extra or "")
+    .. chunk("IDAT", stream)
+    .. chunk("IEND", "")
 end
 
 local function files_in(folder, pattern)
@@ -46,7 +53,10 @@ describe("image files", function()
     local box = support.sandbox()
     box:write("in/grey.png", png(2, 1, 1, 0, "\x80", chunk("tRNS", "\0\0")))
     box:write("in/rgb.png", png(2, 1, 8, 2, "\255\255\255\1\2\3", chunk("tRNS", "\0\1\0\2\0\3")))
-    box:write("in/palette.png", png(2, 1, 8, 3, "\1\0", chunk("PLTE", "\9\9\9\255\255\255") .. chunk("tRNS", "\0")))
+    box:write(
+      "in/palette.png",
+      png(2, 1, 8, 3, "\1\0", chunk("PLTE", "\9\9\9\255\255\255") .. chunk("tRNS", "\0"))
+    )
     box:write("in/rgba.png", png(2, 1, 8, 6, "\255\255\255\255\7\7\7\0"))
     local job = support.job(nil, { atlas.images(box:path "in"), atlas.dedupe {} })
     assert.equal(1, #job.pieces)
@@ -61,7 +71,9 @@ describe("image files", function()
 
   it("are written with a palette if they have at most 256 colours, and with no colour chunks", function()
     for colors, color_type in pairs { [2] = 3, [256] = 3, [257] = 6 } do
-      local image = support.image(colors, 2, function(x) return x % 256, x // 256, 5, x % 251 end)
+      local image = support.image(colors, 2, function(x)
+        return x % 256, x // 256, 5, x % 251
+      end)
       local bytes = image:encode "png"
       assert.equal(color_type, bytes:byte(26))
       assert.is_true(codec.decode(bytes):equals(image))
@@ -70,12 +82,22 @@ describe("image files", function()
   end)
 
   it("are turned upright by a JPEG's EXIF orientation", function()
-    local stored = support.image(32, 16, function(x, y) return x < 16 and 250 or 0, y < 8 and 250 or 0, 0, 255 end):encode("jpeg", 100)
+    local stored = support
+      .image(32, 16, function(x, y)
+        return x < 16 and 250 or 0, y < 8 and 250 or 0, 0, 255
+      end)
+      :encode("jpeg", 100)
     local plain = codec.decode(stored)
     for orientation, turn in ipairs { 0, 1, 3, 2, 4, 5, 7, 6 } do
       for mark, order in pairs { II = "<", MM = ">" } do
-        local exif = "Exif\0\0" .. mark .. string.pack(order .. "I2I4I2I2I2I4I2I2I4", 42, 8, 1, 0x112, 3, 1, orientation, 0, 0)
-        local tagged = stored:sub(1, 2) .. "\xff\xe1" .. string.pack(">I2", #exif + 2) .. exif .. stored:sub(3)
+        local exif = "Exif\0\0"
+          .. mark
+          .. string.pack(order .. "I2I4I2I2I2I4I2I2I4", 42, 8, 1, 0x112, 3, 1, orientation, 0, 0)
+        local tagged = stored:sub(1, 2)
+          .. "\xff\xe1"
+          .. string.pack(">I2", #exif + 2)
+          .. exif
+          .. stored:sub(3)
         assert.is_true(codec.decode(tagged):equals(plain:turned(turn)), "orientation " .. orientation)
       end
     end
@@ -98,7 +120,11 @@ describe("image files", function()
     it("are refused by their headers", function()
       contains(refusal(1, 100000, 100000), "in/1.png: 100000x100000 is over the limit")
       contains(refusal(1, 32768, 32768), "268435456 in all")
-      contains(refusal(30, 1024, 1024, '"$ATLASRUN" s.lua --max-memory 100M'), "over the memory limit of 100 MB", "--max-memory")
+      contains(
+        refusal(30, 1024, 1024, '"$ATLASRUN" s.lua --max-memory 100M'),
+        "over the memory limit of 100 MB",
+        "--max-memory"
+      )
     end)
 
     it("are refused under ulimit -v too", function()
@@ -117,19 +143,28 @@ describe("image files", function()
 
     -- FFmpeg has a PNG decoder of its own. It gives 16 bits, which hold every depth exactly.
     it("decode to their stored values, if PngSuite calls them valid", function()
-      local box, files, inputs, outputs = support.sandbox(), files_in(formats .. "/pngsuite", "^[^x].*%.png$"), {}, {}
+      local box, files, inputs, outputs =
+        support.sandbox(), files_in(formats .. "/pngsuite", "^[^x].*%.png$"), {}, {}
       for index, file in ipairs(files) do
         local deep = fs.read(file):byte(25) == 16
         inputs[index] = "-i " .. support.quote(file)
-        outputs[index] = ("-map %d -f rawvideo -pix_fmt %s %d.raw"):format(index - 1, deep and "rgba64be" or "rgba", index)
+        outputs[index] = ("-map %d -f rawvideo -pix_fmt %s %d.raw"):format(
+          index - 1,
+          deep and "rgba64be" or "rgba",
+          index
+        )
       end
-      assert.equal(0, box:shell(("ffmpeg -v error %s %s"):format(table.concat(inputs, " "), table.concat(outputs, " "))).status)
+      assert.equal(
+        0,
+        box:shell(("ffmpeg -v error %s %s"):format(table.concat(inputs, " "), table.concat(outputs, " "))).status
+      )
       local differing = {}
       for index, file in ipairs(files) do
         local ours, theirs = atlas.load_image(file):bytes(), box:read(index .. ".raw")
-        theirs = #theirs == #ours and theirs or theirs:gsub("..", function(pair)
-          return string.char((string.unpack(">I2", pair) + 128) // 257)
-        end)
+        theirs = #theirs == #ours and theirs
+          or theirs:gsub("..", function(pair)
+            return string.char((string.unpack(">I2", pair) + 128) // 257)
+          end)
         differing[#differing + 1] = ours ~= theirs and file:match "[^/]*$" or nil
       end
       assert.is_true(#files > 150)
@@ -143,7 +178,10 @@ describe("image files", function()
       assert.equal(14, #files)
       for _, file in ipairs(files) do
         local problem = support.error_of(support.job, nil, { atlas.images(file) })
-        assert.is_truthy(problem:find(file:match "[^/]*$" .. ": damaged PNG %(.+%)") or problem:find "%.png: not an image", problem)
+        assert.is_truthy(
+          problem:find(file:match "[^/]*$" .. ": damaged PNG %(.+%)") or problem:find "%.png: not an image",
+          problem
+        )
       end
     end)
 

@@ -33,17 +33,29 @@ describe("images", function()
   end)
 
   it("forms clips from names that differ in a last number", function()
-    local job = read(folder_of { "walk_01.png", "walk_02.png", "run/1.png", "hero/jump-3.png", "007.png", "logo.png" }, nil, { fps = 10, loop = false })
+    local job = read(
+      folder_of { "walk_01.png", "walk_02.png", "run/1.png", "hero/jump-3.png", "007.png", "logo.png" },
+      nil,
+      { fps = 10, loop = false }
+    )
     local clips = {}
     for name, clip in pairs(job.clips) do
       clips[name] = names_of(clip.frames)
     end
-    assert.same({ walk = { "walk_01", "walk_02" }, run = { "run/1" }, ["hero/jump"] = { "hero/jump-3" }, art = { "007" } }, clips)
+    assert.same({
+      walk = { "walk_01", "walk_02" },
+      run = { "run/1" },
+      ["hero/jump"] = { "hero/jump-3" },
+      art = { "007" },
+    }, clips)
     assert.same({ { 100, 100 }, false }, { job.clips.walk.durations, job.clips.walk.loop })
   end)
 
   it("makes one clip of all when asked", function()
-    assert.same({ "a", "b1" }, names_of(read(folder_of { "a.png", "b1.png" }, nil, { clip = "all" }).clips.all.frames))
+    assert.same(
+      { "a", "b1" },
+      names_of(read(folder_of { "a.png", "b1.png" }, nil, { clip = "all" }).clips.all.frames)
+    )
   end)
 
   it("takes a file, a glob, or a name that only looks like one", function()
@@ -76,7 +88,12 @@ describe("images", function()
   for format, quality in pairs { png = false, webp = false, jpeg = 90 } do
     it("refuses a truncated " .. format .. " by name", function()
       local box = folder_of { "a.png" }
-      local bytes = support.sprite(64, 64):map(function(r, g, b) return r, g, b, 255 end):encode(format, quality or nil)
+      local bytes = support
+        .sprite(64, 64)
+        :map(function(r, g, b)
+          return r, g, b, 255
+        end)
+        :encode(format, quality or nil)
       box:write("art/cut." .. format, bytes:sub(1, #bytes * 2 // 3))
       contains(support.error_of(read, box), "art/cut." .. format .. ": damaged")
     end)
@@ -90,12 +107,15 @@ describe("images", function()
   end)
 
   it("keeps odd names unchanged in the map and in messages, under any locale", function()
-    local names = { "-dash", "100%s %d", "<b>&amp;", "back\\slash", "it's \"x\"", "歩く 1" }
+    local names = { "-dash", "100%s %d", "<b>&amp;", "back\\slash", 'it\'s "x"', "歩く 1" }
     local box = support.sandbox()
     for index, name in ipairs(names) do
       box:write("art/" .. name .. ".png", support.sprite(20, 20, index))
     end
-    box:write("s.lua", 'local atlas = require "atlasrun"; atlas.pipeline "a" { atlas.images(arg[1]), atlas.pack {}, atlas.encode {} }')
+    box:write(
+      "s.lua",
+      'local atlas = require "atlasrun"; atlas.pipeline "a" { atlas.images(arg[1]), atlas.pack {}, atlas.encode {} }'
+    )
     assert.equal(0, box:shell('LC_ALL=C "$ATLASRUN" s.lua art').status)
     assert.same(names, names_of(box:json("out/a.json").frames))
     for _, name in ipairs(names) do
@@ -106,7 +126,9 @@ describe("images", function()
   for _, out in ipairs { "art/out", "art" } do
     it("does not read the last run's files when `out` is " .. out, function()
       local box = folder_of { "a1.png", "a2.png" }
-      local text = ('atlas.pipeline "p" { out = %q, atlas.images "art", atlas.save_frames {}, atlas.pack {}, atlas.encode {} }'):format(out)
+      local text = ('atlas.pipeline "p" { out = %q, atlas.images "art", atlas.save_frames {}, atlas.pack {}, atlas.encode {} }'):format(
+        out
+      )
       assert.equal(0, box:script(text).status)
       assert.equal(0, box:script(text, "--force").status)
       assert.same({ "a1", "a2" }, names_of(box:json(out .. "/p.json").frames))

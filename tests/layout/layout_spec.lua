@@ -33,7 +33,10 @@ describe("trim", function()
     local clear = atlas.image(9, 7):fill(80, 80, 80, 0)
     local map = support.map(build { clear, dot(1, 1), clear })
     for _, index in ipairs { 1, 3 } do
-      assert.same({ name = "f" .. index, size = { 9, 7 }, box = { 0, 0, 0, 0 }, pivot = { 4.5, 3.5 }, draws = {} }, map.frames[index])
+      assert.same(
+        { name = "f" .. index, size = { 9, 7 }, box = { 0, 0, 0, 0 }, pivot = { 4.5, 3.5 }, draws = {} },
+        map.frames[index]
+      )
     end
     map = support.map(build({ clear }, { dice = {} }))
     assert.same({ 1, 0, 0 }, { #map.frames, #map.pages, #map.pieces })
@@ -78,13 +81,19 @@ describe("dedupe", function()
 end)
 
 describe("bleed", function()
-  local tile = support.image(4, 4, function(x, y) return 60 * x, 60 * y, 9, 255 end)
+  local tile = support.image(4, 4, function(x, y)
+    return 60 * x, 60 * y, 9, 255
+  end)
 
   it("fills a border with the piece's true surroundings", function()
     local job = build({ tile }, { dice = { cell = 2 }, border = 2 })
     assert.equal(4, #job.pieces)
     for _, piece in ipairs(job.pieces) do
-      assert.is_true(job.pages[1].image:crop(piece.page_x - 2, piece.page_y - 2, 6, 6):equals(tile:crop(piece.x - 2, piece.y - 2, 6, 6)))
+      assert.is_true(
+        job.pages[1].image
+          :crop(piece.page_x - 2, piece.page_y - 2, 6, 6)
+          :equals(tile:crop(piece.x - 2, piece.y - 2, 6, 6))
+      )
     end
   end)
 
@@ -102,9 +111,11 @@ describe("bleed", function()
       end)
       local function darkest(color)
         local least = 255
-        codec.decode(build({ disc }, { bleed = { color = color }, encode = { format = format } }).pages[1].bytes):map(function(r, g, b)
-          least = math.min(least, r, g, b)
-        end)
+        codec
+          .decode(build({ disc }, { bleed = { color = color }, encode = { format = format } }).pages[1].bytes)
+          :map(function(r, g, b)
+            least = math.min(least, r, g, b)
+          end)
         return least
       end
       assert.same({ 0, 255 }, { darkest(false), darkest(true) })
@@ -119,8 +130,11 @@ describe("lossy WebP", function()
       frames[index] = atlas.image(45, 45):fill(color[1], color[2], color[3], 255)
     end
     local job = support.job(frames, {
-      atlas.dice { cell = 15 }, atlas.pack {}, bleed and atlas.bleed { edge = "extend" },
-      atlas.encode { quality = 95 }, atlas.verify { tolerance = 255 },
+      atlas.dice { cell = 15 },
+      atlas.pack {},
+      bleed and atlas.bleed { edge = "extend" },
+      atlas.encode { quality = 95 },
+      atlas.verify { tolerance = 255 },
     })
     return require("atlasrun.state")[job].proof.loss.edge
   end
@@ -152,15 +166,21 @@ describe("scale", function()
   end)
 
   it("averages when it shrinks", function()
-    local checks = support.image(64, 64, function(x, y) return (x + y) % 2 * 254, 0, 0, 255 end)
+    local checks = support.image(64, 64, function(x, y)
+      return (x + y) % 2 * 254, 0, 0, 255
+    end)
     assert.near(127, scaled({ checks }, { width = 13 })[1].image:get(6, 6), 1)
   end)
 
   it("repeats pixels exactly with nearest", function()
     local image = support.sprite(5, 4)
-    assert.is_true(scaled({ image }, { factor = 3, filter = "nearest" })[1].image:equals(support.image(15, 12, function(x, y)
-      return image:get(x // 3, y // 3)
-    end)))
+    assert.is_true(
+      scaled({ image }, { factor = 3, filter = "nearest" })[1].image:equals(
+        support.image(15, 12, function(x, y)
+          return image:get(x // 3, y // 3)
+        end)
+      )
+    )
   end)
 
   it("uses one factor for a clip, and moves the pivot with it", function()
@@ -169,7 +189,10 @@ describe("scale", function()
       { name = "a2", clip = "a", image = atlas.image(30, 40) },
       { name = "b", image = atlas.image(300, 1) },
     }, { height = 10 })
-    assert.same({ "image 5x5", "image 8x10", "image 3000x10" }, { tostring(frames[1].image), tostring(frames[2].image), tostring(frames[3].image) })
+    assert.same(
+      { "image 5x5", "image 8x10", "image 3000x10" },
+      { tostring(frames[1].image), tostring(frames[2].image), tostring(frames[3].image) }
+    )
     assert.same({ 1, 5 }, frames[1].pivot)
   end)
 
@@ -185,7 +208,12 @@ end)
 
 describe("alpha_floor", function()
   it("clears up to its limit and no further", function()
-    local ramp = support.image(3, 1, function(x) return 9, 9, 9, x + 2 end)
-    assert.equal("\0\0\0\0\0\0\0\0\9\9\9\4", support.job({ ramp }, { atlas.alpha_floor {} }).frames[1].image:bytes())
+    local ramp = support.image(3, 1, function(x)
+      return 9, 9, 9, x + 2
+    end)
+    assert.equal(
+      "\0\0\0\0\0\0\0\0\9\9\9\4",
+      support.job({ ramp }, { atlas.alpha_floor {} }).frames[1].image:bytes()
+    )
   end)
 end)

@@ -4,7 +4,8 @@ local support = require "support"
 
 local contains = support.contains
 
-local BUILD = [[atlas.pipeline "a" { border = 0, atlas.images "in", atlas.save_frames { arg[2] }, atlas.pack { max_size = tonumber(arg[1]) }, atlas.encode {} }]]
+local BUILD =
+  [[atlas.pipeline "a" { border = 0, atlas.images "in", atlas.save_frames { arg[2] }, atlas.pack { max_size = tonumber(arg[1]) }, atlas.encode {} }]]
 
 -- Makes the Nth call of one file operation do something first, in the process under test.
 local function upon(operation, count, action)
@@ -71,7 +72,9 @@ describe("output", function()
   for _, operation in ipairs { "create", "make_folder", "rename" } do
     it("stays as it was whichever " .. operation .. " fails", function()
       for count = 1, math.huge do
-        local result = rerun(upon(operation, count, 'if (...):find "/out/" then return nil, "No space left on device" end'))
+        local result = rerun(
+          upon(operation, count, 'if (...):find "/out/" then return nil, "No space left on device" end')
+        )
         if result.status == 0 then
           return assert.is_true(count > 1)
         end
@@ -90,12 +93,15 @@ describe("output", function()
     assert.same(good, box:snapshot "out")
   end)
 
-  it("stays as it was after a signal while files are staged, and is whole after one during the renames", function()
-    assert.equal(143, rerun(upon("create", 3, signal "TERM")).status)
-    assert.same(good, box:snapshot "out")
-    assert.equal(143, rerun(upon("rename", 3, signal "TERM")).status)
-    assert.same(NEW, box:list "out")
-  end)
+  it(
+    "stays as it was after a signal while files are staged, and is whole after one during the renames",
+    function()
+      assert.equal(143, rerun(upon("create", 3, signal "TERM")).status)
+      assert.same(good, box:snapshot "out")
+      assert.equal(143, rerun(upon("rename", 3, signal "TERM")).status)
+      assert.same(NEW, box:list "out")
+    end
+  )
 
   it("is repaired by the next run, even one that fails, wherever the process was killed", function()
     box:shell "cp -a out before"
@@ -120,8 +126,12 @@ describe("output", function()
   end)
 
   it("is one run's whole work when several write at once", function()
-    box:write("s.lua", 'local atlas = require "atlasrun"; ' .. upon("rename", 3, 'io.popen("sleep 0.05"):close()') .. BUILD)
-    local result = box:shell [[for size in 32 128 32 128; do "$ATLASRUN" --quiet --force s.lua $size f$size || echo failed & done; wait]]
+    box:write(
+      "s.lua",
+      'local atlas = require "atlasrun"; ' .. upon("rename", 3, 'io.popen("sleep 0.05"):close()') .. BUILD
+    )
+    local result =
+      box:shell [[for size in 32 128 32 128; do "$ATLASRUN" --quiet --force s.lua $size f$size || echo failed & done; wait]]
     assert.same({ status = 0, out = "", err = "" }, result)
     local left = box:snapshot "out"
     local size = left["a.webp"] and "128" or "32"

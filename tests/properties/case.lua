@@ -12,8 +12,10 @@ end
 local function scribble(width, height)
   local image = atlas.image(width, height)
   for _ = 1, pick(0, 1, 2, 4, 9) do
-    local x, y, r, g = math.random(width) - 1, math.random(height) - 1, math.random(0, 255), math.random(0, 255)
-    local patch = atlas.image(math.random(width), math.random(height)):fill(r, g, 40, pick(255, 255, 128, 2, 0))
+    local x, y, r, g =
+      math.random(width) - 1, math.random(height) - 1, math.random(0, 255), math.random(0, 255)
+    local patch =
+      atlas.image(math.random(width), math.random(height)):fill(r, g, 40, pick(255, 255, 128, 2, 0))
     if math.random(2) == 1 then
       patch:map(function(_, _, _, a)
         return math.random(0, 255), g, math.random(0, 255), pick(a, a, 0, math.random(0, 255))
@@ -30,7 +32,9 @@ local function next_image(last)
   if kind <= 3 then
     return scribble(pick(1, 7, 33, math.random(60)), pick(1, 9, 40, math.random(60)))
   end
-  return kind == 4 and last:turned(math.random(0, 3)) or kind == 5 and last:copy() or last:copy():paste(scribble(9, 9), 2, 2)
+  return kind == 4 and last:turned(math.random(0, 3))
+    or kind == 5 and last:copy()
+    or last:copy():paste(scribble(9, 9), 2, 2)
 end
 
 local scribbles = atlas.stage {
@@ -66,12 +70,22 @@ local filmed = atlas.stage {
 
 return function(seed)
   math.randomseed(seed)
-  local dice = maybe(atlas.dice(pick({}, { draws = pick(1, 1.5, 4, 40) }, { band = math.random(20), gap = math.random(0, 9) }, { cell = math.random(4, 24) })))
+  local dice = maybe(
+    atlas.dice(
+      pick(
+        {},
+        { draws = pick(1, 1.5, 4, 40) },
+        { band = math.random(20), gap = math.random(0, 9) },
+        { cell = math.random(4, 24) }
+      )
+    )
+  )
   return {
     border = pick(0, 1, 1, 2, 5),
     seed % 4 == 0 and { filmed {}, atlas.key {}, atlas.despill {} },
     scribbles {},
-    math.random(3) == 1 and atlas.scale { factor = pick(0.4, 0.75, 1.3), filter = pick("cubic", "linear", "area", "nearest") },
+    math.random(3) == 1
+      and atlas.scale { factor = pick(0.4, 0.75, 1.3), filter = pick("cubic", "linear", "area", "nearest") },
     atlas.alpha_floor { max = pick(0, 3, 100) },
     atlas.save_frames("frames" .. seed),
     maybe(atlas.trim {}),

@@ -39,7 +39,10 @@ describe("random pipelines", function()
 
   local function build(out, environment, jobs)
     local command = '%s "$ATLASRUN" script.lua %s %d --quiet --out %s --jobs %d'
-    assert.same({ status = 0, out = "", err = "" }, box:shell(command:format(environment, support.quote(support.root), CASES, out, jobs)))
+    assert.same(
+      { status = 0, out = "", err = "" },
+      box:shell(command:format(environment, support.quote(support.root), CASES, out, jobs))
+    )
   end
 
   setup(function()
@@ -67,7 +70,10 @@ describe("random pipelines", function()
       local map = box:json(("out/case%d.json"):format(seed))
       for index, piece in ipairs(map.pieces) do
         local page, left, top, right, bottom = map.pages[piece[1] + 1], with_border(map, piece)
-        assert.is_true(left >= 0 and top >= 0 and right <= page.width and bottom <= page.height, "seed " .. seed)
+        assert.is_true(
+          left >= 0 and top >= 0 and right <= page.width and bottom <= page.height,
+          "seed " .. seed
+        )
         for earlier = 1, index - 1 do
           local other = map.pieces[earlier]
           local l, t, r, b = with_border(map, other)

@@ -12,7 +12,8 @@ end
 local function sprites(count)
   local list = {}
   for index = 1, count do
-    list[index] = { name = "s/" .. index, clip = "s", image = support.sprite(20, 16, index), duration = 10 * index }
+    list[index] =
+      { name = "s/" .. index, clip = "s", image = support.sprite(20, 16, index), duration = 10 * index }
   end
   return list
 end
@@ -30,18 +31,29 @@ local ghost = atlas.stage {
 describe("a custom stage", function()
   it("gets its options and defaults, and `only` picks its frames", function()
     local solid = atlas.image(1, 1):fill(1, 2, 3, 200)
-    local job = support.job({ solid, solid, solid }, { ghost { only = "f[12]" }, ghost { opacity = 0.5, only = { "f2" } } })
+    local job = support.job(
+      { solid, solid, solid },
+      { ghost { only = "f[12]" }, ghost { opacity = 0.5, only = { "f2" } } }
+    )
     for index, alpha in ipairs { 120, 60, 200 } do
       assert.same({ 1, 2, 3, alpha }, { job.frames[index].image:get(0, 0) })
     end
-    contains(support.warnings(support.job({ solid }, { ghost { only = "g*" } }))[1], "no frame's name matches")
+    contains(
+      support.warnings(support.job({ solid }, { ghost { only = "g*" } }))[1],
+      "no frame's name matches"
+    )
   end)
 
   it("works once on each frame when frames were given one image, and leaves that image alone", function()
     local solid = atlas.image(1, 1):fill(1, 2, 3, 200)
-    local job = support.job({ { name = "a", image = solid }, { name = "b", image = solid } }, { ghost { opacity = 0.5 } })
+    local job = support.job(
+      { { name = "a", image = solid }, { name = "b", image = solid } },
+      { ghost { opacity = 0.5 } }
+    )
     assert.same({ 100, 100, 200 }, {
-      (select(4, job.frames[1].image:get(0, 0))), (select(4, job.frames[2].image:get(0, 0))), (select(4, solid:get(0, 0))),
+      (select(4, job.frames[1].image:get(0, 0))),
+      (select(4, job.frames[2].image:get(0, 0))),
+      (select(4, solid:get(0, 0))),
     })
   end)
 
@@ -49,23 +61,45 @@ describe("a custom stage", function()
     local box, seen = support.sandbox(), {}
     box:write("a.png", support.sprite(4, 4))
     box:write("b.png", support.sprite(4, 4))
-    local note = atlas.stage { name = "note", options = { as = {} }, frame = function(frame, options)
-      seen[options.as] = (seen[options.as] or "") .. frame.name
-    end }
-    support.job(nil, { atlas.images(box:path "a.png"), note { as = "first" }, atlas.images(box:path "b.png"), note { as = "both" } })
+    local note = atlas.stage {
+      name = "note",
+      options = { as = {} },
+      frame = function(frame, options)
+        seen[options.as] = (seen[options.as] or "") .. frame.name
+      end,
+    }
+    support.job(nil, {
+      atlas.images(box:path "a.png"),
+      note { as = "first" },
+      atlas.images(box:path "b.png"),
+      note { as = "both" },
+    })
     assert.same({ first = "a", both = "ab" }, seen)
   end)
 
   it("shares its buffer with native stages", function()
     local held
-    local hold = atlas.stage { name = "hold", frame = function(frame) held = frame.image end }
+    local hold = atlas.stage {
+      name = "hold",
+      frame = function(frame)
+        held = frame.image
+      end,
+    }
     support.job({ atlas.image(1, 1):fill(9, 9, 9, 2) }, { hold {}, atlas.alpha_floor {} })
     assert.same({ 0, 0, 0, 0 }, { held:get(0, 0) })
   end)
 
   it("pads a frame, and the pivot moves along", function()
-    local pad = atlas.stage { name = "pad", frame = function(frame) frame:pad(3, 1, 0, 5) end }
-    local job = support.job({ atlas.image(4, 2):fill(1, 1, 1, 255) }, { pad {}, atlas.trim {}, atlas.pack {}, atlas.encode {} })
+    local pad = atlas.stage {
+      name = "pad",
+      frame = function(frame)
+        frame:pad(3, 1, 0, 5)
+      end,
+    }
+    local job = support.job(
+      { atlas.image(4, 2):fill(1, 1, 1, 255) },
+      { pad {}, atlas.trim {}, atlas.pack {}, atlas.encode {} }
+    )
     local frame = support.map(job).frames[1]
     assert.same({ { 7, 8 }, { 3, 1, 4, 2 }, { 5, 2 } }, { frame.size, frame.box, frame.pivot })
   end)
@@ -95,7 +129,10 @@ describe("a custom stage", function()
     })
     assert.is_true(job.stats.piece_px < job.stats.cell_px)
     assert.equal(2, #support.map(job).frames)
-    contains(support.error_of(support.job, sprites(1), { step(function() end), atlas.encode {} }), "needs atlas.pack {}")
+    contains(
+      support.error_of(support.job, sprites(1), { step(function() end), atlas.encode {} }),
+      "needs atlas.pack {}"
+    )
   end)
 
   it("can be a dicer and a packer", function()
@@ -113,15 +150,26 @@ describe("a custom stage", function()
         job:place(piece, page, 22 * index - 21, 1, index % 8)
       end
     end, { provides = "pack" })
-    local map = support.map(support.job(sprites(4), { atlas.trim {}, halves, row, atlas.bleed {}, atlas.encode {} }))
+    local map =
+      support.map(support.job(sprites(4), { atlas.trim {}, halves, row, atlas.bleed {}, atlas.encode {} }))
     assert.same({ 8, 176, true }, { #map.pieces, map.pages[1].width, map.pages[1].bled })
   end)
 
   it("never sees a data frame, which keeps every channel", function()
-    local data = support.image(5, 4, function(x, y) return x, y, 7, x % 3 end)
+    local data = support.image(5, 4, function(x, y)
+      return x, y, 7, x % 3
+    end)
     local job = support.job({ { name = "d", image = data:copy(), data = true }, support.sprite(9, 9) }, {
-      ghost {}, atlas.scale { factor = 2 }, atlas.alpha_floor {}, atlas.trim {}, atlas.dice {}, atlas.dedupe {}, atlas.pack {},
-      atlas.bleed { color = true }, atlas.encode { quality = 50 }, atlas.verify { tolerance = 255 },
+      ghost {},
+      atlas.scale { factor = 2 },
+      atlas.alpha_floor {},
+      atlas.trim {},
+      atlas.dice {},
+      atlas.dedupe {},
+      atlas.pack {},
+      atlas.bleed { color = true },
+      atlas.encode { quality = 50 },
+      atlas.verify { tolerance = 255 },
     })
     local page = support.map(job).pieces[support.map(job).frames[1].draws[1][1] + 1][1] + 1
     assert.is_true(support.map(job).pages[page].data)
@@ -131,21 +179,57 @@ end)
 
 describe("misuse from Lua", function()
   for message, misuse in pairs {
-    ["pixel (4, 0) is out of range"] = function(image) image:get(4, 0) end,
-    ["pixel (0, -1) is out of range"] = function(image) image:set(0, -1, 0, 0, 0, 0) end,
-    ["its green is 256"] = function(image) image:set(0, 0, 0, 256, 0, 0) end,
-    ["its alpha is missing"] = function(image) image:map(function() return 1, 2, 3 end) end,
-    ["its red is "] = function(image) image:fill(0 / 0, 0, 0, 0) end,
-    ["over the limit"] = function() atlas.image(1 << 40, 1 << 40) end,
-    ["32768 pixels a side"] = function(image) image:padded(0, 0, 40000, 0) end,
-    ["at least 1"] = function(image) image:resized(0, 1) end,
-    ["four bytes for each pixel"] = function() atlas.image(2, 2, "short") end,
-    ["cannot be set"] = function(image) image.width = 9000 end,
-    ["inside map"] = function(image) image:map(function() error "inside map" end) end,
-    ["yield across"] = function(image) coroutine.wrap(image.map)(image, coroutine.yield) end,
-    ["atlasrun.image expected"] = function(image) image.get(io.stdout, 0, 0) end,
-    ["has been collected"] = function(image) image:map(function() debug.getmetatable(image).__gc(image) end) end,
-    ["runs on a job"] = function() atlas.trim {} {} end,
+    ["pixel (4, 0) is out of range"] = function(image)
+      image:get(4, 0)
+    end,
+    ["pixel (0, -1) is out of range"] = function(image)
+      image:set(0, -1, 0, 0, 0, 0)
+    end,
+    ["its green is 256"] = function(image)
+      image:set(0, 0, 0, 256, 0, 0)
+    end,
+    ["its alpha is missing"] = function(image)
+      image:map(function()
+        return 1, 2, 3
+      end)
+    end,
+    ["its red is "] = function(image)
+      image:fill(0 / 0, 0, 0, 0)
+    end,
+    ["over the limit"] = function()
+      atlas.image(1 << 40, 1 << 40)
+    end,
+    ["32768 pixels a side"] = function(image)
+      image:padded(0, 0, 40000, 0)
+    end,
+    ["at least 1"] = function(image)
+      image:resized(0, 1)
+    end,
+    ["four bytes for each pixel"] = function()
+      atlas.image(2, 2, "short")
+    end,
+    ["cannot be set"] = function(image)
+      image.width = 9000
+    end,
+    ["inside map"] = function(image)
+      image:map(function()
+        error "inside map"
+      end)
+    end,
+    ["yield across"] = function(image)
+      coroutine.wrap(image.map)(image, coroutine.yield)
+    end,
+    ["atlasrun.image expected"] = function(image)
+      image.get(io.stdout, 0, 0)
+    end,
+    ["has been collected"] = function(image)
+      image:map(function()
+        debug.getmetatable(image).__gc(image)
+      end)
+    end,
+    ["runs on a job"] = function()
+      atlas.trim {} {}
+    end,
   } do
     it("is an error: " .. message, function()
       contains(support.error_of(misuse, support.sprite(4, 4)), message)
@@ -165,19 +249,25 @@ describe("misuse from Lua", function()
     assert.same({ 1, 2, 3, 4 }, { image:get(0, 0) })
   end)
 
-  it("keeps a copy apart from its original, also when that is pasted on itself or copied inside map", function()
-    local image, copy = support.image(3, 1, function(x) return x, 0, 0, 255 end), nil
-    image:map(function(r, _, _, _, x)
-      copy = x == 1 and image:copy() or copy
-      return r, 9, 0, 255
-    end)
-    image:paste(image, 1, 0)
-    assert.equal("\0\9\0\255\1\0\0\255\2\0\0\255", copy:bytes())
-    assert.equal("\0\9\0\255\0\9\0\255\1\9\0\255", image:bytes())
-  end)
+  it(
+    "keeps a copy apart from its original, also when that is pasted on itself or copied inside map",
+    function()
+      local image, copy = support.image(3, 1, function(x)
+        return x, 0, 0, 255
+      end), nil
+      image:map(function(r, _, _, _, x)
+        copy = x == 1 and image:copy() or copy
+        return r, 9, 0, 255
+      end)
+      image:paste(image, 1, 0)
+      assert.equal("\0\9\0\255\1\0\0\255\2\0\0\255", copy:bytes())
+      assert.equal("\0\9\0\255\0\9\0\255\1\9\0\255", image:bytes())
+    end
+  )
 
   it("never crashes on a job edited into nonsense, at any step", function()
-    local values = { false, 0, -1, 1, 3, 0.5, 1 << 31, -(1 << 62), 0 / 0, "x", print, {}, { {} }, atlas.image(1, 1) }
+    local values =
+      { false, 0, -1, 1, 3, 0.5, 1 << 31, -(1 << 62), 0 / 0, "x", print, {}, { {} }, atlas.image(1, 1) }
     local refused, random = 0, support.random(7)
     local function spoil(job)
       local parent, key = job, ({ "frames", "frames", "pieces", "pages", "clips", "border" })[random(1, 6)]
@@ -190,7 +280,15 @@ describe("misuse from Lua", function()
       parent[key] = type(value) == "table" and { value[1] and {} } or value
     end
     for _ = 1, 400 do
-      local steps = { atlas.alpha_floor {}, atlas.trim {}, atlas.dice { cell = 8 }, atlas.dedupe {}, atlas.pack {}, atlas.bleed { color = true }, atlas.encode { effort = 0 } }
+      local steps = {
+        atlas.alpha_floor {},
+        atlas.trim {},
+        atlas.dice { cell = 8 },
+        atlas.dedupe {},
+        atlas.pack {},
+        atlas.bleed { color = true },
+        atlas.encode { effort = 0 },
+      }
       table.insert(steps, random(1, #steps + 1), step(spoil))
       local done, problem = pcall(support.job, sprites(2), steps)
       refused = refused + (done and 0 or 1)

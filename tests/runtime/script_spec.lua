@@ -44,7 +44,8 @@ describe("a slip in a script", function()
     ['atlas.stage { name = "x", run = print, options = { amount = { default = 1 } } } { amuont = 2 }'] = "did you mean 'amount'?",
   } do
     it(step .. " gets its line and a remedy before any frame is read", function()
-      local result = support.sandbox():script(('atlas.pipeline "a" {\n atlas.images "missing",\n %s,\n}'):format(step))
+      local result =
+        support.sandbox():script(('atlas.pipeline "a" {\n atlas.images "missing",\n %s,\n}'):format(step))
       assert.equal(2, result.status)
       contains(result.err, "script.lua:3: ", message)
       assert.is_nil(result.err:find "traceback" or result.err:find "missing", result.err)
@@ -75,12 +76,20 @@ describe("a slip in a script", function()
       local mine = atlas.stage { name = "mine", frame = function(frame) helper(frame) end }
       atlas.pipeline "a" { atlas.images "in", mine {} }]]
     assert.equal(2, result.status)
-    contains(result.err, "script.lua:1: attempt to index", "in stage 'mine' at script.lua:3", "stack traceback", "helper")
+    contains(
+      result.err,
+      "script.lua:1: attempt to index",
+      "in stage 'mine' at script.lua:3",
+      "stack traceback",
+      "helper"
+    )
   end)
 end)
 
 describe("a script", function()
-  local PLAIN = 'atlas.pipeline "a" {\n atlas.images "in",\n atlas.scale { height = 24 },\n' .. LAYOUT .. "\n}\n"
+  local PLAIN = 'atlas.pipeline "a" {\n atlas.images "in",\n atlas.scale { height = 24 },\n'
+    .. LAYOUT
+    .. "\n}\n"
 
   it("gives the same bytes with a BOM, CRLF, a #! line, or 24.0 for an integer", function()
     local box, clean = with_frames(), 'local atlas = require "atlasrun"\n' .. PLAIN
@@ -100,30 +109,42 @@ describe("a script", function()
   end)
 
   it("reads a colour however it is spelt", function()
-    local painted = require("atlasrun").stage { name = "painted", options = { color = { type = "color" } }, run = print }
+    local painted =
+      require("atlasrun").stage { name = "painted", options = { color = { type = "color" } }, run = print }
     for _, color in ipairs { "#FF00FF", "ff00ff", "Magenta", "#f0f", { 255, 0, 255 } } do
       assert.same({ 255, 0, 255, 255 }, { table.unpack(painted({ color = color }).options.color) })
     end
   end)
 
-  it("counts its paths and modules from its own folder, and the command line's from the working folder", function()
-    local box = with_frames()
-    box:write("game/chain.lua", 'local atlas = require "atlasrun"; return { atlas.trim {}, { atlas.pack {} }, false }')
-    box:write("game/s.lua", [[
+  it(
+    "counts its paths and modules from its own folder, and the command line's from the working folder",
+    function()
+      local box = with_frames()
+      box:write(
+        "game/chain.lua",
+        'local atlas = require "atlasrun"; return { atlas.trim {}, { atlas.pack {} }, false }'
+      )
+      box:write(
+        "game/s.lua",
+        [[
       local atlas = require "atlasrun"
       assert(require "atlasrun.trim" == atlas.trim and arg[2] == "-x" and select("#", ...) == 2)
       atlas.pipeline "a" { atlas.images "../in", require "chain", atlas.encode {} }
-      atlas.pipeline "b" { out = "../built", atlas.images(arg[1]), require "chain", atlas.encode {} }]])
-    local result = box:run("game/s.lua", "in", "--report", "r.json", "--", "-x")
-    assert.equal(0, result.status, result.err)
-    assert.same({ "a.json", "a.webp" }, box:list "game/out")
-    assert.same({ "b.json", "b.webp" }, box:list "built")
-    assert.equal(2, #box:json("r.json").pipelines)
-  end)
+      atlas.pipeline "b" { out = "../built", atlas.images(arg[1]), require "chain", atlas.encode {} }]]
+      )
+      local result = box:run("game/s.lua", "in", "--report", "r.json", "--", "-x")
+      assert.equal(0, result.status, result.err)
+      assert.same({ "a.json", "a.webp" }, box:list "game/out")
+      assert.same({ "b.json", "b.webp" }, box:list "built")
+      assert.equal(2, #box:json("r.json").pipelines)
+    end
+  )
 
   it("writes nothing with write = false, or if it fails after its pipelines", function()
     local box = with_frames()
-    local result = box:script('print(atlas.pipeline "a" { write = false, atlas.images "in", ' .. LAYOUT .. " }.stats.cell_px)")
+    local result = box:script(
+      'print(atlas.pipeline "a" { write = false, atlas.images "in", ' .. LAYOUT .. " }.stats.cell_px)"
+    )
     contains(result.out, "960\n")
     assert.equal(2, box:script(PLAIN .. 'error "late"').status)
     assert.equal(3, box:script(PLAIN .. "os.exit(3)").status)
@@ -134,15 +155,22 @@ describe("a script", function()
 end)
 
 describe("the command line", function()
-  local TWO = ('atlas.pipeline "a" { atlas.images "in", atlas.scale { height = 10 }, %s }\n'):format(LAYOUT):rep(2):gsub('"a"', '"b"', 1)
+  local TWO = ('atlas.pipeline "a" { atlas.images "in", atlas.scale { height = 10 }, %s }\n')
+    :format(LAYOUT)
+    :rep(2)
+    :gsub('"a"', '"b"', 1)
 
   it("changes options with --set, for all pipelines or one", function()
     local box = with_frames()
-    local result = box:script(TWO, "--set", "b:scale.factor=2", "--set=encode.format=png", "--set", "pipeline.border=3")
+    local result =
+      box:script(TWO, "--set", "b:scale.factor=2", "--set=encode.format=png", "--set", "pipeline.border=3")
     assert.equal(0, result.status, result.err)
     assert.same({ 12, 10 }, box:json("out/a.json").frames[1].size)
     assert.same({ 48, 40 }, box:json("out/b.json").frames[1].size)
-    assert.same({ "a.png", 3 }, { box:json("out/a.json").pages[1].image, box:json("out/a.json").pages[1].border })
+    assert.same(
+      { "a.png", 3 },
+      { box:json("out/a.json").pages[1].image, box:json("out/a.json").pages[1].border }
+    )
   end)
 
   for words, message in pairs {
@@ -200,12 +228,16 @@ describe("the command line", function()
 
   it("charges each step with the colour error that it adds", function()
     local box = with_frames()
-    box:script([[
+    box:script(
+      [[
       local darken = atlas.stage { name = "darken", frame = function(frame)
         frame.image:map(function(r, g, b, a) return r ~ 1, g ~ 1, b ~ 1, a end)
       end }
       atlas.pipeline "a" { atlas.images "in", darken {}, atlas.alpha_floor {}, atlas.pack {},
-        atlas.encode { quality = 60 }, atlas.verify { tolerance = 255 } }]], "--report", "r.json")
+        atlas.encode { quality = 60 }, atlas.verify { tolerance = 255 } }]],
+      "--report",
+      "r.json"
+    )
     local reported = box:json("r.json").pipelines[1]
     assert.same({ 1, 0 }, { reported.steps[2].color_error, reported.steps[3].color_error })
     assert.is_true(reported.steps[5].color_error > 5 and reported.lossy_error.inside > 5)
