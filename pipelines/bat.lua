@@ -18,4 +18,5 @@ atlas.pipeline "bat" {
 
   atlas.encode { format = "webp" },
   atlas.verify {},
+  atlas.export { "preview", "canvas" },
 }

@@ -1,6 +1,7 @@
 -- What `require "atlasrun"` gives a script. The built-in stages are its other fields.
 local catalog = require "atlasrun.catalog"
 local codec = require "atlasrun.native.codec"
+local exporters = require "atlasrun.exporters"
 local fault = require "atlasrun.fault"
 local native_image = require "atlasrun.native.image"
 local options = require "atlasrun.options"
@@ -24,6 +25,12 @@ atlas.pipeline = require("atlasrun.pipeline").named
 ---@return atlasrun.Stage
 function atlas.stage(declaration)
   return stage.define(declaration)
+end
+
+---Adds a format to `export`.
+---@param declaration atlasrun.Exporter
+function atlas.exporter(declaration)
+  exporters.define(declaration)
 end
 
 ---Makes an image: clear, or from four bytes for each pixel.

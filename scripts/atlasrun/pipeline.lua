@@ -73,18 +73,6 @@ local function is_encoded(job)
   return encoded
 end
 
----@param job atlasrun.Job
----@param figures atlasrun.Stats
----@return number?
-local function occupancy(job, figures)
-  local filled = 0
-  for _, piece in ipairs(job.pieces) do
-    local border = piece.page and (job.pages[piece.page].border or job.border)
-    filled = filled + (border and (piece.width + 2 * border) * (piece.height + 2 * border) or 0)
-  end
-  return figures.atlas_px > 0 and filled / figures.atlas_px or nil
-end
-
 ---Verifies whatever is encoded and not yet proved, and records the result for the end of the script.
 ---@param job atlasrun.Job
 function pipeline.finish(job)
@@ -94,13 +82,16 @@ function pipeline.finish(job)
   if encoded and not (readable and standing) then
     runner.run_step(catalog.find "verify" { tolerance = state.tolerance }, job)
   end
+  if state.exported and not proof.same(state.exported, state.proof) then
+    fault.raise "the atlas changed after export, whose files would describe the old one; put export last"
+  end
   local figures, result = stats.count(job), state.result or {}
   job.stats = figures
   result.stats, result.proof, result.page_sizes = figures, encoded and state.proof or nil, {}
   for index, page in ipairs(state.reference and job.pages or {}) do
     result.page_sizes[index] = { page.image.width, page.image.height }
   end
-  result.occupancy = state.reference and occupancy(job, figures) or nil
+  result.occupancy = state.reference and stats.occupancy(job, figures) or nil
   if not state.result then
     result.name, result.out, result.write = state.target.name, state.target.out, state.target.write
     result.files, result.lines, result.notes, result.warnings =

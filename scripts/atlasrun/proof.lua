@@ -212,6 +212,21 @@ function proof.standing(job)
   return last
 end
 
+---@param a atlasrun.Proof
+---@param b atlasrun.Proof?
+---@return boolean # whether both are of the same files
+function proof.same(a, b)
+  if not b or a.text ~= b.text then
+    return false
+  end
+  for index, page in ipairs(a.pages) do
+    if page.bytes ~= b.pages[index].bytes then
+      return false
+    end
+  end
+  return true
+end
+
 ---A proof of the job as it now stands, for what is made from the map.
 ---@param job atlasrun.Job
 ---@return atlasrun.Proof

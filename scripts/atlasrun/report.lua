@@ -108,7 +108,7 @@ end
 ---@param index integer
 ---@param line atlasrun.Line
 ---@return string
-local function what_it_did(data, index, line)
+function report.what_it_did(data, index, line)
   local parts = {}
   for at, label in ipairs(line.labels) do
     parts[#parts + 1] = (at == 1 or line.counts[label] ~= 0) and counted(line.counts[label], label) or nil
@@ -141,7 +141,7 @@ local function step_rows(result, data, paint)
     local time = step.seconds < 10 and ("%.0f ms"):format(step.seconds * 1000)
       or ("%.1f s"):format(step.seconds)
     local color_error = step.color_error and ("%.2f"):format(step.color_error) or "-"
-    rows[#rows + 1] = row(step.name, time, color_error, what_it_did(data, index, result.lines[index]))
+    rows[#rows + 1] = row(step.name, time, color_error, report.what_it_did(data, index, result.lines[index]))
   end
   return rows
 end

@@ -24,6 +24,7 @@
 ---@field edited boolean? a script's stage has run since the pieces were last tidied
 ---@field tolerance number?
 ---@field proof atlasrun.Proof?
+---@field exported atlasrun.Proof? the one that the first export was made from
 ---@field fresh boolean? nothing has run since the proof was made
 ---@field result atlasrun.Result? once the pipeline has ended
 ---@field reopened boolean?

@@ -67,4 +67,17 @@ function stats.count(job)
   return figures
 end
 
+---The share of the pages that pieces and their borders fill.
+---@param job atlasrun.Job
+---@param figures atlasrun.Stats
+---@return number?
+function stats.occupancy(job, figures)
+  local filled = 0
+  for _, piece in ipairs(job.pieces) do
+    local border = piece.page and (job.pages[piece.page].border or job.border)
+    filled = filled + (border and (piece.width + 2 * border) * (piece.height + 2 * border) or 0)
+  end
+  return figures.atlas_px > 0 and filled / figures.atlas_px or nil
+end
+
 return stats

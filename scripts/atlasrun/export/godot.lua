@@ -1,0 +1,133 @@
+-- A SpriteFrames resource in Godot 3's text format, which Godot 4 reads too.
+local atlas = require "atlasrun"
+local escape = require "atlasrun.export.shared.escape"
+local sheets = require "atlasrun.export.shared.sheet"
+
+local ESCAPES = { ['"'] = '\\"', ["\\"] = "\\\\", ["\n"] = "\\n", ["\r"] = "\\r", ["\t"] = "\\t" }
+local SHORTEST_TICK, MOST_TICKS, CLOSE_ENOUGH = 5, 10000, 1
+
+---@param text string
+---@return string
+local function quoted(text)
+  return '"' .. text:gsub('["\\\n\r\t]', ESCAPES) .. '"'
+end
+
+---@param clip atlasrun.SheetClip
+---@param tick number milliseconds
+---@return integer[] repeats
+---@return number tick stretched so that the clip keeps its length
+---@return number miss of the worst frame
+local function in_ticks(clip, tick)
+  local repeats, count, miss = {}, 0, 0
+  for at, duration in ipairs(clip.durations) do
+    repeats[at] = duration > 0 and math.max(math.floor(duration / tick + 0.5), 1) or 0
+    count = count + repeats[at]
+  end
+  for at, duration in ipairs(clip.durations) do
+    miss = math.max(miss, math.abs(repeats[at] * clip.duration / count - duration))
+  end
+  return repeats, clip.duration / count, miss
+end
+
+---An animation has one speed, so a longer frame is repeated. This finds the slowest speed that is close enough.
+---@param clip atlasrun.SheetClip
+---@return integer[] repeats
+---@return number tick
+local function timing_of(clip)
+  if clip.duration == 0 then
+    return { [#clip.sprites] = 1 }, 1000
+  end
+  local finest, shortest = math.max(SHORTEST_TICK, clip.duration / MOST_TICKS), math.huge
+  for _, duration in ipairs(clip.durations) do
+    shortest = duration > 0 and math.min(shortest, duration) or shortest
+  end
+  for parts = 1, math.min(shortest // finest, 100) do
+    local repeats, tick, miss = in_ticks(clip, shortest / parts)
+    if miss <= CLOSE_ENOUGH then
+      return repeats, tick
+    end
+  end
+  local repeats, tick = in_ticks(clip, finest)
+  return repeats, tick
+end
+
+---@param clip atlasrun.SheetClip
+---@param references table<atlasrun.Sprite, string>
+---@return string
+local function animation_of(clip, references)
+  local frames, repeats, tick = {}, timing_of(clip)
+  for at, sprite in ipairs(clip.sprites) do
+    for _ = 1, repeats[at] or 0 do
+      frames[#frames + 1] = references[sprite]
+    end
+  end
+  local layout = '{\n"frames": [ %s ],\n"loop": %s,\n"name": %s,\n"speed": %.6g\n}'
+  return layout:format(table.concat(frames, ", "), clip.loop, quoted(clip.name), 1000 / tick)
+end
+
+---A region of size 0 would mean the whole page, so an empty frame is a whole cell of no page.
+---@param sprite atlasrun.Sprite
+---@param id integer
+---@return string
+local function texture_of(sprite, id)
+  local lines =
+    { ('[sub_resource type="AtlasTexture" id=%d]'):format(id), "resource_name = " .. quoted(sprite.name) }
+  if sprite.width > 0 then
+    local spare_x, spare_y = sprite.cell_width - sprite.width, sprite.cell_height - sprite.height
+    lines[3] = ("atlas = ExtResource( %d )"):format(sprite.page)
+    lines[4] = ("region = Rect2( %d, %d, %d, %d )"):format(sprite.x, sprite.y, sprite.width, sprite.height)
+    lines[5] = ("margin = Rect2( %d, %d, %d, %d )"):format(sprite.left, sprite.top, spare_x, spare_y)
+  else
+    lines[3] = ("region = Rect2( 0, 0, %d, %d )"):format(sprite.cell_width, sprite.cell_height)
+  end
+  local x, y = escape.number(sprite.pivot[1]), escape.number(sprite.pivot[2])
+  return table.concat(lines, "\n") .. ('\n__meta__ = {\n"pivot": Vector2( %s, %s )\n}'):format(x, y)
+end
+
+---The clips, and for each frame that is in none an animation of its own, unless a clip has its name.
+---@param sheet atlasrun.Sheet
+---@return atlasrun.SheetClip[]
+local function clips_of(sheet)
+  local clips, covered = table.move(sheet.clips, 1, #sheet.clips, 1, {}), {}
+  for _, clip in ipairs(sheet.clips) do
+    covered[clip.name] = true
+    for _, sprite in ipairs(clip.sprites) do
+      covered[sprite.name] = true
+    end
+  end
+  for _, sprite in ipairs(sheet.sprites) do
+    clips[#clips + 1] = not covered[sprite.name]
+        and { name = sprite.name, sprites = { sprite }, durations = { 1000 }, duration = 1000, loop = false }
+      or nil
+  end
+  return clips
+end
+
+atlas.exporter {
+  name = "godot",
+  whole_frames = true,
+  check_name = function(kind, name)
+    return kind == "pipeline" and name:find "\\" and "Godot reads a backslash in a file's name as a folder"
+      or nil
+  end,
+  write = function(job, map)
+    local sheet, references, named, animations = sheets.of(job, map, "godot"), {}, {}, {}
+    local steps = #sheet.pages + #sheet.sprites + 1
+    local blocks = { ('[gd_resource type="SpriteFrames" load_steps=%d format=2]'):format(steps) }
+    for id, page in ipairs(sheet.pages) do
+      blocks[#blocks + 1] = ('[ext_resource path=%s type="Texture" id=%d]'):format(quoted(page.image), id)
+    end
+    for id, sprite in ipairs(sheet.sprites) do
+      blocks[#blocks + 1], references[sprite] = texture_of(sprite, id), ("SubResource( %d )"):format(id)
+      named[id] = quoted(sprite.name) .. ": " .. references[sprite]
+    end
+    for index, clip in ipairs(clips_of(sheet)) do
+      animations[index] = animation_of(clip, references)
+    end
+    blocks[#blocks + 1] = ('[resource]\nanimations = [ %s ]\n__meta__ = {\n"frames": {\n%s\n}\n}\n'):format(
+      table.concat(animations, ", "),
+      table.concat(named, ",\n")
+    )
+    job:add_file(job.name .. ".godot.tres", table.concat(blocks, "\n\n"))
+  end,
+}

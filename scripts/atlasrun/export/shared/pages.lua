@@ -1,0 +1,52 @@
+-- What some exporters need of the pages.
+local codec = require "atlasrun.native.codec"
+local fault = require "atlasrun.fault"
+local proof = require "atlasrun.proof"
+
+local pages = {}
+
+---For an engine that cannot read WebP: adds a PNG of each such page, and points the map at it.
+---@param job atlasrun.Job
+---@param map atlasrun.Map
+---@param format string
+function pages.without_webp(job, map, format)
+  local copied = false
+  for index, page in ipairs(proof.ensure(job).pages) do
+    if codec.sniff(page.bytes) == "webp" then
+      local verified, name = codec.decode(page.bytes), page.name:gsub("webp$", format .. ".png")
+      local bytes = verified:encode "png"
+      if not codec.decode(bytes):equals(verified) then
+        fault.raise_check("%s does not decode to the pixels of %s", name, page.name)
+      end
+      job:add_file(name, bytes)
+      map.pages[index].image, copied = name, true
+    end
+  end
+  if copied then
+    job:note(
+      ('%s cannot read WebP, so it gets PNG copies of the pages; encode { format = "png" } needs none'):format(
+        format
+      )
+    )
+  end
+end
+
+---For a player that scales pieces straight from the page.
+---@param job atlasrun.Job
+---@param map atlasrun.Map
+---@param format string
+function pages.warn_of_seams(job, map, format)
+  for _, frame in ipairs(map.frames) do
+    for _, draw in ipairs(frame.draws[2] and frame.draws or {}) do
+      local page = map.pages[map.pieces[draw[1] + 1][1] + 1]
+      if not page.bled and not page.data then
+        local remedy = "add atlas.bleed {} with a border of at least 1, or draw with the nearest filter"
+        return job:warn(
+          ("%s: %s is not bled, so a scaled frame shows seams; %s"):format(format, page.image, remedy)
+        )
+      end
+    end
+  end
+end
+
+return pages

@@ -1,0 +1,152 @@
+import { Atlas, fetchAtlas } from "./atlas.js";
+/** @import { AtlasMap, Frame, FrameKey, LoadOptions, PageImage } from "./atlas.js" */
+
+/** @typedef {CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D} Context */
+
+/**
+ * @typedef {object} CanvasOptions
+ * @property {number} [scratch] how many rebuilt frames to keep; 4 by default
+ */
+
+/**
+ * Draws frames on a 2D canvas. Scaling the pieces one by one would show their seams, so a frame is first rebuilt
+ * at 1:1 on a scratch canvas, and that is scaled.
+ */
+export class CanvasAtlas extends Atlas {
+  /** @type {Map<Frame, Context>} the one that was drawn longest ago comes first */
+  #pool = new Map();
+  #poolSize;
+  #scratchWidth = 0;
+  #scratchHeight = 0;
+
+  /**
+   * @param {AtlasMap} map
+   * @param {PageImage[]} images one for each page
+   * @param {CanvasOptions} [options]
+   */
+  constructor(map, images, { scratch = 4 } = {}) {
+    super(map, images);
+    if (!(scratch >= 1)) throw new RangeError(`scratch must be at least 1, not ${scratch}`);
+    this.#poolSize = Math.floor(scratch);
+    for (const { box } of this.frames.filter((frame) => !this.#isData(frame))) {
+      this.#scratchWidth = Math.max(this.#scratchWidth, box.width + 2);
+      this.#scratchHeight = Math.max(this.#scratchHeight, box.height + 2);
+    }
+  }
+
+  /**
+   * Draws a frame with its pivot at (x, y). The context's transform, alpha and smoothing apply.
+   * @param {Context} context
+   * @param {FrameKey} key
+   * @param {number} x
+   * @param {number} y
+   */
+  draw(context, key, x, y, scale = 1) {
+    const frame = this.frame(key);
+    const { pivot, width, height } = frame;
+    this.drawCell(context, frame, x - pivot.x * scale, y - pivot.y * scale, width * scale, height * scale);
+  }
+
+  /**
+   * Draws a frame as `drawImage` would draw its whole cell.
+   * @param {Context} context
+   * @param {FrameKey} key
+   * @param {number} x
+   * @param {number} y
+   * @param {number} [width]
+   * @param {number} [height]
+   */
+  drawCell(context, key, x, y, width, height) {
+    const frame = this.frame(key);
+    if (!frame.draws.length) return;
+    context.save();
+    context.translate(x, y);
+    context.scale((width ?? frame.width) / frame.width, (height ?? frame.height) / frame.height);
+    if (this.#isData(frame)) {
+      this.#paint(context, frame);
+    } else {
+      const { box } = frame;
+      const [across, down] = [box.width + 2, box.height + 2];
+      context.drawImage(this.#rebuilt(frame).canvas, 0, 0, across, down, box.x - 1, box.y - 1, across, down);
+    }
+    context.restore();
+  }
+
+  /** The bytes of decoded pixels that are held now. */
+  get memory() {
+    const pages = this.images.reduce((sum, image) => sum + 4 * image.width * image.height, 0);
+    const scratch = this.#pool.size * 4 * this.#scratchWidth * this.#scratchHeight;
+    return { pages, scratch, total: pages + scratch };
+  }
+
+  /** Frees the decoded pages and the scratch canvases at once. */
+  dispose() {
+    super.dispose();
+    for (const { canvas } of this.#pool.values()) canvas.width = canvas.height = 0;
+    this.#pool.clear();
+  }
+
+  /**
+   * A data frame is a texture of its own, too large to size the scratch canvases by.
+   * @param {Frame} frame
+   */
+  #isData(frame) {
+    return frame.draws.some((draw) => this.pages[draw.page].data);
+  }
+
+  /**
+   * The frame's box with a clear pixel round it, which gives a scaled edge something to fade into.
+   * @param {Frame} frame
+   */
+  #rebuilt(frame) {
+    let scratch = this.#pool.get(frame);
+    if (!scratch) {
+      scratch = this.#takeScratch();
+      scratch.resetTransform();
+      scratch.clearRect(0, 0, this.#scratchWidth, this.#scratchHeight);
+      scratch.translate(1 - frame.box.x, 1 - frame.box.y);
+      this.#paint(scratch, frame);
+    }
+    this.#pool.delete(frame);
+    this.#pool.set(frame, scratch);
+    return scratch;
+  }
+
+  #takeScratch() {
+    if (this.#pool.size >= this.#poolSize) {
+      const [[oldest, scratch]] = this.#pool;
+      this.#pool.delete(oldest);
+      return scratch;
+    }
+    const canvas = globalThis.document?.createElement("canvas") ?? new OffscreenCanvas(1, 1);
+    canvas.width = this.#scratchWidth;
+    canvas.height = this.#scratchHeight;
+    const scratch = /** @type {Context} */ (canvas.getContext("2d"));
+    scratch.imageSmoothingEnabled = false;
+    return scratch;
+  }
+
+  /**
+   * @param {Context} context whose origin is the cell's corner
+   * @param {Frame} frame
+   */
+  #paint(context, frame) {
+    for (const { page, from, to, turn } of frame.draws) {
+      context.save();
+      context.translate(to.x + (turn & 1 ? to.width : 0), to.y + (turn & 2 ? to.height : 0));
+      context.scale(turn & 1 ? -1 : 1, turn & 2 ? -1 : 1);
+      if (turn & 4) context.transform(0, 1, 1, 0, 0, 0);
+      context.drawImage(this.images[page], from.x, from.y, from.width, from.height, 0, 0, from.width, from.height);
+      context.restore();
+    }
+  }
+}
+
+/**
+ * @param {string | URL} address of the map
+ * @param {LoadOptions & CanvasOptions} [options]
+ */
+export async function load(address, options) {
+  const { map, images } = await fetchAtlas(address, options);
+  return new CanvasAtlas(map, images, options);
+}

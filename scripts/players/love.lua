@@ -1,0 +1,172 @@
+-- An atlasrun atlas and its player, for LÖVE 11. `require` cannot name a file with dots in it, so:
+--
+--   local atlas = love.filesystem.load("out/NAME.love.lua")().load "out"
+--   atlas:draw(atlas:clip("flap"):frame_at(love.timer.getTime()), x, y)
+
+---@diagnostic disable: undefined-global
+
+---@class atlasrun.love.Frame
+---@field name string
+---@field width integer of its cell
+---@field height integer
+---@field pivot number[] {x, y} in the cell
+---@field draws table[]
+
+---@class atlasrun.love.Clip
+---@field name string
+---@field frames atlasrun.love.Frame[]
+---@field durations number[] in seconds
+---@field duration number of one pass
+---@field loop boolean
+local Clip = {}
+Clip.__index = Clip
+
+---A clip that does not loop holds its last frame.
+---@param time number in seconds since the start
+---@return atlasrun.love.Frame frame
+---@return integer index its place in `frames`
+function Clip:frame_at(time)
+  time = self.loop and self.duration > 0 and time % self.duration or time
+  local passed = 0
+  for index, duration in ipairs(self.durations) do
+    passed = passed + duration
+    if time < passed then
+      return self.frames[index], index
+    end
+  end
+  return self.frames[#self.frames], #self.frames
+end
+
+---@class atlasrun.love.Atlas
+---@field images table[] one for each page
+---@field frames table<integer|string, atlasrun.love.Frame> by number, from 1, and by name
+---@field clips table<string, atlasrun.love.Clip>
+local Atlas = {}
+Atlas.__index = Atlas
+
+---@param key atlasrun.love.Frame|string|integer
+---@return atlasrun.love.Frame
+function Atlas:frame(key)
+  return type(key) == "table" and key
+    or self.frames[key]
+    or error(("the atlas has no frame '%s'"):format(tostring(key)), 2)
+end
+
+---@param name string
+---@return atlasrun.love.Clip
+function Atlas:clip(name)
+  return self.clips[name] or error(("the atlas has no clip '%s'"):format(tostring(name)), 2)
+end
+
+---Takes what love.graphics.draw takes. The origin is a point in the cell, by default the frame's pivot.
+---@param key atlasrun.love.Frame|string|integer
+---@param x number?
+---@param y number?
+---@param rotation number?
+---@param scale_x number?
+---@param scale_y number?
+---@param origin_x number?
+---@param origin_y number?
+function Atlas:draw(key, x, y, rotation, scale_x, scale_y, origin_x, origin_y)
+  local frame, graphics = self:frame(key), love.graphics
+  graphics.push()
+  graphics.translate(x or 0, y or 0)
+  graphics.rotate(rotation or 0)
+  graphics.scale(scale_x or 1, scale_y or scale_x or 1)
+  graphics.translate(-(origin_x or frame.pivot[1]), -(origin_y or frame.pivot[2]))
+  for _, draw in ipairs(frame.draws) do
+    graphics.draw(draw.image, draw.quad, draw.transform)
+  end
+  graphics.pop()
+end
+
+---Frees the pages at once.
+function Atlas:release()
+  for _, image in ipairs(self.images) do
+    image:release()
+  end
+end
+
+---Puts a piece's stored pixels at (x, y): transposed if `turn` has 4, then mirrored across if 1 and down if 2.
+---@param piece integer[]
+---@param x integer
+---@param y integer
+---@param turn integer
+---@return table
+local function placement(piece, x, y, turn)
+  local transposed, across, down = turn >= 4, turn % 2 == 1 and -1 or 1, turn % 4 >= 2 and -1 or 1
+  x = x + (across < 0 and piece[transposed and 5 or 4] or 0)
+  y = y + (down < 0 and piece[transposed and 4 or 5] or 0)
+  local a, b, c, d = across, 0, 0, down
+  if transposed then
+    a, b, c, d = 0, across, down, 0
+  end
+  return love.math.newTransform():setMatrix(a, b, 0, x, c, d, 0, y, 0, 0, 1, 0, 0, 0, 0, 1)
+end
+
+local player = {}
+
+---Filled in at the end of this file, as in the JSON map, whose indices count from 0.
+---@type table<string, table[]>
+local map = { pages = {}, pieces = {}, frames = {}, clips = {} }
+
+---@param entry table
+---@param images table[]
+---@return atlasrun.love.Frame
+local function read_frame(entry, images)
+  local draws = {}
+  for index, draw in ipairs(entry.draws) do
+    local piece = map.pieces[draw[1] + 1]
+    local image = images[piece[1] + 1]
+    draws[index] = {
+      image = image,
+      quad = love.graphics.newQuad(piece[2], piece[3], piece[4], piece[5], image:getDimensions()),
+      transform = placement(piece, entry.box[1] + draw[2], entry.box[2] + draw[3], draw[4] or 0),
+    }
+  end
+  return {
+    name = entry.name,
+    width = entry.size[1],
+    height = entry.size[2],
+    pivot = entry.pivot,
+    draws = draws,
+  }
+end
+
+---@param entry table
+---@param frames atlasrun.love.Frame[]
+---@return atlasrun.love.Clip
+local function read_clip(entry, frames)
+  local clip = { name = entry.name, frames = {}, durations = {}, duration = 0, loop = entry.loop }
+  for at, index in ipairs(entry.frames) do
+    clip.frames[at], clip.durations[at] = frames[index + 1], entry.durations[at] / 1000
+    clip.duration = clip.duration + clip.durations[at]
+  end
+  return setmetatable(clip, Clip)
+end
+
+---@param folder string? where the pages are; by default the game's top folder
+---@return atlasrun.love.Atlas
+function player.load(folder)
+  local prefix = folder and folder ~= "" and folder:gsub("/*$", "/", 1) or ""
+  local atlas = setmetatable({ images = {}, frames = {}, clips = {} }, Atlas)
+  for index, page in ipairs(map.pages) do
+    -- A name such as "bat@2x.png" would otherwise halve the image's size.
+    atlas.images[index] = love.graphics.newImage(prefix .. page.image, { dpiscale = 1, linear = page.data })
+    if page.data then
+      atlas.images[index]:setFilter "nearest"
+    end
+  end
+  for index, entry in ipairs(map.frames) do
+    local frame = read_frame(entry, atlas.images)
+    atlas.frames[index], atlas.frames[frame.name] = frame, frame
+  end
+  for _, entry in ipairs(map.clips) do
+    atlas.clips[entry.name] = read_clip(entry, atlas.frames)
+  end
+  return atlas
+end
+
+-- THE MAP
+
+return player

@@ -1,0 +1,156 @@
+import { Atlas, fetchAtlas } from "./atlas.js";
+/** @import { Draw, Frame, FrameKey, LoadOptions, Page } from "./atlas.js" */
+
+/**
+ * The triangles of a frame that come from one page.
+ * @typedef {object} PageMesh
+ * @property {number} page
+ * @property {Float32Array} positions x and y in pixels from the pivot, with y down
+ * @property {Float32Array} uvs from the page's top left corner
+ * @property {Uint32Array} indices
+ */
+
+/** @typedef {[left: number, top: number, right: number, bottom: number]} Edges */
+
+/** Gives each frame as quads that lie straight on the pages, for any renderer. */
+export class MeshAtlas extends Atlas {
+  /** @type {Map<Frame, PageMesh[]>} */
+  #meshes = new Map();
+
+  /**
+   * One mesh for each page that the frame draws from: nearly always one, and none for an empty frame.
+   * @param {FrameKey} key
+   */
+  meshes(key) {
+    const frame = this.frame(key);
+    const meshes = this.#meshes.get(frame) ?? buildMeshes(frame, this.pages);
+    this.#meshes.set(frame, meshes);
+    return meshes;
+  }
+}
+
+/**
+ * @param {Edges} a
+ * @param {Edges} b
+ */
+const overlap = (a, b) => a[0] < b[2] && b[0] < a[2] && a[1] < b[3] && b[1] < a[3];
+
+/**
+ * @param {Edges} quad
+ * @param {Edges} hole
+ * @returns {Edges[]}
+ */
+function without(quad, hole) {
+  if (!overlap(quad, hole)) return [quad];
+  const [top, bottom] = [Math.max(quad[1], hole[1]), Math.min(quad[3], hole[3])];
+  /** @type {Edges[]} */
+  const sides = [
+    [quad[0], quad[1], quad[2], top],
+    [quad[0], bottom, quad[2], quad[3]],
+    [quad[0], top, hole[0], bottom],
+    [hole[2], top, quad[2], bottom],
+  ];
+  return sides.filter((side) => side[0] < side[2] && side[1] < side[3]);
+}
+
+/**
+ * Bilinear filtering spreads ink half a pixel beyond its piece. So where a bled piece has no neighbour, thin quads
+ * on its border carry that fringe, and the outline scales as softly as the whole cell would. No quads overlap.
+ * @param {Frame} frame
+ * @param {Page[]} pages
+ * @returns {Edges[][]} for each draw
+ */
+function quadsOf({ draws, width, height }, pages) {
+  /** @type {(draw: Draw, by: number) => Edges} */
+  const grown = ({ to }, by) => [
+    Math.max(to.x - by, 0),
+    Math.max(to.y - by, 0),
+    Math.min(to.x + to.width + by, width),
+    Math.min(to.y + to.height + by, height),
+  ];
+  const taken = draws.map((draw) => grown(draw, 0));
+  return draws.map((draw, index) => {
+    const [own, outer] = [taken[index], grown(draw, pages[draw.page].bled ? 0.5 : 0)];
+    let fringe = [outer];
+    for (const hole of taken) if (overlap(outer, hole)) fringe = fringe.flatMap((quad) => without(quad, hole));
+    taken[index] = outer;
+    return [own, ...fringe];
+  });
+}
+
+/**
+ * A quad's outline, with a vertex wherever another quad's corner touches it. Without those, a rotated frame would
+ * get pinholes along its cuts, as the rasteriser rounds the two sides differently.
+ * @param {Edges[]} quads
+ * @returns {(quad: Edges) => number[][]}
+ */
+function outliner(quads) {
+  /** @type {Map<number, Set<number>>[]} the corners in each row, and in each column */
+  const [rows, columns] = [new Map(), new Map()];
+  for (const [left, top, right, bottom] of quads) {
+    for (const y of [top, bottom]) rows.set(y, (rows.get(y) ?? new Set()).add(left).add(right));
+    for (const x of [left, right]) columns.set(x, (columns.get(x) ?? new Set()).add(top).add(bottom));
+  }
+  /** @type {(line: Set<number> | undefined, from: number, to: number) => number[]} */
+  const along = (line, from, to) =>
+    [...(line ?? [])].filter((at) => at === from || (at - from) * (to - at) > 0).sort((a, b) => (a - b) * (to - from));
+  return ([left, top, right, bottom]) => [
+    ...along(rows.get(top), left, right).map((x) => [x, top]),
+    ...along(columns.get(right), top, bottom).map((y) => [right, y]),
+    ...along(rows.get(bottom), right, left).map((x) => [x, bottom]),
+    ...along(columns.get(left), bottom, top).map((y) => [left, y]),
+  ];
+}
+
+/**
+ * @param {Draw} draw
+ * @param {Page} page
+ * @param {number[]} point in the cell
+ */
+function uvOf({ from, to, turn }, page, [x, y]) {
+  const across = turn & 1 ? to.x + to.width - x : x - to.x;
+  const down = turn & 2 ? to.y + to.height - y : y - to.y;
+  return [(from.x + (turn & 4 ? down : across)) / page.width, (from.y + (turn & 4 ? across : down)) / page.height];
+}
+
+/**
+ * @param {Frame} frame
+ * @param {Page[]} pages
+ * @returns {PageMesh[]}
+ */
+function buildMeshes(frame, pages) {
+  const quads = quadsOf(frame, pages);
+  const outlineOf = outliner(quads.flat());
+  return [...new Set(frame.draws.map((draw) => draw.page))].map((page) => {
+    /** @type {number[][]} */
+    const [positions, uvs, indices] = [[], [], []];
+    frame.draws.forEach((draw, index) => {
+      for (const quad of draw.page === page ? quads[index] : []) {
+        const outline = outlineOf(quad);
+        const middle = [(quad[0] + quad[2]) / 2, (quad[1] + quad[3]) / 2];
+        const fan = outline.length > 4 ? [middle, ...outline, outline[0]] : outline;
+        const first = positions.length / 2;
+        for (const point of fan) {
+          positions.push(point[0] - frame.pivot.x, point[1] - frame.pivot.y);
+          uvs.push(...uvOf(draw, pages[page], point));
+        }
+        for (let next = first + 2; next < first + fan.length; next++) indices.push(first, next - 1, next);
+      }
+    });
+    return {
+      page,
+      positions: new Float32Array(positions),
+      uvs: new Float32Array(uvs),
+      indices: new Uint32Array(indices),
+    };
+  });
+}
+
+/**
+ * @param {string | URL} address of the map
+ * @param {LoadOptions} [options]
+ */
+export async function load(address, options) {
+  const { map, images } = await fetchAtlas(address, options);
+  return new MeshAtlas(map, images);
+}

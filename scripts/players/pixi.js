@@ -1,0 +1,108 @@
+import { Container, ImageSource, Mesh, MeshGeometry, Texture } from "pixi.js";
+/** @import { Clip, Frame, FrameKey } from "./atlas.js" */
+/** @import { MeshAtlas, PageMesh } from "./mesh.js" */
+
+/** @type {WeakMap<MeshAtlas, Texture[]>} */
+const pageTextures = new WeakMap();
+
+/** @type {WeakMap<PageMesh, MeshGeometry>} */
+const geometries = new WeakMap();
+
+/**
+ * One texture for each page, which all sprites of the atlas share. For pixel art, set each `source.scaleMode`.
+ * @param {MeshAtlas} atlas
+ */
+export function texturesOf(atlas) {
+  const textures =
+    pageTextures.get(atlas) ??
+    atlas.pages.map((page, index) => {
+      const raw = page.data ? /** @type {const} */ ({ alphaMode: "no-premultiply-alpha", scaleMode: "nearest" }) : {};
+      return new Texture({
+        source: new ImageSource({ resource: atlas.images[index], autoGenerateMipmaps: false, ...raw }),
+      });
+    });
+  pageTextures.set(atlas, textures);
+  return textures;
+}
+
+/** @param {PageMesh} mesh */
+function geometryOf(mesh) {
+  const geometry = geometries.get(mesh) ?? new MeshGeometry(mesh);
+  geometry.batchMode = "batch";
+  geometries.set(mesh, geometry);
+  return geometry;
+}
+
+/** A PixiJS 8 object that shows a frame or plays a clip. Its position is where the frame's pivot goes. */
+export class AtlasSprite extends Container {
+  /** @type {Mesh[]} */
+  #meshes = [];
+  /** @type {Frame} */
+  #frame;
+  /** @type {Clip | null} the clip that is playing */
+  clip = null;
+  /** In milliseconds since the clip's start. */
+  time = 0;
+  /** 2 plays twice as fast, and 0 pauses. */
+  speed = 1;
+  /** @type {(() => void) | null} called when a clip that does not loop has ended */
+  onComplete = null;
+
+  /**
+   * @param {MeshAtlas} atlas
+   * @param {FrameKey} [frame]
+   */
+  constructor(atlas, frame = 0) {
+    super();
+    this.atlas = atlas;
+    this.#frame = atlas.frame(frame);
+    this.show(frame);
+  }
+
+  /** The frame that is shown. */
+  get frame() {
+    return this.#frame;
+  }
+
+  /**
+   * Stops playing, and shows one frame.
+   * @param {FrameKey} key
+   */
+  show(key) {
+    this.clip = null;
+    this.#setFrame(this.atlas.frame(key));
+  }
+
+  /**
+   * Starts a clip, which `update` then moves on.
+   * @param {string} name
+   */
+  play(name) {
+    this.clip = this.atlas.clip(name);
+    this.time = 0;
+    this.#setFrame(this.clip.frameAt(0));
+  }
+
+  /** @param {{deltaMS: number}} ticker */
+  update({ deltaMS }) {
+    const { clip } = this;
+    if (!clip) return;
+    this.time += deltaMS * this.speed;
+    const frame = clip.frameAt(this.time);
+    if (frame !== this.#frame) this.#setFrame(frame);
+    if (clip.loop || this.time < clip.duration) return;
+    this.clip = null;
+    this.onComplete?.();
+  }
+
+  /** @param {Frame} frame */
+  #setFrame(frame) {
+    const parts = this.atlas.meshes(frame);
+    this.#frame = frame;
+    parts.forEach((part, index) => {
+      const look = { geometry: geometryOf(part), texture: texturesOf(this.atlas)[part.page] };
+      Object.assign((this.#meshes[index] ??= this.addChildAt(new Mesh(look), 0)), look);
+    });
+    this.#meshes.forEach((mesh, index) => (mesh.visible = index < parts.length));
+  }
+}

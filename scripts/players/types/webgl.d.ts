@@ -1,0 +1,40 @@
+/** Draws frames with plain WebGL 1 or 2, each in one call. It sets the program, texture, buffer and blending. */
+export class WebGLPlayer {
+    /**
+     * @param {GL} gl
+     * @param {MeshAtlas} atlas
+     * @param {{filter?: "linear" | "nearest"}} [options]
+     */
+    constructor(gl: GL, atlas: MeshAtlas, { filter }?: {
+        filter?: "linear" | "nearest";
+    });
+    /** One for each page: premultiplied, but for a data page, which holds its bytes as they are. */
+    textures: WebGLTexture[];
+    /**
+     * Draws a frame with its pivot at (x, y), in pixels from the top left corner of the drawing buffer.
+     * @param {FrameKey} key
+     * @param {number} x
+     * @param {number} y
+     * @param {Placement} [placement]
+     */
+    draw(key: FrameKey, x: number, y: number, { scale, scaleX, scaleY, rotation, alpha }?: Placement): void;
+    /** Frees what it holds on the graphics card. */
+    dispose(): void;
+    #private;
+}
+export type GL = WebGLRenderingContext | WebGL2RenderingContext;
+export type Placement = {
+    scale?: number | undefined;
+    /**
+     * in place of `scale`; a negative one mirrors
+     */
+    scaleX?: number | undefined;
+    scaleY?: number | undefined;
+    /**
+     * in radians, clockwise about the pivot
+     */
+    rotation?: number | undefined;
+    alpha?: number | undefined;
+};
+import type { FrameKey } from "./atlas.js";
+import type { MeshAtlas } from "./mesh.js";
