@@ -71,7 +71,7 @@ end
 ---@return string
 function stage_types.text()
   local fields = class_of("atlasrun.options.pipeline", pipeline.FIELDS)
-  fields[#fields + 1] = "---@field [integer] atlasrun.Step|table|false # a step, or a list of them\n"
+  fields[#fields + 1] = "---@field [integer] table|false # a step, or a list of them\n"
   local parts = { table.concat(fields, "\n") }
   for _, name in ipairs(catalog.names()) do
     parts[#parts + 1] = stage_text(assert(catalog.find(name)))

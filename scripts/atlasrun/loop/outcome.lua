@@ -72,13 +72,14 @@ end
 ---@param folder string real
 ---@return boolean
 local function feeds_next_run(current, folder)
-  local outs, count, above = {}, 0, false
+  local outs, count, inside, above = {}, 0, false, false
   for _, result in ipairs(current.results) do
     local out = path.real(result.out)
     count, outs[out] = count + (outs[out] and 0 or 1), true
-    above = above or path.below(folder, out) ~= nil
+    inside = inside or folder == out or path.below(folder, out) ~= nil
+    above = above or path.below(folder, out) ~= nil and not current.inputs[result.out]
   end
-  return above or outs[folder] and count > 1 or false
+  return above or inside and count > 1
 end
 
 ---@param list atlasrun.Fact[]

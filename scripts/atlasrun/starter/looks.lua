@@ -1,7 +1,7 @@
 -- Guesses from one picture.
 local looks = {}
 
-local PALETTE, SMALL, MOST_ROWS = 64, 128, 256
+local LARGE, MOST_ROWS = 400, 256
 
 ---Calls `visit` with the bytes of some evenly spread rows, until it returns true.
 ---@param image atlasrun.Image
@@ -28,12 +28,12 @@ function looks.has_alpha(image)
   end)
 end
 
----Few colours, and no soft edge. Small pictures are allowed fewer, since they could not hold many anyway.
+---Few colours, and no soft edge. A large picture with a full palette is more likely to be a dithered GIF.
 ---@param image atlasrun.Image
 ---@return boolean
 function looks.is_pixel_art(image)
   local seen, count = {}, 0
-  local most = math.max(image.width, image.height) > SMALL and 4 * PALETTE or PALETTE
+  local most = math.max(image.width, image.height) > LARGE and 64 or 256
   return not any_row(image, function(row)
     for pixel in row:gmatch "...." do
       local alpha = pixel:byte(4)

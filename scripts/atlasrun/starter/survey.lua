@@ -17,12 +17,14 @@ local run = require "atlasrun.run"
 ---@field clip string?
 ---@field to number? seconds; where a long video is cut short
 ---@field duration number?
+---@field frames integer?
 
 ---@class atlasrun.starter.Findings
 ---@field sources atlasrun.starter.Source[]
 ---@field frames integer
 ---@field width integer of the largest frame, or of a sheet's cell
 ---@field height integer
+---@field uneven boolean? the frames differ in size
 ---@field backdrop integer? the shade that `key` measured, as 0xrrggbb
 ---@field alpha boolean it came with pixels that are not solid
 ---@field pixel_art boolean
@@ -32,7 +34,7 @@ local run = require "atlasrun.run"
 local survey = { TALL = 480, HEIGHT = 360 }
 
 -- A first run should end in seconds, so a video is cut short at about this many pixels of ink.
-local MOST_INK, SAMPLES = 40e6, 5
+local MOST_INK, SAMPLES, MOST_TRIED = 40e6, 5, 96
 local VIDEOS = { mp4 = true, m4v = true, mov = true, webm = true, mkv = true, avi = true, gif = true }
 
 ---@param file string
@@ -46,7 +48,6 @@ end
 ---@param out string
 ---@param make_steps fun(): table
 ---@return atlasrun.Job? job nil if the steps fail
----@return string? problem
 local function rehearse(out, make_steps)
   local outer, warn = run.current, console.warn
   run.begin({ arguments = {}, overrides = {}, quiet = true }, path.start)
@@ -55,7 +56,7 @@ local function rehearse(out, make_steps)
     return atlas.pipeline "init" { out = out, write = false, make_steps() }
   end)
   run.current, console.warn = outer, warn
-  return done and outcome or nil, not done and tostring(outcome) or nil
+  return done and outcome or nil
 end
 
 ---@param images atlasrun.Image[]
@@ -94,6 +95,15 @@ local function videos_in(folder)
 end
 
 ---@param findings atlasrun.starter.Findings
+---@param size { width: integer, height: integer }
+local function take_size(findings, size)
+  local differs = size.width ~= findings.width or size.height ~= findings.height
+  findings.uneven = findings.uneven or findings.width > 0 and differs
+  findings.width, findings.height =
+    math.max(findings.width, size.width), math.max(findings.height, size.height)
+end
+
+---@param findings atlasrun.starter.Findings
 ---@param files string[]
 ---@return atlasrun.Image[] samples
 local function add_videos(findings, files)
@@ -102,10 +112,9 @@ local function add_videos(findings, files)
     local video, clip = footage.describe(file), survey.name_of(file)
     clip = taken[clip] and ("%s-%d"):format(clip, index) or clip
     findings.sources[index], taken[clip] =
-      { stage = "video", path = file, clip = clip, duration = video.duration }, true
+      { stage = "video", path = file, clip = clip, duration = video.duration, frames = video.frames }, true
     findings.frames = findings.frames + video.frames
-    findings.width, findings.height =
-      math.max(findings.width, video.width), math.max(findings.height, video.height)
+    take_size(findings, video)
     samples[#samples + 1] = index <= SAMPLES and footage.frame(file, video.duration / 2) or nil
   end
   return samples
@@ -119,8 +128,7 @@ local function add_pictures(findings, input, files)
   local samples, count = {}, math.min(SAMPLES, #files)
   findings.sources[1], findings.frames = { stage = "images", path = input }, #files
   for _, file in ipairs(files) do
-    findings.width, findings.height =
-      math.max(findings.width, file.width), math.max(findings.height, file.height)
+    take_size(findings, file)
   end
   for index = 1, count do
     samples[index] = atlas.load_image(files[(2 * index - 1) * #files // (2 * count) + 1].path)
@@ -161,30 +169,22 @@ local function shorten(findings, samples, factor)
   end
 end
 
----Whether every frame has a backdrop, and not just the samples.
+---Whether the backdrop is there throughout: in every picture, and all along each video.
 ---@param findings atlasrun.starter.Findings
 ---@param out string
 ---@return boolean
 local function keys_throughout(findings, out)
-  return nil
-    ~= rehearse(out, function()
-      local steps = {}
-      for index, source in ipairs(findings.sources) do
-        local add = atlas[source.stage] --[[@as function]]
-        steps[index] = {
-          add { source.path, clip = source.clip, to = source.to },
-          atlas.key {},
-          atlas.scale { height = 8 },
-        }
-        steps[index][4] = atlas.stage {
-          name = "forget",
-          run = function(job)
-            job.frames, job.clips = {}, {}
-          end,
-        } {}
-      end
-      return steps
+  for _, source in ipairs(findings.sources) do
+    local count = (source.frames or 0) > MOST_TRIED and not source.to and MOST_TRIED or nil
+    local job = rehearse(out, function()
+      local frames = source.stage == "video" and atlas.video { source.path, to = source.to, count = count }
+      return { frames or atlas.images { source.path }, atlas.key {}, atlas.scale { height = 8 } }
     end)
+    if not job then
+      return false
+    end
+  end
+  return true
 end
 
 ---@param findings atlasrun.starter.Findings
@@ -200,8 +200,10 @@ local function find_figures(findings, image, out)
       return { given { image }, atlas.split { islands = true } }
     end)
     if job and #job.frames > 1 then
-      findings.islands, findings.frames = true, #job.frames
-      findings.width, findings.height = job.frames[1].image.width, job.frames[1].image.height
+      findings.islands, findings.frames, findings.width, findings.height = true, #job.frames, 0, 0
+      for _, frame in ipairs(job.frames) do
+        take_size(findings, frame.image)
+      end
     end
   end
 end

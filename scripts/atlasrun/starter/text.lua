@@ -6,7 +6,7 @@ local survey = require "atlasrun.starter.survey"
 local text = {}
 
 -- Frames that are no larger gain less from dicing than its draws cost.
-local WORTH_DICING, MAX_SIZE, COMMENT_COLUMN = 96, 2048, 44
+local WORTH_DICING, MAX_SIZE, COMMENT_COLUMN = 96, 2048, 46
 
 ---@param value string
 ---@return string
@@ -38,14 +38,11 @@ end
 ---@return string
 function text.summary(findings)
   local several = findings.frames > 1
-  local exact = findings.grid
-    or not several
-    or #findings.sources == 1 and findings.sources[1].stage == "video"
   return ("%s%d frame%s of %s%dx%d%s, %s"):format(
     (findings.grid or findings.islands) and "a sheet with " or "",
     findings.frames,
     several and "s" or "",
-    exact and "" or "up to ",
+    findings.uneven and "up to " or "",
     findings.width,
     findings.height,
     findings.pixel_art and ", pixel art" or "",
@@ -66,7 +63,7 @@ local function add_sources(add, findings, folder)
     fields[#fields + 1] = source.to and ("to = %d"):format(source.to)
     local comment = source.to
         and ("only the start of its %.0f seconds: set from, to or fps"):format(source.duration)
-      or index == 1 and source.stage == "video" and "cycle = true keeps one loop; fps thins it out"
+      or index == 1 and source.stage == "video" and "cycle = true keeps one loop; fps = 12 thins it"
       or index == 1
         and findings.frames > 1
         and not findings.grid
@@ -141,6 +138,9 @@ function text.script(name, findings, folder, out)
   }
   local function add(used, code, comment)
     local line = (used and "  " or "  -- ") .. "atlas." .. code .. ","
+    if comment and #line > COMMENT_COLUMN then
+      lines[#lines + 1], comment = "  -- " .. comment, nil
+    end
     lines[#lines + 1] = line .. (comment and (" "):rep(COMMENT_COLUMN - #line) .. " -- " .. comment or "")
   end
   add_sources(add, findings, folder)

@@ -1,0 +1,147 @@
+local atlas = require "atlasrun"
+local support = require "support"
+
+-- Discs of many colours at these centres, on a ground that is clear unless it is given.
+local function discs(width, height, centres, ground, radius)
+  return support.image(width, height, function(x, y)
+    for _, centre in ipairs(centres) do
+      if (x - centre[1]) ^ 2 + (y - centre[2]) ^ 2 < (radius or 14) ^ 2 then
+        return 40 + x % 29 * 3, 120 + y % 31 * 3, 30, 255
+      end
+    end
+    return table.unpack(ground or {})
+  end)
+end
+
+local MAGENTA = { 255, 0, 255, 255 }
+
+-- Runs init and then its script. Gives the stages that are not commented out, the map, and the script.
+local function start(box, input, name)
+  local made = box:run("init", "--", input)
+  assert.equal(0, made.status, made.err)
+  local ran = box:shell(made.out:match("run it +atlasrun (.-)\n  and on"):gsub("^", '"$ATLASRUN" '))
+  assert.equal(0, ran.status, ran.err)
+  local script, stages = box:read(name .. ".lua"), {}
+  for stage in script:gmatch "\n  atlas%.([%w_]+)" do
+    stages[stage] = true
+  end
+  return stages, box:json("out/" .. name .. ".json"), script
+end
+
+describe("atlasrun init", function()
+  it("keys and scales a tall clip on magenta", function()
+    local box = support.sandbox()
+    for index = 1, 3 do
+      box:write(index .. ".png", discs(120, 600, { { 50 + 4 * index, 300 } }, MAGENTA, 40))
+    end
+    box:shell "ffmpeg -i %d.png -pix_fmt yuv420p hop.mp4"
+    local stages, map = start(box, "hop.mp4", "hop")
+    assert.is_true(stages.video and stages.key and stages.despill and stages.scale)
+    assert.same({ 3, { 72, 360 } }, { #map.clips.hop.frames, map.frames[1].size })
+    assert.is_true(map.frames[1].box[4] < 60)
+  end)
+
+  it("takes a folder of videos, and an animated PNG as a video", function()
+    local box = support.sandbox()
+    box:write("1.png", support.sprite(20, 20, 1))
+    box:write("2.png", support.sprite(20, 20, 2))
+    box:shell "mkdir films; ffmpeg -i %d.png films/run.gif; cp films/run.gif films/walk.gif; ffmpeg -i %d.png -pix_fmt rgba -f apng moving.png"
+    local _, map = start(box, "films", "films")
+    assert.same({ 2, 2 }, { #map.clips.run.frames, #map.clips.walk.frames })
+    assert.equal(2, #select(2, start(box, "moving.png", "moving")).frames)
+  end)
+
+  it("leaves frames with alpha as they are", function()
+    local box = support.sandbox()
+    box:write("hero.v2/walk_1.png", support.sprite(120, 120, 1))
+    box:write("hero.v2/walk_2.png", support.sprite(120, 120, 2))
+    local stages, map = start(box, "hero.v2/", "hero.v2")
+    assert.is_nil(stages.key or stages.scale or stages.alpha_floor)
+    assert.same({ true, 2 }, { stages.dice, #map.clips.walk.frames })
+  end)
+
+  it("does not key a folder in which one picture has no backdrop", function()
+    local box = support.sandbox()
+    for index = 1, 12 do
+      box:write(
+        ("in/%d.png"):format(index),
+        discs(48, 48, { { 24, 24 } }, index > 1 and MAGENTA or { 90, 90, 90, 255 })
+      )
+    end
+    assert.is_nil(start(box, "in", "in").key)
+  end)
+
+  it("keeps pixel art sharp", function()
+    local box = support.sandbox()
+    box:write("coin.png", atlas.image(16, 16):fill(255, 0, 255, 255):fill(250, 200, 0, 255, 4, 4, 8, 8))
+    local stages, map, script = start(box, "coin.png", "coin")
+    assert.is_nil(stages.despill or stages.scale or stages.dice)
+    assert.same({ "coin.png", { 4, 4, 8, 8 } }, { map.pages[1].image, map.frames[1].box })
+    support.contains(script, '"nearest"')
+  end)
+
+  it("cuts a sheet by its grid, or else by islands", function()
+    local box = support.sandbox()
+    box:write(
+      "grid.png",
+      discs(120, 96, { { 20, 24 }, { 62, 20 }, { 100, 26 }, { 18, 70 }, { 60, 72 }, { 99, 75 } })
+    )
+    box:write("loose.png", discs(161, 60, { { 20, 20 }, { 58, 38 }, { 130, 24 } }, MAGENTA))
+    local _, map, script = start(box, "grid.png", "grid")
+    support.contains(script, "\n  atlas.split { columns = 3, rows = 2 }")
+    assert.equal(6, #map.frames)
+    _, map, script = start(box, "loose.png", "loose")
+    support.contains(script, "\n  atlas.split { islands = true }")
+    assert.equal(3, #map.frames)
+  end)
+
+  it("dices a picture that is larger than a page", function()
+    local box = support.sandbox()
+    box:write("wide.png", atlas.image(2100, 4):fill(9, 9, 9, 255))
+    assert.is_true(start(box, "wide.png", "wide").dice)
+  end)
+
+  for _, name in ipairs { [[a "b" \n 'c']], "-x", "日本 %s ]] --", "$(touch z)", "[1]*" } do
+    it("keeps the name " .. name .. " as text", function()
+      local box = support.sandbox()
+      box:write(name .. "/1.png", support.sprite(8, 8))
+      assert.equal(1, #select(2, start(box, name, name)).frames)
+      assert.is_nil(box:read "z")
+    end)
+  end
+
+  it("copes with a name that has a line break and is not UTF-8", function()
+    local box = support.sandbox()
+    box:write("a\nb\xe9/f.png", support.sprite(8, 8))
+    start(box, "a\nb\xe9", "a_b_")
+  end)
+
+  it("never overwrites, and takes another name", function()
+    local box = support.sandbox()
+    box:write("hero/1.png", support.sprite(8, 8))
+    box:write("hero.lua", "mine")
+    box:write("scripts/keep", "")
+    local refused = box:run("init", "hero")
+    support.contains(refused.err, "hero.lua exists", "atlasrun init hero NEW.lua")
+    assert.same({ 2, "mine" }, { refused.status, box:read "hero.lua" })
+    assert.equal(0, box:run("init", "hero", "scripts/new.lua").status)
+    support.contains(box:read "scripts/new.lua", '"../hero"')
+    assert.equal(0, box:run("scripts/new.lua").status)
+  end)
+
+  it("explains an input that it cannot use, and writes nothing", function()
+    local box = support.sandbox()
+    box:write("empty/notes.txt", "some words")
+    for input, cause in pairs {
+      gone = "No such file",
+      empty = "found no PNG",
+      ["empty/notes.txt"] = "not a video",
+    } do
+      local result = box:run("init", input)
+      assert.equal(2, result.status)
+      support.contains(result.err, input, cause)
+    end
+    assert.equal(2, box:run("init").status)
+    assert.same({ "empty/notes.txt" }, box:list ".")
+  end)
+end)
