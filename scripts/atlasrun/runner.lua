@@ -11,7 +11,10 @@ local runner = {}
 ---@param use atlasrun.Use?
 ---@return boolean
 local function streams(use)
-  return use ~= nil and (use.stage.source ~= nil or use.stage.per_frame and use.phase == "pixels")
+  return use ~= nil
+    and (
+      use.stage.source ~= nil or use.stage.per_frame and (use.phase == "pixels" or use.phase == "anywhere")
+    )
 end
 
 ---@param tasks atlasrun.Task[]

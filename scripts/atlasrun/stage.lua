@@ -17,6 +17,7 @@ local suggest = require "atlasrun.suggest"
 ---@field check? fun(options: table): string? what is wrong with the options as a whole, if anything
 ---@field plan? fun(options: table, plan: atlasrun.Plan, use: atlasrun.Use): string? likewise, among the other steps
 ---@field frame? fun(frame: atlasrun.Frame, options: table, job: atlasrun.Job)
+---@field batch? fun(frames: atlasrun.Frame[], options: table, job: atlasrun.Job) reads frames, data frames too
 ---@field run? fun(job: atlasrun.Job, options: table, native: fun(job: table?): atlasrun.NativeResults)
 ---@field source? fun(job: atlasrun.Job, options: table, stream: atlasrun.Stream)
 
@@ -37,7 +38,7 @@ local suggest = require "atlasrun.suggest"
 local stage = {}
 
 local FIELDS =
-  { "name", "summary", "phase", "provides", "options", "check", "plan", "frame", "run", "source" }
+  { "name", "summary", "phase", "provides", "options", "check", "plan", "frame", "batch", "run", "source" }
 local PHASE =
   { name = "phase", type = "choice", choices = { "source", "pixels", "layout", "output", "anywhere" } }
 local ONLY = { name = "only", type = "glob", help = "work only on the frames whose names match" }
@@ -104,7 +105,7 @@ end
 ---@param native table?
 local function check_work(declaration, label, native)
   local kinds = 0
-  for _, field in ipairs { "frame", "run", "source", "check", "plan" } do
+  for _, field in ipairs { "frame", "batch", "run", "source", "check", "plan" } do
     if declaration[field] ~= nil and type(declaration[field]) ~= "function" then
       fault.raise("%s: '%s' must be a function, not %s", label, field, options.show(declaration[field]))
     end
@@ -157,7 +158,9 @@ function stage.define(declaration, built_in)
   end
   self.phase = phase_of(declaration, label)
   self.options = options.declare(label, declaration.options)
-  self.per_frame = self.frame ~= nil or native ~= nil and native.per_frame and not self.run
+  self.per_frame = self.frame ~= nil
+    or self.batch ~= nil
+    or native ~= nil and native.per_frame and not self.run
   local has_only = false
   for _, option in ipairs(self.options) do
     has_only = has_only or option.name == "only"

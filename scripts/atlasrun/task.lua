@@ -86,22 +86,28 @@ function Task:prepare()
   end
 end
 
----A frame step works on an image that belongs to its frame alone: one that a script supplied may be in use
----for other frames and pipelines.
 ---@param frames atlasrun.Frame[]
 ---@return atlasrun.Frame[]
 function Task:select(frames)
-  local state, selected = self.state, {}
+  local selected, with_data = {}, self.use.stage.batch ~= nil
   for _, frame in ipairs(frames) do
-    if not frame.data and (not self.selects or self.selects(frame.name)) then
-      if not state.private_images[frame.image] or state.holders[frame.image] ~= frame then
-        frame.image = frame.image:copy()
-      end
+    if (with_data or not frame.data) and (not self.selects or self.selects(frame.name)) then
       selected[#selected + 1] = frame
     end
   end
   self.selected = self.selected + #selected
   return selected
+end
+
+---A frame step works on an image that belongs to its frame alone: one that a script supplied may be in use
+---for other frames and pipelines.
+---@param frames atlasrun.Frame[]
+function Task:detach(frames)
+  for _, frame in ipairs(frames) do
+    if not self.state.private_images[frame.image] or self.state.holders[frame.image] ~= frame then
+      frame.image = frame.image:copy()
+    end
+  end
 end
 
 ---@param frame atlasrun.Frame
@@ -124,6 +130,10 @@ function Task:run_frames(frames)
   self:guard(function()
     self:prepare()
     local selected = self:select(frames)
+    if self.use.stage.batch then
+      return self.use.stage.batch(selected, self.use.options, self.job)
+    end
+    self:detach(selected)
     if not self.use.stage.frame then
       self:native():frames(selected)
     end

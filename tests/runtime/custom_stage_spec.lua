@@ -77,6 +77,23 @@ describe("a custom stage", function()
     assert.same({ first = "a", both = "ab" }, seen)
   end)
 
+  it("and save_frames see a long source batch by batch, so that it need not fit in memory", function()
+    local box = support.sandbox()
+    local result = box:script(
+      [[
+      atlas.pipeline "a" {
+        atlas.draw { count = 40, size = { 1024, 1024 }, function() end },
+        atlas.save_frames { effort = 0, only = "*7" },
+        atlas.stage { name = "shrink", frame = function(frame) frame.image = frame.image:crop(0, 0, 2, 2) end } {},
+      }]],
+      "--max-memory",
+      "120M"
+    )
+    assert.equal(0, result.status, result.err)
+    assert.equal(4, #box:list "out")
+    assert.equal(1024, box:image("out/frames/a/0037.png").width)
+  end)
+
   it("shares its buffer with native stages", function()
     local held
     local hold = atlas.stage {

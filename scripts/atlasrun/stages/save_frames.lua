@@ -1,5 +1,4 @@
 local codec = require "atlasrun.native.codec"
-local native_job = require "atlasrun.native.job"
 local path = require "atlasrun.path"
 
 ---@param folder string
@@ -16,7 +15,6 @@ return {
   phase = "anywhere",
   options = {
     { name = "folder", type = "string", position = 1, default = "frames", help = "below `out`" },
-    { name = "only", type = "glob", help = "save only the frames whose names match" },
     {
       name = "effort",
       type = "integer",
@@ -34,17 +32,14 @@ return {
         problem
       )
   end,
-  run = function(job, options)
-    native_job.check_frames(job.frames)
-    local selects, names, images = require("atlasrun.glob").matcher(options.only or "*"), {}, {}
-    for _, frame in ipairs(job.frames) do
-      if selects(frame.name) then
-        names[#names + 1], images[#images + 1] = frame.name, frame.image
-      end
+  batch = function(frames, options, job)
+    local images = {}
+    for index, frame in ipairs(frames) do
+      images[index] = frame.image
     end
     for index, bytes in ipairs(codec.encode(images, "png", nil, options.effort)) do
-      job:add_file(prefix_of(options.folder) .. names[index] .. ".png", bytes)
+      job:add_file(prefix_of(options.folder) .. frames[index].name .. ".png", bytes)
     end
-    job:count("files", #names)
+    job:count("files", #frames)
   end,
 }
