@@ -32,7 +32,7 @@ static bool open_pipes(int *ours, int *theirs) {
 }
 
 static void reset_signals(void) {
-  for (int number = 1; number < NSIG; number++) signal(number, SIG_DFL);
+  for (int number = 1; number < NSIG; number++) (void)signal(number, SIG_DFL);
   sigset_t none;
   sigemptyset(&none);
   sigprocmask(SIG_SETMASK, &none, NULL);
@@ -60,7 +60,7 @@ bool process_start(Process *process, const char *const *arguments, Error *error)
   *process = (Process){0};
   int ours[ALL_PIPES], theirs[ALL_PIPES];
   if (!open_pipes(ours, theirs)) return refuse(arguments[0], errno, error);
-  signal(SIGCHLD, SIG_DFL); // if the host's own parent ignored it, the exit status would be lost
+  (void)signal(SIGCHLD, SIG_DFL); // if the host's own parent ignored it, the exit status would be lost
   pid_t host = getpid(), id = fork();
   if (id == 0) become(arguments, theirs, host);
   int cause = id < 0 ? errno : 0;

@@ -194,9 +194,10 @@ end
 function Footage:read(span, batch_of, deliver)
   local reader <close> = Reader.new(self.container)
   local batch <close> = Batch.new(deliver)
-  local moment, taken = nil, 0
-  moment, batch.size = self:arrive(reader, span, batch:picture(), batch_of)
-  while moment do
+  local moment, size = self:arrive(reader, span, batch:picture(), batch_of)
+  local taken = 0
+  batch.size = size
+  while true do
     self:check_reach(span, moment)
     local ends, copies = sampling.ends(span, moment), sampling.copies(span, moment, taken)
     if ends then
@@ -206,7 +207,10 @@ function Footage:read(span, batch_of, deliver)
       batch.conversion = batch.conversion or self:conversion(reader, batch:picture())
       batch:keep(copies, moment.start, span.step or moment.duration)
     end
-    moment, taken = not ends and reader:next(batch:picture(), batch.size) or nil, taken + copies
+    if ends then
+      break
+    end
+    moment, taken = assert(reader:next(batch:picture(), size)), taken + copies
   end
   batch:flush()
   self.hdr, self.resized = reader.tags.hdr, reader.resized

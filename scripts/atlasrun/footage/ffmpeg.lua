@@ -35,7 +35,7 @@ local native = require "atlasrun.native.video"
 ---@field tick number the unit of the frames' times, in seconds
 ---@field private phase "opening"|"describing"|"decoding"
 ---@field private current? atlasrun.footage.Track the stream that the log is describing
----@field private complaint? string the first error that did not stop the run by itself
+---@field package complaint? string the first error that did not stop the run by itself
 ---@field private refers_elsewhere? boolean
 ---@field private last_line? string
 local Run = {}
@@ -103,6 +103,16 @@ function Run:refuse(format, ...)
   fault.raise("%s: %s", self.name, format:format(...))
 end
 
+---@param text string
+---@return boolean
+local function tells_of_memory(text)
+  return (
+    text:find "Cannot allocate memory"
+    or text:find "temporarily unavailable"
+    or text:find "failed to map segment"
+  ) ~= nil
+end
+
 ---@param text string ffmpeg's words
 function Run:refuse_for(text)
   local width, height = text:match "Picture size (%d+)x(%d+)"
@@ -122,7 +132,7 @@ function Run:refuse_for(text)
       "this ffmpeg cannot decode the video (%s); install a fuller build, or export it as H.264",
       text
     )
-  elseif text:find "Cannot allocate memory" or text:find "Resource temporarily unavailable" then
+  elseif tells_of_memory(text) then
     self:refuse("ffmpeg ran out of memory (%s); free some, or raise `ulimit -v`", text)
   elseif text:find "Unrecognized option" then
     self:refuse("ffmpeg is too old (%s); install FFmpeg 4.4 or later", text)
@@ -289,6 +299,8 @@ function Run:finish()
     )
   elseif status ~= 0 and self.complaint and self.phase ~= "decoding" then
     self:refuse_for(self.complaint)
+  elseif self.phase == "opening" and tells_of_memory(self.last_line or "") then
+    self:refuse_for(self.last_line)
   elseif status ~= 0 or not self.track then
     local words = self.phase == "opening" and self.last_line and " (" .. self.last_line .. ")" or ""
     self:refuse(

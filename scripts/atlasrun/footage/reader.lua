@@ -102,8 +102,11 @@ function Reader:start_ffmpeg(seek)
       self.alpha = coding.has_alpha(first.format)
     end
   until not amend(request, run, first)
-  self.layout = coding.layout(first)
-    or run:refuse("ffmpeg gives its frames as %s; export it again", first.format)
+  local layout = coding.layout(first)
+  if not layout then
+    run:refuse("ffmpeg gives its frames as %s; export it again", first.format)
+  end
+  self.layout = assert(layout)
   self.track, self.tags = run.track, coding.tags(run.track)
   self.clock = timing.clock(run.tick, self.tags.rate)
   self.time, self.length = first.time or 0, run.duration
