@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 
+#include "core/cpu.h"
 #include "core/memory.h"
 #include "core/pixels.h"
 
@@ -12,7 +13,7 @@ enum {
   COVERED = 128, // of a body pixel
   BIN_SHIFT = 3,
   BINS = 256 >> BIN_SHIFT, // along each channel
-  VOTE_BUDGET = 1 << 25,
+  VOTE_BUDGET = 1 << 23,
   CANDIDATES = 8,
   CANDIDATE_SPACING = 4,
 };
@@ -25,7 +26,7 @@ typedef struct {
 typedef struct {
   const Search *search;
   int tolerance;
-  Rect range;
+  Rect body_box, overlay_box, range;
   Spot *body; // sorted by bin
   int *first; // each bin's first spot, and one entry more
   Spot *overlay;
@@ -34,7 +35,7 @@ typedef struct {
   int *votes; // over the range
 } Poll;
 
-static bool near(Pixel a, Pixel b, int tolerance) {
+KERNEL_BODY bool near(Pixel a, Pixel b, int tolerance) {
   return (abs(pixel_channel(a, 0) - pixel_channel(b, 0)) <= tolerance) &
          (abs(pixel_channel(a, 1) - pixel_channel(b, 1)) <= tolerance) &
          (abs(pixel_channel(a, 2) - pixel_channel(b, 2)) <= tolerance);
@@ -58,9 +59,9 @@ static Spot *list_spots(const Image *image, Rect box, int least_alpha, int *coun
   return spots;
 }
 
-static bool index_body(Poll *poll, Rect box, Error *error) {
+static bool index_body(Poll *poll, Error *error) {
   int count = 0;
-  Spot *spots = list_spots(poll->search->fixed, box, COVERED, &count, error);
+  Spot *spots = list_spots(poll->search->fixed, poll->body_box, COVERED, &count, error);
   poll->body = memory_array((size_t)count, sizeof(Spot), error);
   poll->first = memory_array(BINS * BINS * BINS + 1, sizeof(int), error);
   bool allocated = spots && poll->body && poll->first;
@@ -133,7 +134,8 @@ static Shift take_leader(const Poll *poll) {
   const int *votes = poll->votes;
   for (int y = range.y; y < range.y + range.height; y++)
     for (int x = range.x; x < range.x + range.width; x++, votes++)
-      if (search_prefers(poll->search, (Shift){x, y, *votes}, leader)) leader = (Shift){x, y, *votes};
+      if (*votes >= max_int(leader.score, 1) && search_prefers(poll->search, (Shift){x, y, *votes}, leader))
+        leader = (Shift){x, y, *votes};
   Rect close = rect_intersection(range, rect_grown((Rect){leader.x, leader.y, 1, 1}, CANDIDATE_SPACING));
   for (int y = close.y; y < close.y + close.height; y++)
     for (int x = close.x; x < close.x + close.width; x++)
@@ -141,15 +143,28 @@ static Shift take_leader(const Poll *poll) {
   return leader;
 }
 
+KERNEL_BODY void count_matches_body(const Pixel *body, const Pixel *overlay, int count, int tolerance,
+                                    int *score) {
+  int matches = 0;
+  for (int i = 0; i < count; i++)
+    matches += (pixel_alpha(overlay[i]) >= OPAQUE) & (pixel_alpha(body[i]) >= COVERED) &
+               near(body[i], overlay[i], tolerance);
+  *score += matches;
+}
+
+VECTOR_KERNEL(count_matches, (const Pixel *body, const Pixel *overlay, int count, int tolerance, int *score),
+              (body, overlay, count, tolerance, score))
+
 static Shift scored(const Poll *poll, int x, int y) {
-  const Image *body = poll->search->fixed;
+  Rect moved = poll->overlay_box;
+  moved.x += x;
+  moved.y += y;
+  Rect both = rect_intersection(poll->body_box, moved);
   Shift shift = {x, y, 0};
-  for (const Spot *spot = poll->overlay; spot < poll->overlay + poll->count; spot++) {
-    int body_x = spot->x + x, body_y = spot->y + y;
-    if (body_x < 0 || body_x >= body->width || body_y < 0 || body_y >= body->height) continue;
-    Pixel under = image_row(body, body_y)[body_x];
-    shift.score += pixel_alpha(under) >= COVERED && near(under, spot->color, poll->tolerance);
-  }
+  for (int row = both.y; row < both.y + both.height; row++)
+    count_matches(image_row(poll->search->fixed, row) + both.x,
+                  image_row(poll->search->moving, row - y) + both.x - x, both.width, poll->tolerance,
+                  &shift.score);
   return shift;
 }
 
@@ -184,13 +199,13 @@ static Shift elect(const Poll *poll) {
 bool match_best(const Search *search, int tolerance, Shift *best, Error *error) {
   Rect body = pixels_ink_box(search->fixed, image_rect(search->fixed));
   Rect overlay = pixels_ink_box(search->moving, image_rect(search->moving));
-  Poll poll = {search, tolerance, search_range(search, body, overlay)};
+  Poll poll = {search, tolerance, body, overlay, search_range(search, body, overlay)};
   *best = (Shift){search->x, search->y, 0};
   if (rect_empty(poll.range)) return true;
   poll.overlay = list_spots(search->moving, overlay, OPAQUE, &poll.count, error);
   poll.costs = memory_array((size_t)poll.count, sizeof(int), error);
   poll.votes = memory_array((size_t)poll.range.width * (size_t)poll.range.height, sizeof(int), error);
-  bool ready = poll.overlay && poll.costs && poll.votes && index_body(&poll, body, error);
+  bool ready = poll.overlay && poll.costs && poll.votes && index_body(&poll, error);
   if (ready) *best = elect(&poll);
   free(poll.body);
   free(poll.first);

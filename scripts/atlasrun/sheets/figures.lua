@@ -52,7 +52,7 @@ end
 local function is_dust(figure, typical)
   local core = figure.core
   return core.faint and figure.ink <= DEBRIS.share * typical.ink
-    or figure.ink <= math.min(DUST.ink, DUST.share * typical.ink)
+    or core.ink <= DUST.ink and figure.ink <= DUST.share * typical.ink
 end
 
 ---@param typical atlasrun.Island
@@ -60,10 +60,10 @@ end
 ---@return atlasrun.JoinRule
 local function rule_for(typical, most_gap)
   return function(large, small, gap)
-    if most_gap then
-      return gap <= most_gap or is_dust(small, typical) and not is_dust(large, typical)
-    elseif is_dust(small, typical) and not is_dust(large, typical) then
+    if is_dust(small, typical) and not is_dust(large, typical) then
       return true
+    elseif most_gap then
+      return gap <= most_gap
     end
     for _, spark in ipairs(SPARKS) do
       if small.ink <= spark.share * large.ink and gap <= spark.reach * side_of(large.core) then

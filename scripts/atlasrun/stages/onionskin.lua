@@ -9,37 +9,40 @@ local picture = require "atlasrun.onion.picture"
 
 local OFF, MOST_LISTED = "off its anchor", 20
 
----The frames that cannot be moved apart without making another pair drift, or taking a flash off its body.
----@param job atlasrun.Job
----@param list atlasrun.Pair[]
----@return atlasrun.Groups
-local function held_together(job, list)
-  local held = groups.new(job.frames)
-  for _, frame in ipairs(job.frames) do
-    held:join(frame, marks.body(frame))
-  end
-  for _, pair in ipairs(list) do
-    if pair.verdict == "one drawing" and not drift.drifts(pair) then
-      held:join(pair.first, pair.second)
-    end
-  end
-  return held
-end
-
+---Why a pair that is one drawing is at rest by itself, if it is.
 ---@param pair atlasrun.Pair
 ---@param place string?
----@param held atlasrun.Groups
 ---@return string?
-local function outcome_of(pair, place, held)
+local function rest_of(pair, place)
   local a, b = pair.first, pair.second
   if not drift.drifts(pair) then
     return pair.verdict == "one drawing" and "steady" or nil
   end
   local in_world = place == "world" or not place and marks.of(a).standing and marks.of(b).standing
-  if in_world and marks.stand_together(a, b) then
-    return "sways on its baseline"
+  return in_world and marks.stand_together(a, b) and "sways on its baseline" or nil
+end
+
+---A pair that drifts is excused if moving it would disturb a pair at rest, or take a flash off its body.
+---@param job atlasrun.Job
+---@param list atlasrun.Pair[]
+---@param place string?
+---@return table<atlasrun.Pair, string> # for each pair that is one drawing
+local function outcomes_of(job, list, place)
+  local held, outcomes = groups.new(job.frames), {}
+  for _, frame in ipairs(job.frames) do
+    held:join(frame, marks.body(frame))
   end
-  return held:together(a, b) and "held by a pin or by its other neighbours" or OFF
+  for _, pair in ipairs(list) do
+    outcomes[pair] = rest_of(pair, place)
+    held:join(pair.first, outcomes[pair] and pair.second)
+  end
+  for _, pair in ipairs(list) do
+    if drift.drifts(pair) and not outcomes[pair] then
+      outcomes[pair] = held:together(pair.first, pair.second) and "held by a pin or by its other neighbours"
+        or OFF
+    end
+  end
+  return outcomes
 end
 
 ---@param job atlasrun.Job
@@ -138,11 +141,10 @@ return {
     drift.measure(list, anchor.corners(job.frames))
     drift.warn_if_none(job, list, "onionskin")
     drift.warn_of_unrelated(job, list)
-    local held = held_together(job, list)
+    local outcomes = outcomes_of(job, list, options.place)
     for _, pair in ipairs(list) do
-      local outcome = outcome_of(pair, options.place, held)
-      adrift[#adrift + 1] = outcome == OFF and pair or nil
-      job:note("onionskin " .. drift.describe(pair, outcome))
+      adrift[#adrift + 1] = outcomes[pair] == OFF and pair or nil
+      job:note("onionskin " .. drift.describe(pair, outcomes[pair]))
     end
     if options.steady and adrift[1] then
       fail(job, reels, adrift, options.zoom)
