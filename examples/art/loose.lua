@@ -57,8 +57,7 @@ end
 local crop = atlas.stage {
   name = "crop_to_ink",
   frame = function(frame)
-    local x, y, width, height = frame.image:ink_box()
-    frame.image = x and frame.image:crop(x, y, width, height) or frame.image
+    frame.image = frame.image:crop(table.unpack { frame.image:ink_box() })
   end,
 }
 

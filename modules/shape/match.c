@@ -35,10 +35,12 @@ typedef struct {
   int *votes; // over the range
 } Poll;
 
-KERNEL_BODY bool near(Pixel a, Pixel b, int tolerance) {
-  return (abs(pixel_channel(a, 0) - pixel_channel(b, 0)) <= tolerance) &
-         (abs(pixel_channel(a, 1) - pixel_channel(b, 1)) <= tolerance) &
-         (abs(pixel_channel(a, 2) - pixel_channel(b, 2)) <= tolerance);
+// The largest difference in red, green or blue.
+KERNEL_BODY int difference(Pixel a, Pixel b) {
+  int most = 0;
+  for (int channel = 0; channel < 3; channel++)
+    most = max_int(most, abs(pixel_channel(a, channel) - pixel_channel(b, channel)));
+  return most;
 }
 
 // The bin of a colour with `offset` added to one channel.
@@ -80,7 +82,7 @@ static void vote_among(const Poll *poll, Spot spot, int first, int end, int weig
   for (int i = first; i < end; i++) {
     int x = poll->body[i].x - spot.x - range.x, y = poll->body[i].y - spot.y - range.y;
     if (x >= 0 && x < range.width && y >= 0 && y < range.height &&
-        near(poll->body[i].color, spot.color, tolerance))
+        difference(poll->body[i].color, spot.color) <= tolerance)
       poll->votes[(size_t)y * (size_t)range.width + (size_t)x] += weight;
   }
 }
@@ -146,9 +148,11 @@ static Shift take_leader(const Poll *poll) {
 KERNEL_BODY void count_matches_body(const Pixel *body, const Pixel *overlay, int count, int tolerance,
                                     int *score) {
   int matches = 0;
-  for (int i = 0; i < count; i++)
-    matches += (pixel_alpha(overlay[i]) >= OPAQUE) & (pixel_alpha(body[i]) >= COVERED) &
-               near(body[i], overlay[i], tolerance);
+  for (int i = 0; i < count; i++) {
+    int opaque = pixel_alpha(overlay[i]) >= OPAQUE, covered = pixel_alpha(body[i]) >= COVERED;
+    int near = difference(body[i], overlay[i]) <= tolerance;
+    matches += opaque & covered & near;
+  }
   *score += matches;
 }
 

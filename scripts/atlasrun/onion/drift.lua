@@ -19,7 +19,7 @@ local shape = require "atlasrun.native.shape"
 ---@field window integer?
 ---@field shift atlasrun.Point how far the second must move to lie best on the first
 ---@field corner atlasrun.Point where its top-left corner is then, from the first's
----@field miss number |A xor B| / (|A| + |B|) there
+---@field miss number the ink that lies on no ink there, as a share of all
 ---@field verdict atlasrun.Verdict
 
 local drift = { ANYWHERE = 1 << 28 }

@@ -84,7 +84,7 @@ function picks.frames(job, entries)
   end
   for _, entry in ipairs(entries) do
     local before = #list
-    if type(entry) == "number" then
+    if type(entry) ~= "string" then
       list[before + 1] = job.frames[place_of(math.floor(entry), #job.frames, "frames")]
     elseif named[entry] then
       list[before + 1] = named[entry]

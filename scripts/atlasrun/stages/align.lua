@@ -135,7 +135,7 @@ return {
       choices = { "screen", "world" },
       default = "screen",
       position = 1,
-      help = '"screen" takes the drift out between neighbours that are one drawing; "world" stands each frame\'s bottom centre on the pivot',
+      help = '"screen" takes the drift out of one drawing\'s frames; "world" stands each on the pivot',
     },
     {
       name = "window",
