@@ -57,7 +57,7 @@ end
 local crop = atlas.stage {
   name = "crop_to_ink",
   frame = function(frame)
-    frame.image = frame.image:crop(table.unpack { frame.image:ink_box() })
+    frame.image = frame.image:crop(assert(frame.image:ink_box()))
   end,
 }
 

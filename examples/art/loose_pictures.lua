@@ -34,7 +34,7 @@ atlas.align {}(blaster)
 local after = onion_skin.draw(blaster.clips.gun.frames, 3)
 atlas.pin { overlay = "flash/*", body = "gun/*" }(blaster)
 local firing = blaster.clips.gun.frames[1].image:copy():composite(blaster.clips.flash.frames[2].image)
-firing = firing:crop(table.unpack { firing:ink_box() })
+firing = firing:crop(assert(firing:ink_box()))
 save("onionskin", arranged { before, after, firing:resized(3 * firing.width, 3 * firing.height, "nearest") })
 
 local slime = atlas.pipeline "slime" { write = false, atlas.images "../sheets/slime.png" }
