@@ -80,34 +80,47 @@ KERNEL_BODY void measure_body(const Matte *matte, Level *restrict cover, Level *
 VECTOR_KERNEL(measure, (const Matte *matte, Level *restrict cover, Level *restrict purity, Level *restrict distance),
               (matte, cover, purity, distance))
 
-// Adds the squares of the step across an edge, and of the finest detail about it (its fifth difference).
-static void add_edge(const Pixel *inside, ptrdiff_t step, Vec *coarse, Vec *fine) {
-  Vec rise = vec_of(inside[0]) - vec_of(inside[-step]);
-  Vec detail = yuv_of(10 * rise - 5 * (vec_of(inside[step]) - vec_of(inside[-2 * step])) +
-                      vec_of(inside[2 * step]) - vec_of(inside[-3 * step]));
-  *coarse += yuv_of(rise) * yuv_of(rise);
-  *fine += detail * detail;
+// Sums of squares over the figure's outline, in luma and chroma.
+typedef struct {
+  Vec step;      // across the edge
+  Vec detail;    // of the finest scale about it: the fifth difference
+  Vec places[2]; // the steps into even and into odd columns
+} Outline;
+
+static void add_edge(Outline *outline, const Pixel *pixel, ptrdiff_t step, int x) {
+  Vec line[6];
+  for (int i = 0; i < 6; i++) line[i] = yuv_of(vec_of(pixel[(i - 3) * step]));
+  Vec rise = line[3] - line[2], next = line[4] - line[3];
+  Vec detail = 10 * rise - 5 * (line[4] - line[1]) + (line[5] - line[0]);
+  outline->step += rise * rise;
+  outline->detail += detail * detail;
+  if (step != 1) return;
+  outline->places[x & 1] += rise * rise;
+  outline->places[~x & 1] += next * next;
+}
+
+// Quick decoders repeat each chroma sample, so that it steps at every other pixel only, unlike luma.
+static bool in_blocks(Vec even, Vec odd) {
+  float a = even[1] + even[2], b = odd[1] + odd[2];
+  return 4 * min_float(a, b) * max_float(even[0], odd[0]) < max_float(a, b) * min_float(even[0], odd[0]);
 }
 
 // Video and JPEG keep chroma at half size, which leaves an edge with fine detail in luma alone.
 static float measure_blur(const Matte *matte) {
-  Vec fine = {0}, coarse = {0};
+  Outline outline = {0};
   const Level *cover = matte->cover;
-  for (int y = 0; y < matte->window.height; y += 1 + matte->window.height / 64) {
-    for (int at = matte_row(matte, y), end = at + matte->window.width; at < end; at++) {
+  for (int y = 0; y < matte->window.height; y += 1 + matte->window.height / 128 * 2) {
+    for (int x = 0, at = matte_row(matte, y); x < matte->window.width; x++, at++) {
       for (int side = 0; side < 4; side += 2) {
         int other = at + matte->steps[side];
         if (abs(cover[at] - cover[other]) >= FULL / 8 && min_int(cover[at], cover[other]) < FULL / 4)
-          add_edge(matte->seen + at, at - other, &coarse, &fine);
+          add_edge(&outline, matte->seen + at, at - other, x);
       }
     }
   }
-  float luma = sqrtf((fine[0] + 1) / (coarse[0] + 1));
-  float chroma = sqrtf((fine[1] + fine[2]) / (coarse[1] + coarse[2] + 1));
-#ifdef TUNE
-  extern float debug[4];
-  debug[0] = luma, debug[1] = chroma, debug[2] = matte->backdrop->noise;
-#endif
+  if (in_blocks(outline.places[0], outline.places[1])) return 1;
+  float luma = sqrtf((outline.detail[0] + 1) / (outline.step[0] + 1));
+  float chroma = sqrtf((outline.detail[1] + outline.detail[2]) / (outline.step[1] + outline.step[2] + 1));
   return min_float(ramp(chroma, 3.6f, 2.6f), ramp(chroma / luma, 0.6f, 0.45f));
 }
 

@@ -8,15 +8,21 @@ static void find_bare(const Matte *matte, Level *restrict smooth, Level *restric
   const Level *cover = matte->cover;
   Level *strongest = matte->scratch[1];
   plane_filter(&matte->planes, FILTER_BLUR, 2, cover, smooth);
-  plane_filter(&matte->planes, FILTER_GROW, 6, smooth, strongest);
+  Level *edges = matte->scratch[2];
+  plane_filter(&matte->planes, FILTER_GROW, 1, smooth, strongest);
+  plane_filter(&matte->planes, FILTER_SHRINK, 1, smooth, edges);
+  const Level gentle = (Level)(FULL * P(84, 0.05)), sharp = (Level)(FULL * P(85, 0.4));
+  for (int i = 0, area = matte->planes.area; i < area; i++) edges[i] = (Level)clamp_int((Level)(strongest[i] - edges[i] - gentle), 0, sharp);
+  plane_filter(&matte->planes, FILTER_GROW, 6, edges, edges);
+  plane_filter(&matte->planes, FILTER_GROW, 3, strongest, strongest);
   Pixel shade = matte->backdrop->shade;
   float grain = min_float(matte->backdrop->noise / (float)tint_strength(shade), 0.2f);
-  Level base = (Level)(FULL * (P(10, 0.018) + P(11, 2.5) * grain + matte->tolerance));
+  Level base = (Level)(FULL * (P(10, 0.012) + P(11, 1.5) * grain + matte->tolerance));
   Level lone = (Level)(FULL * (P(12, 0.05) + P(13, 3) * grain));
   Level faintest = (Level)(FULL * (P(15, 0.03) + P(16, 2) * grain));
-  Level ringing = (Level)(128 * P(14, 0.06) * matte->blur);
+  Level ringing = (Level)(128 * P(14, 0.16) * matte->blur);
   for (int i = 0, area = matte->planes.area; i < area; i++) {
-    Level limit = (Level)(base + ((Level)(min_int(strongest[i], FULL) * ringing) >> 7));
+    Level limit = (Level)(base + ((Level)(edges[i] * ringing) >> 7));
     Level quiet = (Level)((smooth[i] < limit) | (strongest[i] < faintest));
     bare[i] = (Level)((cover[i] < limit) | (quiet & (cover[i] < (Level)(limit + lone))));
   }
@@ -44,10 +50,10 @@ static bool mixes_with_banks(const Matte *matte, int at) {
   Vec banks = {0}, seen = matte_difference(matte, at);
   for (int y = -2; y <= 2; y += 2)
     for (int x = -2; x <= 2; x += 2) banks += matte_difference(matte, at + y * matte->planes.width + x) / 9;
-  const Vec weight = {P(37, 0.1), 1, 1};
+  const Vec weight = {P(37, 0.08), 1, 1};
   float share = clamp_float(vec_dot(seen * weight, banks) / (vec_dot(banks * weight, banks) + 1), 0, P(29, 1.5));
   Vec miss = seen - share * banks;
-  return sqrtf(vec_dot(miss * weight, miss)) < P(32, 8) + P(38, 8) * matte->blur;
+  return sqrtf(vec_dot(miss * weight, miss)) < P(32, 6) + P(38, 8) * matte->blur;
 }
 
 // Marks the tinted pixels that lie in a narrow trough between untinted banks, unless broad tinted paint
@@ -58,7 +64,7 @@ static void find_troughs(const Matte *matte, const Level *bare, Level *restrict 
   const Level tinted = (Level)(FULL * P(31, 0.6)), painted = (Level)(FULL * P(80, 0.7)), apart = (Level)(4 * P(81, 20));
   int area = matte->planes.area;
   for (int i = 0; i < area; i++) paint[i] = (Level)((purity[i] < painted) & (distance[i] > apart) & !bare[i]);
-  plane_filter(&matte->planes, FILTER_SHRINK, 2, paint, paint);
+  plane_filter(&matte->planes, FILTER_SHRINK, matte->blur > 0.5f ? 2 : 1, paint, paint);
   plane_filter(&matte->planes, FILTER_GROW, (int)P(82, 8), paint, paint);
   plane_filter(&matte->planes, FILTER_GROW, 3, purity, trough);
   plane_filter(&matte->planes, FILTER_SHRINK, 2, trough, trough);
@@ -74,7 +80,7 @@ static void seed_gaps(const Matte *matte, const Level *smooth, Level *trough) {
   for (int i = 0; i < count; i++) {
     int at = matte->list[i], cover = matte->cover[at];
     if (matte->kind[at] != KIND_SOLID || (float)cover > FULL * P(28, 0.6)) continue;
-    if ((float)cover < FULL * P(30, 0.1) + P(39, 1.5) * (float)(smooth[at] - cover) && mixes_with_banks(matte, at)) {
+    if ((float)cover < FULL * P(30, 0.1) + P(39, 1.2) * (float)(smooth[at] - cover) && mixes_with_banks(matte, at)) {
       matte->kind[at] = KIND_VEIL;
       trough[at] = GAP;
     }
@@ -86,7 +92,7 @@ static bool edge_goes_on(const Matte *matte, int at, int step) {
   const Level *cover = matte->cover + at;
   int rise = (int)(FULL * P(34, 0.022));
   return cover[0] - cover[-step] >= rise && cover[step] - cover[0] >= rise &&
-         (float)(cover[step + step] - cover[step]) >= (float)rise * P(35, 0.5) && (float)cover[step] < FULL * P(36, 1.2);
+         (float)(cover[step + step] - cover[step]) >= (float)rise * P(35, 0.5) && (float)cover[step] < FULL * P(36, 1.6);
 }
 
 // The rim reaches as far in as chroma bleeds, then on up soft edges and along crevices.

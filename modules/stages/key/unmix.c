@@ -42,7 +42,7 @@ static Spot first_guess(const Matte *matte, int at) {
   if (kind == KIND_SOLID || kind == KIND_CLEAR) return spot;
   float alpha = clamp_float((float)matte->cover[at] / FULL, 0.01f, 1);
   if (kind != KIND_VEIL) alpha += P(63, 0.3) * max_float((float)matte->purity[at] / FULL - alpha, 0);
-  spot.guess = (Guess){in_gamut(spot.seen / alpha, spot.behind), alpha, P(40, 0.05) * alpha * alpha * alpha * alpha};
+  spot.guess = (Guess){in_gamut(spot.seen / alpha, spot.behind), alpha, P(40, 0.02) * alpha * alpha * alpha * alpha};
   return spot;
 }
 
@@ -100,7 +100,7 @@ static Guess refine(const Matte *matte, const Solver *solver, const Spot *spot) 
 
   Vec miss = seen - alpha * around.mean, freedom = variance * (Vec){P(58, 4), P(59, 2), P(59, 2)};
   Vec figure = around.mean + miss * alpha * freedom / (alpha * alpha * freedom + noise);
-  float handed = around.trust * P(61, 0.95) * min_float(P(62, 0.6) + alpha, 1) / (1 + vec_dot(miss, miss) * P(64, 0.0007));
+  float handed = around.trust * P(61, 1) * min_float(P(62, 0.6) + alpha, 1) / (1 + vec_dot(miss, miss) * P(64, 0.0007));
   return (Guess){in_gamut(figure, spot->behind), alpha, max_float(last->trust, handed)};
 }
 

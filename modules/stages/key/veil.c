@@ -23,8 +23,8 @@ static int toll(const Matte *matte, int from, int to) {
   float price = P(26, 8) * max_float(-rise - P(24, 0.03), 0);
   if (cover < FAINT) return (int)(BUDGET * price * P(19, 1));
   float edge = matte_steepness(matte, to) - P(21, 0.08);
-  if (edge > 0) price += P(25, 5) * edge * ramp(off_shadow(matte, to), P(22, 8), P(22, 8) + P(23, 16));
-  if ((float)matte->purity[to] > FULL * (1 - P(4, 0.07))) price += P(6, 15) * max_float(P(5, 0.005) - rise, 0);
+  if (edge > 0) price += P(25, 5) * edge * ramp(off_shadow(matte, to), P(22, 8), P(22, 8) + P(23, 12));
+  if ((float)matte->purity[to] > FULL * (1 - P(4, 0.09))) price += P(6, 15) * max_float(P(5, 0.005) - rise, 0);
   return (int)(BUDGET * price);
 }
 
@@ -59,6 +59,7 @@ static void spread(const Matte *matte) {
 typedef struct {
   int area, border;
   int soft, hard;  // of the border: where it fades out, and where it ends abruptly by the backdrop
+  int outlined;    // of the hard border: where it darkens before it ends
   float steepness; // summed over the soft border
 } Patch;
 
@@ -80,7 +81,10 @@ static Patch gather(const Matte *matte, int first, Level *verdict, const Level *
         bool soft = (float)matte->cover[to] < (float)FAINT * P(78, 1.7) && steepness < P(74, 0.13);
         patch.border++;
         patch.soft += soft;
-        patch.hard += !soft && thinnest[at] < FAINT / 2;
+        bool hard = !soft && thinnest[at] < FAINT / 2;
+        int beyond = max_int(matte->distance[to], matte->distance[to + matte->steps[side]]);
+        patch.hard += hard;
+        patch.outlined += hard && (float)(beyond - matte->distance[at]) > 4 * P(68, 12);
         patch.steepness += soft ? steepness : 0;
       }
     }
@@ -103,7 +107,7 @@ static bool is_seen_through(const Matte *matte, const Patch *patch) {
   float soft = (float)patch->soft, hard = (float)patch->hard, border = (float)patch->border;
   // Nearly opaque dark paint looks like a deep shadow, and loses more by the mistake.
   float allowed = P(70, 3) + matte->backdrop->noise + P(71, 25) * min_float(cover, P(75, 2) * (P(76, 0.85) - cover));
-  if (off / samples < allowed && soft + hard >= P(77, 0.2) * border) return true;
+  if (off / samples < allowed && soft + hard - (float)patch->outlined >= P(77, 0.4) * border) return true;
   return soft >= P(72, 1) * hard && soft >= P(73, 0.15) * border && flat < P(69, 0.4) * samples;
 }
 
