@@ -34,31 +34,49 @@ Level *planes_get(const Planes *planes, int index) {
   return planes->spare + plane_length(planes) * (size_t)(index + 1);
 }
 
-// Combines each level with those `step` before and after it.
-KERNEL_BODY void combine_body(Filter filter, const Level *from, int step, Level *restrict to, int count) {
-  const Level *before = from - step, *after = from + step;
-  if (filter == FILTER_GROW)
-    for (int i = 0; i < count; i++) to[i] = (Level)max_int(max_int(before[i], from[i]), after[i]);
-  else if (filter == FILTER_SHRINK)
-    for (int i = 0; i < count; i++) to[i] = (Level)min_int(min_int(before[i], from[i]), after[i]);
-  else
-    for (int i = 0; i < count; i++) to[i] = (Level)((Level)(before[i] + 2 * from[i] + after[i] + 2) >> 2);
+KERNEL_BODY Level combined(Filter filter, Level a, Level b, Level c) {
+  if (filter == FILTER_BLUR) return (Level)((Level)(a + 2 * b + c + 2) >> 2);
+  if (filter == FILTER_GROW) return level_max(level_max(a, b), c);
+  return level_min(level_min(a, b), c);
 }
-VECTOR_KERNEL(combine, (Filter filter, const Level *from, int step, Level *restrict to, int count),
-              (filter, from, step, to, count))
 
-void plane_filter(const Planes *planes, Filter filter, int times, const Level *from, Level *to) {
-  int width = planes->width, last_row = planes->area - width;
-  Level *across = planes->spare;
-  for (; times > 0; times--, from = to) {
-    combine(filter, from + 1, 1, across + 1, planes->area - 2);
-    for (int row = 0; row <= last_row; row += width) {
-      across[row] = across[row + 1];
-      across[row + width - 1] = across[row + width - 2];
+// Combines each level with those `step` to its left and right, then likewise above and below. Both passes
+// run over the plane as one long row, and the pixels near its edges are put right afterwards.
+KERNEL_BODY void pass(const Planes *planes, Filter filter, int step, const Level *from, Level *to) {
+  Level *restrict across = planes->spare;
+  int width = planes->width, area = planes->area, down = step * width;
+  for (int i = step; i < area - step; i++) across[i] = combined(filter, from[i - step], from[i], from[i + step]);
+  for (int left = 0, right = width - 1; left < area; left += width, right += width) {
+    for (int x = 0; x < step; x++) {
+      across[left + x] = combined(filter, from[left], from[left + x], from[left + x + step]);
+      across[right - x] = combined(filter, from[right - x - step], from[right - x], from[right]);
     }
-    combine(filter, across + width, width, to + width, last_row - width);
-    memcpy(to, to + width, (size_t)width * sizeof(Level));
-    memcpy(to + last_row, to + last_row - width, (size_t)width * sizeof(Level));
+  }
+  for (int i = down; i < area - down; i++) to[i] = combined(filter, across[i - down], across[i], across[i + down]);
+  for (int top = 0, last = area - width; top < down; top += width) {
+    int bottom = last - top;
+    for (int x = 0; x < width; x++) to[top + x] = combined(filter, across[x], across[top + x], across[top + down + x]);
+    for (int x = 0; x < width; x++)
+      to[bottom + x] = combined(filter, across[bottom - down + x], across[bottom + x], across[last + x]);
+  }
+}
+
+// Each filter gets loops of its own, with no test inside.
+KERNEL_BODY void run_pass_body(const Planes *planes, Filter filter, int step, const Level *from, Level *to) {
+  if (filter == FILTER_GROW) pass(planes, FILTER_GROW, step, from, to);
+  if (filter == FILTER_SHRINK) pass(planes, FILTER_SHRINK, step, from, to);
+  if (filter == FILTER_BLUR) pass(planes, FILTER_BLUR, step, from, to);
+}
+VECTOR_KERNEL(run_pass, (const Planes *planes, Filter filter, int step, const Level *from, Level *to),
+              (planes, filter, step, from, to))
+
+void plane_filter(const Planes *planes, Filter filter, int radius, const Level *from, Level *to) {
+  int longest = min_int(planes->width, planes->height) / 2;
+  for (int reached = 0; reached < radius; from = to) {
+    // Three extremes side by side make the extreme of a span three times as wide.
+    int step = filter == FILTER_BLUR ? 1 : min_int(min_int(2 * reached + 1, radius - reached), longest);
+    run_pass(planes, filter, step, from, to);
+    reached += step;
   }
 }
 

@@ -6,7 +6,16 @@
 
 typedef int16_t Level;
 
-// Planes of one size, at least 3x3, in one allocation that counts against the memory budget.
+// These keep vector code to 16 bits a pixel, where min_int and max_int would widen it.
+static inline Level level_min(Level a, Level b) {
+  return (Level)(a < b ? a : b);
+}
+
+static inline Level level_max(Level a, Level b) {
+  return (Level)(a > b ? a : b);
+}
+
+// Planes of one size, at least 2x2, in one allocation that counts against the memory budget.
 typedef struct {
   int width, height, area;
   Level *spare; // what the filters work in, and the start of the allocation
@@ -21,9 +30,9 @@ Level *planes_get(const Planes *planes, int index);
 
 typedef enum { FILTER_GROW, FILTER_SHRINK, FILTER_BLUR } Filter;
 
-// Applies a 3x3 maximum, minimum or binomial mean `times` times, at least once. `to` may be `from`.
-// The outermost pixels take their inner neighbours' results. Levels to be blurred lie within 8,000 of 0.
-void plane_filter(const Planes *planes, Filter filter, int times, const Level *from, Level *to);
+// Gives each pixel the largest, the smallest or the binomial mean of the square of that radius (at least 1)
+// round it. The edge repeats, and `to` may be `from`. Levels to be blurred lie within 8,000 of 0.
+void plane_filter(const Planes *planes, Filter filter, int radius, const Level *from, Level *to);
 
 // Lists, in order, the indices at which a plane is not 0, and counts them. `list` has room for every pixel.
 int plane_list(const Planes *planes, const Level *plane, int *list);

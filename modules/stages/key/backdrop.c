@@ -179,16 +179,20 @@ void backdrop_fit(Backdrop *backdrop, const Image *image, Pixel shade) {
     trust_typical(&patches, backdrop);
     fit_remainder(backdrop, &patches);
   }
+  for (int i = 0; i < patches.count; i++) backdrop->nodes[i] = vec_levels(backdrop->nodes[i]);
   summarise(backdrop, &patches);
 }
 
-KERNEL_BODY void fill_slope_body(Pixel *restrict row, int count, const float *from, const float *step) {
-  for (int i = 0; i < count; i++)
-    row[i] = pixel_of(level_of(from[0] + step[0] * (float)i), level_of(from[1] + step[1] * (float)i),
-                      level_of(from[2] + step[2] * (float)i), 255);
+// Colours are in 65,536ths of a level. Whole blocks are quicker than a ragged end, so where `room` allows
+// it runs on into pixels that the next slope will overwrite.
+KERNEL_BODY void fill_slope_body(Pixel *restrict row, int count, int room, Whole from, Whole step) {
+  count = min_int((count + 7) & ~7, room);
+  int r = from[0], g = from[1], b = from[2];
+  for (int i = 0; i < count; i++, r += step[0], g += step[1], b += step[2])
+    row[i] = pixel_of(r >> 16 & 255, g >> 16 & 255, b >> 16 & 255, 255);
 }
-VECTOR_KERNEL(fill_slope, (Pixel *restrict row, int count, const float *from, const float *step),
-              (row, count, from, step))
+VECTOR_KERNEL(fill_slope, (Pixel *restrict row, int count, int room, Whole from, Whole step),
+              (row, count, room, from, step))
 
 void backdrop_row(const Backdrop *backdrop, int x, int y, int count, Pixel *row) {
   float down = (float)(y * (backdrop->rows - 1)) / (float)max_int(backdrop->height - 1, 1);
@@ -203,7 +207,8 @@ void backdrop_row(const Backdrop *backdrop, int x, int y, int count, Pixel *row)
     Vec left = above[span] + (below[span] - above[span]) * down;
     Vec rise = above[span + 1] + (below[span + 1] - above[span + 1]) * down - left;
     Vec from = left + rise * ((float)x * pitch - (float)span), step = rise * pitch;
-    fill_slope(row, stop - x, (float[]){from[0], from[1], from[2]}, (float[]){step[0], step[1], step[2]});
+    fill_slope(row, stop - x, end - x, __builtin_convertvector((from + 0.5f) * 65536, Whole),
+               __builtin_convertvector(step * 65536, Whole));
     row += stop - x;
     x = stop;
   }

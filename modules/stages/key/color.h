@@ -14,6 +14,7 @@ extern float tune[100];
 #endif
 
 typedef float Vec __attribute__((vector_size(16)));
+typedef int32_t Whole __attribute__((vector_size(16)));
 
 static inline float min_float(float a, float b) {
   return a < b ? a : b;
@@ -37,9 +38,11 @@ static inline float vec_dot(Vec a, Vec b) {
   return product[0] + product[1] + product[2];
 }
 
-static inline Vec vec_clamp(Vec a, float low, float high) {
-  for (int i = 0; i < 4; i++) a[i] = clamp_float(a[i], low, high);
-  return a;
+// Clamps each number to 0..255.
+static inline Vec vec_levels(Vec a) {
+  const Vec top = {255, 255, 255, 255};
+  Whole over = a > top, positive = a > 0;
+  return (Vec)(((Whole)a & positive & ~over) | ((Whole)top & over));
 }
 
 static inline float vec_largest(Vec a) {
@@ -47,7 +50,6 @@ static inline float vec_largest(Vec a) {
 }
 
 static inline Vec vec_of(Pixel pixel) {
-  typedef int32_t Whole __attribute__((vector_size(16)));
   Whole channels = (int32_t)(pixel & 0xffffff) & (Whole){0xff, 0xff00, 0xff0000};
   return __builtin_convertvector(channels, Vec) * (Vec){1, 1.0f / 0x100, 1.0f / 0x10000};
 }
@@ -57,14 +59,11 @@ static inline int level_of(float value) {
 }
 
 static inline Pixel vec_pixel(Vec rgb, int alpha) {
-  return pixel_of(level_of(rgb[0]), level_of(rgb[1]), level_of(rgb[2]), alpha);
+  Whole levels = __builtin_convertvector(vec_levels(rgb) + 0.5f, Whole);
+  return pixel_of(levels[0], levels[1], levels[2], alpha);
 }
 
 // BT.709. Footage in BT.601 keeps a slightly different luma sharp, which costs little.
-static inline float luma_of(float r, float g, float b) {
-  return 0.2126f * r + 0.7152f * g + 0.0722f * b;
-}
-
 static inline Vec yuv_of(Vec rgb) {
   return rgb[0] * (Vec){0.2126f, -0.114572f, 0.5f} + rgb[1] * (Vec){0.7152f, -0.385428f, -0.454153f} +
          rgb[2] * (Vec){0.0722f, 0.5f, -0.045847f};

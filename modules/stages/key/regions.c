@@ -12,7 +12,7 @@ static void find_bare(const Matte *matte, Level *restrict smooth, Level *restric
   plane_filter(&matte->planes, FILTER_GROW, 1, smooth, strongest);
   plane_filter(&matte->planes, FILTER_SHRINK, 1, smooth, edges);
   const Level gentle = (Level)(FULL * P(84, 0.05)), sharp = (Level)(FULL * P(85, 0.4));
-  for (int i = 0, area = matte->planes.area; i < area; i++) edges[i] = (Level)clamp_int((Level)(strongest[i] - edges[i] - gentle), 0, sharp);
+  for (int i = 0, area = matte->planes.area; i < area; i++) edges[i] = level_min(level_max((Level)(strongest[i] - edges[i] - gentle), 0), sharp);
   plane_filter(&matte->planes, FILTER_GROW, 6, edges, edges);
   plane_filter(&matte->planes, FILTER_GROW, 3, strongest, strongest);
   Pixel shade = matte->backdrop->shade;
@@ -118,6 +118,30 @@ static void find_rim(const Matte *matte, const Level *trough) {
   }
 }
 
+// A codec leaves faint, small blots where the figure has been.
+static void clear_blots(const Matte *matte) {
+  Level *restrict unseen = matte->scratch[0], *kind = matte->kind;
+  for (int i = 0, area = matte->planes.area; i < area; i++) unseen[i] = kind[i] == KIND_VEIL;
+  int *firsts = (int *)matte->scratch[1], *blot = matte->list;
+  for (int i = 0, count = plane_list(&matte->planes, unseen, firsts); i < count; i++) {
+    if (!unseen[firsts[i]]) continue;
+    int area = 1, peak = 0;
+    blot[0] = firsts[i];
+    unseen[blot[0]] = false;
+    for (int next = 0; next < area; next++) {
+      peak = max_int(peak, matte->cover[blot[next]]);
+      for (int side = 0; side < 4; side++) {
+        int to = blot[next] + matte->steps[side];
+        if (kind[to] == KIND_SOLID) peak = FULL;
+        if (unseen[to]) blot[area++] = to;
+        unseen[to] = false;
+      }
+    }
+    if ((float)peak >= FULL * P(87, 0.2) * matte->blur || (float)area > P(88, 200)) continue;
+    for (int j = 0; j < area; j++) kind[blot[j]] = KIND_CLEAR;
+  }
+}
+
 void matte_sort(Matte *matte) {
   Level *smooth = matte->scratch[0], *trough = matte->scratch[4], *restrict bare = matte->scratch[3];
   Level *kind = matte->kind;
@@ -130,5 +154,6 @@ void matte_sort(Matte *matte) {
     Level found = trough[i] == GAP ? KIND_VEIL : kind[i];
     kind[i] = bare[i] & (found == KIND_VEIL) ? KIND_CLEAR : found;
   }
+  clear_blots(matte);
   find_rim(matte, trough);
 }

@@ -16,6 +16,7 @@ typedef struct {
   Guess guess, next;
   Vec seen, behind; // `behind` as red, green and blue
   int at;
+  bool settled;
 } Spot;
 
 // The spots to solve come first, in layers by their distance from solid paint; then their neighbours.
@@ -27,7 +28,7 @@ typedef struct {
 } Solver;
 
 static Vec in_gamut(Vec figure, Vec behind) {
-  return yuv_of(vec_clamp(rgb_of(figure) + behind, 0, 255) - behind);
+  return yuv_of(vec_levels(rgb_of(figure) + behind) - behind);
 }
 
 // A veil's opacity by its colour alone.
@@ -143,8 +144,12 @@ static void solve(const Matte *matte, const Solver *solver) {
   for (int round = 0; round < (int)P(60, 3); round++) {
     for (int layer = 0, start = 0; layer <= LAYERS; start = solver->ends[layer++]) {
       Spot *first = solver->spots + start, *end = solver->spots + solver->ends[layer];
-      for (Spot *spot = first; spot < end; spot++) spot->next = refine(matte, solver, spot);
-      for (Spot *spot = first; spot < end; spot++) spot->guess = spot->next;
+      for (Spot *spot = first; spot < end; spot++)
+        if (!spot->settled) spot->next = refine(matte, solver, spot);
+      for (Spot *spot = first; spot < end; spot++) {
+        spot->settled = fabsf(spot->next.alpha - spot->guess.alpha) < P(66, 0.015) && round >= P(67, 1);
+        spot->guess = spot->next;
+      }
     }
   }
 }
