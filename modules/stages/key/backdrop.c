@@ -14,6 +14,7 @@ typedef struct {
   Vec mean[NODES];
   float spread[NODES]; // the variance of a channel within the patch; huge where it is not opaque
   bool trusted[NODES]; // taken for bare backdrop
+  float allowed_miss, allowed_spread;
 } Patches;
 
 static void measure_patch(const Image *image, int x, int y, Vec *mean, float *spread) {
@@ -67,9 +68,39 @@ static void trust_typical(Patches *patches, const Backdrop *backdrop) {
     tally_add(&spreads, sqrtf(patches->spread[i]));
   }
   float miss = 1.5f + 3 * tally_median(&misses), spread = 2 + 2 * tally_median(&spreads);
+  patches->allowed_miss = miss;
+  patches->allowed_spread = spread * spread;
   for (int i = 0; i < patches->count; i++)
     patches->trusted[i] =
         vec_largest(patches->mean[i] - backdrop->nodes[i]) <= miss && patches->spread[i] <= spread * spread;
+}
+
+// How far a colour lies from the shade in more or less light, in levels.
+static float off_light(Vec color, Vec shade) {
+  return vec_largest(color - vec_levels(shade * vec_share(color, shade)));
+}
+
+// A patch that is the backdrop in more light is a hot spot, if it rises gently from trusted ones. One in
+// less light could be a shadow or smoke, which are the figure's.
+static bool is_lit(const Patches *patches, const Backdrop *backdrop, int node, int neighbour) {
+  Vec mean = patches->mean[node], field = backdrop->nodes[node];
+  if (!patches->trusted[neighbour] || vec_largest(mean - patches->mean[neighbour]) > 8) return false;
+  return vec_share(mean, field) > 1 && off_light(mean, field) <= patches->allowed_miss;
+}
+
+static void trust_lit(Patches *patches, const Backdrop *backdrop) {
+  for (bool grew = true; grew;) {
+    grew = false;
+    for (int i = 0; i < patches->count; i++) {
+      if (patches->trusted[i] || patches->spread[i] > patches->allowed_spread) continue;
+      int column = i % backdrop->columns, above = i - backdrop->columns, below = i + backdrop->columns;
+      patches->trusted[i] = (column > 0 && is_lit(patches, backdrop, i, i - 1)) ||
+                            (column + 1 < backdrop->columns && is_lit(patches, backdrop, i, i + 1)) ||
+                            (above >= 0 && is_lit(patches, backdrop, i, above)) ||
+                            (below < patches->count && is_lit(patches, backdrop, i, below));
+      grew |= patches->trusted[i];
+    }
+  }
 }
 
 static void terms_at(const Backdrop *backdrop, int column, int row, float terms[TERMS]) {
@@ -169,14 +200,16 @@ void backdrop_fit(Backdrop *backdrop, const Image *image, Pixel shade) {
                   i / backdrop->columns * (image->height - 1) / (backdrop->rows - 1), &patches.mean[i],
                   &patches.spread[i]);
     backdrop->nodes[i] = vec_of(shade);
-    patches.trusted[i] = vec_largest(patches.mean[i] - vec_of(shade)) <= 40 && patches.spread[i] < 400;
+    patches.trusted[i] = vec_largest(patches.mean[i] - vec_of(shade)) <= 40 && patches.spread[i] < 400 &&
+                         off_light(patches.mean[i], vec_of(shade)) <= 14;
   }
-  for (int round = 0; round < 4; round++) {
+  for (int round = 0; round < 3; round++) {
     trust_typical(&patches, backdrop);
     fit_quadratic(backdrop, &patches, vec_of(shade));
   }
-  for (int round = 0; round < 2; round++) {
+  for (int round = 0; round < 3; round++) {
     trust_typical(&patches, backdrop);
+    trust_lit(&patches, backdrop);
     fit_remainder(backdrop, &patches);
   }
   for (int i = 0; i < patches.count; i++) backdrop->nodes[i] = vec_levels(backdrop->nodes[i]);

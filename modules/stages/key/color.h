@@ -38,6 +38,15 @@ static inline float vec_dot(Vec a, Vec b) {
   return product[0] + product[1] + product[2];
 }
 
+// The multiple of `whole` that lies nearest to `part`.
+static inline float vec_share(Vec part, Vec whole) {
+  return vec_dot(part, whole) / (vec_dot(whole, whole) + 1e-3f);
+}
+
+static inline float vec_length(Vec a) {
+  return sqrtf(vec_dot(a, a));
+}
+
 // Clamps each number to 0..255.
 static inline Vec vec_levels(Vec a) {
   const Vec top = {255, 255, 255, 255};
@@ -61,6 +70,16 @@ static inline int level_of(float value) {
 static inline Pixel vec_pixel(Vec rgb, int alpha) {
   Whole levels = __builtin_convertvector(vec_levels(rgb) + 0.5f, Whole);
   return pixel_of(levels[0], levels[1], levels[2], alpha);
+}
+
+// The difference in the channel that differs most.
+static inline int pixel_distance(Pixel a, Pixel b) {
+  int largest = 0;
+  for (int c = 0; c < 3; c++) {
+    int difference = pixel_channel(a, c) - pixel_channel(b, c);
+    largest = max_int(largest, max_int(difference, -difference));
+  }
+  return largest;
 }
 
 // BT.709. Footage in BT.601 keeps a slightly different luma sharp, which costs little.

@@ -119,9 +119,11 @@ static float measure_blur(const Matte *matte) {
     }
   }
   if (in_blocks(outline.places[0], outline.places[1])) return 1;
-  float luma = sqrtf((outline.detail[0] + 1) / (outline.step[0] + 1));
-  float chroma = sqrtf((outline.detail[1] + outline.detail[2]) / (outline.step[1] + outline.step[2] + 1));
-  return min_float(ramp(chroma, 3.6f, 2.6f), ramp(chroma / luma, 0.6f, 0.45f));
+  float detail = outline.detail[1] + outline.detail[2], step = outline.step[1] + outline.step[2] + 1;
+  float chroma = sqrtf(detail / step);
+  // A trace of chroma keeps luma's rounding from passing for detail, where the figure is as light as the backdrop.
+  float luma = sqrtf((outline.detail[0] + detail / 200 + 1) / (outline.step[0] + step / 200 + 1));
+  return min_float(ramp(chroma, 4.3f, 3.6f), ramp(chroma / luma, 0.7f, 0.55f));
 }
 
 bool matte_measure(Matte *matte, const Image *image, Error *error) {

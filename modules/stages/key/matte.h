@@ -68,9 +68,10 @@ static inline Vec matte_difference(const Matte *matte, int at) {
 // How quickly the picture changes at a pixel, in FULLs a pixel.
 static inline float matte_steepness(const Matte *matte, int at) {
   int width = matte->planes.width;
-  const Level *cover = matte->cover + at, *distance = matte->distance + at;
-  int across = max_int(abs(cover[1] - cover[-1]), abs(distance[1] - distance[-1]));
-  int down = max_int(abs(cover[width] - cover[-width]), abs(distance[width] - distance[-width]));
+  const Level *cover = matte->cover + at;
+  const Pixel *seen = matte->seen + at;
+  int across = max_int(abs(cover[1] - cover[-1]), FULL / 256 * pixel_distance(seen[1], seen[-1]));
+  int down = max_int(abs(cover[width] - cover[-width]), FULL / 256 * pixel_distance(seen[width], seen[-width]));
   return (float)(2 * max_int(across, down) + min_int(across, down)) / (4 * FULL);
 }
 

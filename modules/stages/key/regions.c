@@ -11,13 +11,13 @@ static void find_bare(const Matte *matte, Level *restrict smooth, Level *restric
   Level *edges = matte->scratch[2];
   plane_filter(&matte->planes, FILTER_GROW, 1, smooth, strongest);
   plane_filter(&matte->planes, FILTER_SHRINK, 1, smooth, edges);
-  const Level gentle = (Level)(FULL * P(84, 0.05)), sharp = (Level)(FULL * P(85, 0.4));
+  const Level gentle = (Level)(FULL * P(84, 0.05)), sharp = (Level)(FULL * P(85, 0.32));
   for (int i = 0, area = matte->planes.area; i < area; i++) edges[i] = level_min(level_max((Level)(strongest[i] - edges[i] - gentle), 0), sharp);
   plane_filter(&matte->planes, FILTER_GROW, 6, edges, edges);
   plane_filter(&matte->planes, FILTER_GROW, 3, strongest, strongest);
   Pixel shade = matte->backdrop->shade;
   float grain = min_float(matte->backdrop->noise / (float)tint_strength(shade), 0.2f);
-  Level base = (Level)(FULL * (P(10, 0.012) + P(11, 1.5) * grain + matte->tolerance));
+  Level base = (Level)(FULL * (P(10, 0.015) + P(11, 1.5) * grain + matte->tolerance));
   Level lone = (Level)(FULL * (P(12, 0.05) + P(13, 3) * grain));
   Level faintest = (Level)(FULL * (P(15, 0.03) + P(16, 2) * grain));
   Level ringing = (Level)(128 * P(14, 0.16) * matte->blur);
@@ -50,10 +50,10 @@ static bool mixes_with_banks(const Matte *matte, int at) {
   Vec banks = {0}, seen = matte_difference(matte, at);
   for (int y = -2; y <= 2; y += 2)
     for (int x = -2; x <= 2; x += 2) banks += matte_difference(matte, at + y * matte->planes.width + x) / 9;
-  const Vec weight = {P(37, 0.08), 1, 1};
-  float share = clamp_float(vec_dot(seen * weight, banks) / (vec_dot(banks * weight, banks) + 1), 0, P(29, 1.5));
-  Vec miss = seen - share * banks;
-  return sqrtf(vec_dot(miss * weight, miss)) < P(32, 6) + P(38, 8) * matte->blur;
+  const Vec weight = {0.28f, 1, 1}; // banks vary more in luma than in chroma
+  seen *= weight;
+  banks *= weight;
+  return vec_length(seen - banks * clamp_float(vec_share(seen, banks), 0, 1.5f)) < P(32, 6) + P(38, 8) * matte->blur;
 }
 
 // Marks the tinted pixels that lie in a narrow trough between untinted banks, unless broad tinted paint
@@ -61,7 +61,7 @@ static bool mixes_with_banks(const Matte *matte, int at) {
 static void find_troughs(const Matte *matte, const Level *bare, Level *restrict trough) {
   const Level *purity = matte->purity, *distance = matte->distance;
   Level *paint = matte->scratch[1];
-  const Level tinted = (Level)(FULL * P(31, 0.6)), painted = (Level)(FULL * P(80, 0.7)), apart = (Level)(4 * P(81, 20));
+  const Level tinted = (Level)(FULL * P(31, 0.6)), painted = (Level)(FULL * P(80, 0.7)), apart = (Level)(4 * P(81, 26));
   int area = matte->planes.area;
   for (int i = 0; i < area; i++) paint[i] = (Level)((purity[i] < painted) & (distance[i] > apart) & !bare[i]);
   plane_filter(&matte->planes, FILTER_SHRINK, matte->blur > 0.5f ? 2 : 1, paint, paint);
@@ -91,8 +91,11 @@ static void seed_gaps(const Matte *matte, const Level *smooth, Level *trough) {
 static bool edge_goes_on(const Matte *matte, int at, int step) {
   const Level *cover = matte->cover + at;
   int rise = (int)(FULL * P(34, 0.022));
-  return cover[0] - cover[-step] >= rise && cover[step] - cover[0] >= rise &&
-         (float)(cover[step + step] - cover[step]) >= (float)rise * P(35, 0.5) && (float)cover[step] < FULL * P(36, 1.6);
+  if (cover[0] - cover[-step] < rise || cover[step] - cover[0] < rise ||
+      (float)(cover[step + step] - cover[step]) < (float)rise * P(35, 0.5) || (float)cover[step] > FULL * P(36, 1.6))
+    return false;
+  Vec outer = matte_difference(matte, at - step), inner = matte_difference(matte, at + step + step);
+  return vec_length(outer - inner * vec_share(outer, inner)) < P(89, 12) + P(90, 8) * matte->blur;
 }
 
 // The rim reaches as far in as chroma bleeds, then on up soft edges and along crevices.
@@ -137,7 +140,7 @@ static void clear_blots(const Matte *matte) {
         unseen[to] = false;
       }
     }
-    if ((float)peak >= FULL * P(87, 0.2) * matte->blur || (float)area > P(88, 200)) continue;
+    if ((float)peak >= FULL * P(87, 0.25) * matte->blur || (float)area > P(88, 200)) continue;
     for (int j = 0; j < area; j++) kind[blot[j]] = KIND_CLEAR;
   }
 }

@@ -35,18 +35,9 @@ static void sample_edge(const Image *image, Rect area, Pixel samples[SAMPLES]) {
   }
 }
 
-static inline int distance(Pixel a, Pixel b) {
-  int largest = 0;
-  for (int c = 0; c < 3; c++) {
-    int difference = pixel_channel(a, c) - pixel_channel(b, c);
-    largest = max_int(largest, max_int(difference, -difference));
-  }
-  return largest;
-}
-
 static int count_near(const Pixel *samples, int count, Pixel color, int within) {
   int near = 0;
-  for (int i = 0; i < count; i++) near += distance(samples[i], color) <= within;
+  for (int i = 0; i < count; i++) near += pixel_distance(samples[i], color) <= within;
   return near;
 }
 
@@ -57,7 +48,7 @@ static Shade commonest(const Image *image, Rect area, Pixel hint, int within) {
   for (int i = 0; i < SAMPLES; i++) {
     if (pixel_alpha(samples[i]) < 128)
       clear++;
-    else if (!hint || (distance(samples[i], hint) <= within && resembles(samples[i], hint)))
+    else if (!hint || (pixel_distance(samples[i], hint) <= within && resembles(samples[i], hint)))
       samples[count++] = samples[i];
   }
   Shade shade = {.clear = (float)clear / SAMPLES};
@@ -65,6 +56,8 @@ static Shade commonest(const Image *image, Rect area, Pixel hint, int within) {
   for (int i = 0; i < count; i += CANDIDATE_STEP) {
     int near = count_near(samples, count, samples[i], SAME_BACKDROP);
     int score = near + count_near(samples, count, samples[i], SAME_SHADE);
+    int tint = hint ? tint_strength(samples[i]) : 1;
+    score *= tint * tint; // a backdrop is more vivid than a cloak of its hue
     if (score <= best) continue;
     best = score;
     shade.color = samples[i] | pixel_of(0, 0, 0, 255);

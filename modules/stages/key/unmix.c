@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
   Guess guess, next;
   Vec seen, behind; // `behind` as red, green and blue
+  float first_alpha;
   int at;
   bool settled;
 } Spot;
@@ -42,8 +43,9 @@ static Spot first_guess(const Matte *matte, int at) {
   if (kind == KIND_SOLID) spot.guess = (Guess){spot.seen, 1, 1};
   if (kind == KIND_SOLID || kind == KIND_CLEAR) return spot;
   float alpha = clamp_float((float)matte->cover[at] / FULL, 0.01f, 1);
-  if (kind != KIND_VEIL) alpha += P(63, 0.3) * max_float((float)matte->purity[at] / FULL - alpha, 0);
-  spot.guess = (Guess){in_gamut(spot.seen / alpha, spot.behind), alpha, P(40, 0.02) * alpha * alpha * alpha * alpha};
+  if (kind != KIND_VEIL) alpha += (matte->blur == 0 && matte->purity[at] == FULL ? 1 : P(63, 0.3)) * max_float((float)matte->purity[at] / FULL - alpha, 0);
+  spot.first_alpha = alpha;
+  spot.guess = (Guess){in_gamut(spot.seen / alpha, spot.behind), alpha, P(40, 0.016) * alpha * alpha * alpha * alpha};
   return spot;
 }
 
@@ -65,7 +67,7 @@ static Around look_around(const Matte *matte, const Solver *solver, int at) {
     const Guess *other = &solver->spots[solver->index[at + (i / 3 - 1) * matte->planes.width + i % 3 - 1]].guess;
     float trust = nearness[i] * other->trust, square = other->alpha * other->alpha;
     // Luma is sharp and follows thin outlines, so any opaque neighbour tells it; chroma comes from within.
-    Vec weight = trust * (Vec){P(44, 0.7), 1, 1} + square * square * (Vec){nearness[i]};
+    Vec weight = trust * (Vec){P(44, 0.7), 1, 1} + square * square * (Vec){nearness[i] * (P(93, 0.05) + matte->blur)};
     total += weight;
     around.mean += weight * other->figure;
     around.variance += weight * other->figure * other->figure;
@@ -85,14 +87,17 @@ static Guess refine(const Matte *matte, const Solver *solver, const Spot *spot) 
   // Give back the chroma that the guesses say was smeared away. Luma had none smeared, and counts for more.
   Vec seen = spot->seen + blur * (last->alpha * last->figure - around.blurred) * (Vec){0, P(49, 1), P(49, 1)};
   Vec noise = 1 + blur * (Vec){P(50, 8), P(51, 120), P(51, 120)};
-  Vec variance = around.variance * (Vec){P(45, 1), P(46, 1), P(46, 1)} + (Vec){P(47, 60), P(48, 18), P(48, 18)};
+  Vec variance = around.variance * (Vec){P(45, 1), P(46, 1), P(46, 1)} + (Vec){P(47, 60), P(48, 14), P(48, 14)};
   Vec weighted = around.mean / (noise + last->alpha * last->alpha * variance);
   float evidence = vec_dot(weighted, around.mean) + 1e-6f;
   float alpha = vec_dot(weighted, seen) / evidence;
+  Vec misfit = seen - min_float(alpha, 1) * around.mean;
+  float foreign = ramp(sqrtf(vec_dot(misfit, misfit / noise)), P(94, 6), P(94, 6) + P(95, 30));
+  alpha += (spot->first_alpha - alpha) * foreign;
 
   // What lies within its own doubt of clear or solid most likely is so.
-  float doubt = blur * min_float(1 / sqrtf(evidence), P(52, 0.2));
-  alpha = ramp(alpha, P(53, 1) * doubt, 1 - P(54, 0.75) * doubt);
+  float doubt = min_float(1 / sqrtf(evidence), P(52, 0.16));
+  alpha = ramp(alpha, P(53, 1) * blur * doubt, 1 - (P(54, 0.75) * blur + P(96, 0.15) * (1 - blur)) * doubt);
   if (matte->kind[spot->at] == KIND_VEIL) {
     float plain = plain_alpha(matte, spot->at);
     float sway = ramp(fabsf(alpha - around.alpha) + P(55, 0.1) * around.trust, P(56, 0.01), P(56, 0.01) + P(57, 0.05));

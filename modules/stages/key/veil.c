@@ -8,7 +8,7 @@
 // How far a colour lies from every shadow that could fall on the backdrop, in levels.
 static float off_shadow(const Matte *matte, int at) {
   Vec seen = vec_of(matte->seen[at]), behind = vec_of(matte->behind[at]);
-  float light = min_float(vec_dot(seen, behind) / (vec_dot(behind, behind) + 1), 1);
+  float light = min_float(vec_share(seen, behind), 1);
   return vec_largest(seen - light * behind);
 }
 
@@ -20,10 +20,14 @@ static int toll(const Matte *matte, int from, int to) {
   int cover = matte->cover[to];
   if ((float)cover > FULL * P(20, 1.25)) return BUDGET;
   float rise = (float)(cover - matte->cover[from]) / FULL;
-  float price = P(26, 8) * max_float(-rise - P(24, 0.03), 0);
-  if (cover < FAINT) return (int)(BUDGET * price * P(19, 1));
-  float edge = matte_steepness(matte, to) - P(21, 0.08);
-  if (edge > 0) price += P(25, 5) * edge * ramp(off_shadow(matte, to), P(22, 8), P(22, 8) + P(23, 12));
+  float price = P(26, 8) * max_float(-rise - P(24, 0.024), 0);
+  if (cover < FAINT) return matte->cover[from] < FAINT ? 0 : (int)(BUDGET * price);
+  float edge = matte_steepness(matte, to) - P(21, 0.1);
+  if (edge > 0) {
+    float off = off_shadow(matte, to);
+    price += P(25, 6.5) * edge * ramp(off, P(22, 8), P(22, 8) + P(23, 12));
+    if (matte->cover[from] >= FAINT) price += P(98, 0.03) * max_float(off - off_shadow(matte, from) - P(99, 8), 0);
+  }
   if ((float)matte->purity[to] > FULL * (1 - P(4, 0.09))) price += P(6, 15) * max_float(P(5, 0.005) - rise, 0);
   return (int)(BUDGET * price);
 }
@@ -78,7 +82,7 @@ static Patch gather(const Matte *matte, int first, Level *verdict, const Level *
         matte->list[patch.area++] = to;
       } else if (verdict[to] == NARROW && matte->kind[to] != KIND_BEYOND) {
         float steepness = matte_steepness(matte, to);
-        bool soft = (float)matte->cover[to] < (float)FAINT * P(78, 1.7) && steepness < P(74, 0.13);
+        bool soft = (float)matte->cover[to] < (float)FAINT * P(78, 1.7) && steepness < min_float(P(74, 0.15), P(29, 0.4) * (float)matte->cover[at] / FULL) && matte->scratch[0][to] <= P(69, 5);
         patch.border++;
         patch.soft += soft;
         bool hard = !soft && thinnest[at] < FAINT / 2;
@@ -92,45 +96,74 @@ static Patch gather(const Matte *matte, int first, Level *verdict, const Level *
   return patch;
 }
 
-// One weak spot in an outline lets a veil into all the paint behind it, so each patch is judged whole.
-static bool is_seen_through(const Matte *matte, const Patch *patch) {
-  float cover = 0, off = 0, flat = 0, samples = 0;
-  float level = P(79, 0.25) * patch->steepness / (float)max_int(patch->soft, 1);
-  for (int i = 0; i < patch->area; i += 1 + patch->area / 2048) {
-    int at = matte->list[i];
-    cover += (float)matte->cover[at] / FULL;
-    off += off_shadow(matte, at);
-    flat += (float)(matte_steepness(matte, at) < level);
-    samples++;
-  }
-  cover /= samples;
-  float soft = (float)patch->soft, hard = (float)patch->hard, border = (float)patch->border;
-  // Nearly opaque dark paint looks like a deep shadow, and loses more by the mistake.
-  float allowed = P(70, 3) + matte->backdrop->noise + P(71, 25) * min_float(cover, P(75, 2) * (P(76, 0.85) - cover));
-  if (off / samples < allowed && soft + hard - (float)patch->outlined >= P(77, 0.4) * border) return true;
-  return soft >= P(72, 1) * hard && soft >= P(73, 0.15) * border && flat < P(69, 0.4) * samples;
+// A few thousand of a patch's pixels tell as much as all of them.
+static int sampling(const Patch *patch) {
+  return 1 + patch->area / 2048;
 }
 
-// Takes back all that is more than faint, unless it belongs to a patch that is seen through.
-static void judge(const Matte *matte) {
-  Level *restrict thick = matte->scratch[0], *restrict verdict = matte->scratch[1], *restrict kind = matte->kind;
+// Smoke and glow fade out along most of their border, and keep changing within. Paint with a blurred edge
+// fades out too, but from a plateau.
+static bool is_smoke(const Matte *matte, const Patch *patch) {
+  if (patch->soft < patch->hard || (float)patch->soft < P(73, 0.2) * (float)patch->border) return false;
+  float edge = patch->steepness / (float)max_int(patch->soft, 1), level = P(79, 0.25) * edge, flat = 0, samples = 0;
+  for (int i = 0; i < patch->area; i += sampling(patch), samples++)
+    flat += (float)(matte_steepness(matte, matte->list[i]) < level);
+  return flat <= (1 - 0.6f * ramp(edge, 0.04f, 0.09f)) * samples;
+}
+
+// A shadow meets the backdrop with no outline, and has almost no colour of its own. Nearly opaque dark paint
+// looks like a deep shadow and loses more by the mistake, so it gets the benefit of the doubt.
+static bool is_shadow(const Matte *matte, const Patch *patch) {
+  float open = (float)(patch->soft + patch->hard);
+  if (open < P(77, 0.15) * (float)patch->border || (float)patch->outlined > P(97, 0.35) * open) return false;
+  float cover = 0, off = 0, samples = 0;
+  for (int i = 0; i < patch->area; i += sampling(patch), samples++) {
+    cover += (float)matte->cover[matte->list[i]] / FULL;
+    off += off_shadow(matte, matte->list[i]);
+  }
+  cover /= samples;
+  return off / samples < P(70, 2.5) + matte->backdrop->noise + P(71, 15) * min_float(cover, P(75, 2) * (P(76, 0.75) - cover));
+}
+
+// Judges each patch of the pixels that are UNJUDGED.
+static void judge(const Matte *matte, Level *verdict, const Level *thinnest, bool (*test)(const Matte *, const Patch *)) {
+  for (int i = 0, area = matte->planes.area; i < area; i++) {
+    if (verdict[i] != UNJUDGED) continue;
+    Patch patch = gather(matte, i, verdict, thinnest);
+    if (!test(matte, &patch)) continue;
+    for (int j = 0; j < patch.area; j++) verdict[matte->list[j]] = SEEN_THROUGH;
+  }
+}
+
+// A shadow often touches dark or tinted paint, with which it was one patch, and so gets a second hearing alone.
+static void single_out_shadows(const Matte *matte, Level *verdict) {
+  for (int i = 0, count = plane_list(&matte->planes, verdict, matte->list); i < count; i++) {
+    int at = matte->list[i];
+    if (verdict[at] != PAINT) continue;
+    bool shady = (float)matte->cover[at] < FULL * P(91, 0.8) && off_shadow(matte, at) < P(72, 18) + matte->backdrop->noise;
+    verdict[at] = shady ? UNJUDGED : NARROW;
+  }
+}
+
+// One weak spot in an outline lets a veil into all the paint behind it. So whatever is more than faint is
+// taken back, unless it belongs to a patch that as a whole looks like smoke or a shadow.
+static void take_back_paint(const Matte *matte) {
+  Level *restrict verdict = matte->scratch[1], *restrict kind = matte->kind;
   Level *thinnest = matte->scratch[2];
-  const Level *cover = matte->cover;
+  const Level *cover = matte->cover, *cost = matte->scratch[0];
   const Level faint = (Level)FAINT;
   int area = matte->planes.area;
-  for (int i = 0; i < area; i++) thick[i] = (Level)((kind[i] == KIND_VEIL) & (cover[i] >= faint));
-  plane_filter(&matte->planes, FILTER_SHRINK, 1, thick, verdict);
+  for (int i = 0; i < area; i++) verdict[i] = (Level)(((kind[i] == KIND_VEIL) & (cover[i] >= faint)) | (kind[i] == KIND_BEYOND));
+  plane_filter(&matte->planes, FILTER_SHRINK, 1, verdict, verdict);
+  for (int i = 0; i < area; i++) verdict[i] = kind[i] == KIND_BEYOND ? NARROW : verdict[i];
   if (matte->translucent != TRANSLUCENT_NONE && plane_list(&matte->planes, verdict, matte->list) > 0) {
     plane_filter(&matte->planes, FILTER_SHRINK, 4, cover, thinnest);
-    for (int i = 0; i < area; i++) {
-      if (verdict[i] != UNJUDGED) continue;
-      Patch patch = gather(matte, i, verdict, thinnest);
-      if (!is_seen_through(matte, &patch)) continue;
-      for (int j = 0; j < patch.area; j++) verdict[matte->list[j]] = SEEN_THROUGH;
-    }
+    judge(matte, verdict, thinnest, is_smoke);
+    single_out_shadows(matte, verdict);
+    judge(matte, verdict, thinnest, is_shadow);
     plane_filter(&matte->planes, FILTER_GROW, 3, verdict, verdict);
   }
-  for (int i = 0; i < area; i++) kind[i] = thick[i] & (verdict[i] != SEEN_THROUGH) ? KIND_SOLID : kind[i];
+  for (int i = 0; i < area; i++) kind[i] = (kind[i] == KIND_VEIL) & ((cover[i] >= faint) | (cost[i] > (Level)P(19, 0))) & (verdict[i] != SEEN_THROUGH) ? KIND_SOLID : kind[i];
 }
 
 void matte_find_veils(Matte *matte) {
@@ -140,5 +173,5 @@ void matte_find_veils(Matte *matte) {
     return;
   }
   spread(matte);
-  judge(matte);
+  take_back_paint(matte);
 }
