@@ -152,7 +152,7 @@ static void solve(const Matte *matte, const Solver *solver) {
       for (Spot *spot = first; spot < end; spot++)
         if (!spot->settled) spot->next = refine(matte, solver, spot);
       for (Spot *spot = first; spot < end; spot++) {
-        spot->settled = fabsf(spot->next.alpha - spot->guess.alpha) < P(66, 0.015) && round >= P(67, 1);
+        spot->settled = fabsf(spot->next.alpha - spot->guess.alpha) < P(66, 0.015) && round >= 1;
         spot->guess = spot->next;
       }
     }
@@ -200,7 +200,7 @@ bool matte_unmix(Matte *matte, Error *error) {
   }
   solve(matte, &solver);
   for (const Spot *spot = solver.spots; spot < solver.spots + solved; spot++)
-    put(matte, spot->at, rgb_of(spot->guess.figure) + spot->behind, spot->guess.alpha);
+    if (look_around(matte, &solver, spot->at).alpha < P(67, 0.995)) put(matte, spot->at, rgb_of(spot->guess.figure) + spot->behind, spot->guess.alpha);
   free(solver.spots);
   put_the_rest(matte, mixed);
   return true;

@@ -82,7 +82,7 @@ static Patch gather(const Matte *matte, int first, Level *verdict, const Level *
         matte->list[patch.area++] = to;
       } else if (verdict[to] == NARROW && matte->kind[to] != KIND_BEYOND) {
         float steepness = matte_steepness(matte, to);
-        bool soft = (float)matte->cover[to] < (float)FAINT * P(78, 1.7) && steepness < min_float(P(74, 0.15), P(29, 0.4) * (float)matte->cover[at] / FULL) && matte->scratch[0][to] <= P(69, 5);
+        bool soft = thinnest[at] < FAINT && (float)matte->cover[to] < (float)FAINT * P(78, 1.7) && steepness < min_float(P(74, 0.15), P(29, 0.4) * (float)matte->cover[at] / FULL) && matte->scratch[0][to] <= P(69, 5);
         patch.border++;
         patch.soft += soft;
         bool hard = !soft && thinnest[at] < FAINT / 2;
