@@ -45,17 +45,20 @@ KERNEL_BODY Level combined(Filter filter, Level a, Level b, Level c) {
 KERNEL_BODY void pass(const Planes *planes, Filter filter, int step, const Level *from, Level *to) {
   Level *restrict across = planes->spare;
   int width = planes->width, area = planes->area, down = step * width;
-  for (int i = step; i < area - step; i++) across[i] = combined(filter, from[i - step], from[i], from[i + step]);
+  for (int i = step; i < area - step; i++)
+    across[i] = combined(filter, from[i - step], from[i], from[i + step]);
   for (int left = 0, right = width - 1; left < area; left += width, right += width) {
     for (int x = 0; x < step; x++) {
       across[left + x] = combined(filter, from[left], from[left + x], from[left + x + step]);
       across[right - x] = combined(filter, from[right - x - step], from[right - x], from[right]);
     }
   }
-  for (int i = down; i < area - down; i++) to[i] = combined(filter, across[i - down], across[i], across[i + down]);
+  for (int i = down; i < area - down; i++)
+    to[i] = combined(filter, across[i - down], across[i], across[i + down]);
   for (int top = 0, last = area - width; top < down; top += width) {
     int bottom = last - top;
-    for (int x = 0; x < width; x++) to[top + x] = combined(filter, across[x], across[top + x], across[top + down + x]);
+    for (int x = 0; x < width; x++)
+      to[top + x] = combined(filter, across[x], across[top + x], across[top + down + x]);
     for (int x = 0; x < width; x++)
       to[bottom + x] = combined(filter, across[bottom - down + x], across[bottom + x], across[last + x]);
   }

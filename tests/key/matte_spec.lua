@@ -92,7 +92,6 @@ describe("key's matte", function()
     for seed = 1, 5 do
       local keyed = scene.keyed(scene.film(art, GENERATED, { grain = 4, seed = seed }))
       local change = last and scene.compare(keyed, last)
-      if change and os.getenv "SHOW" then print(change.mean, change.worst) end
       assert.is_true(not change or change.mean < 2 and change.worst < 32)
       last = keyed
     end

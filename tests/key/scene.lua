@@ -112,7 +112,6 @@ function scene.check(figure, shade, limit, flaws, options)
   local film = scene.film(figure, shade, flaws)
   local keyed = scene.keyed(film, options)
   local result = scene.compare(keyed, figure, film)
-  if os.getenv "SHOW" then print(("mean %.2f (%s) worst %.0f stray %d changed %d"):format(result.mean, limit, result.worst, result.stray, result.changed), debug.getinfo(2, "l").currentline) end
   assert.is_true(result.mean < limit, ("mean error %.2f is not under %s"):format(result.mean, limit))
   assert.same({ stray = 0, changed = 0 }, { stray = result.stray, changed = result.changed })
   return result, keyed

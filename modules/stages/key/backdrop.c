@@ -19,8 +19,8 @@ typedef struct {
 
 static void measure_patch(const Image *image, int x, int y, Vec *mean, float *spread) {
   int side = clamp_int(min_int(image->width, image->height) / 16, 1, PATCH);
-  Rect rect = {clamp_int(x - side / 2, 0, image->width - side), clamp_int(y - side / 2, 0, image->height - side),
-               side, side};
+  Rect rect = {clamp_int(x - side / 2, 0, image->width - side),
+               clamp_int(y - side / 2, 0, image->height - side), side, side};
   Vec sum = {0}, squares = {0};
   bool opaque = true;
   for (int row = rect.y; row < rect.y + side; row++) {
@@ -258,7 +258,8 @@ KERNEL_BODY void compare_rows_body(const uint8_t *a, const uint8_t *b, uint8_t *
   }
   *largest = most;
 }
-VECTOR_KERNEL(compare_rows, (const uint8_t *a, const uint8_t *b, uint8_t *restrict peaks, int count, int *largest),
+VECTOR_KERNEL(compare_rows,
+              (const uint8_t *a, const uint8_t *b, uint8_t *restrict peaks, int count, int *largest),
               (a, b, peaks, count, largest))
 
 bool backdrop_figure_box(const Backdrop *backdrop, const Image *image, int levels, Rect *box, Error *error) {
@@ -268,9 +269,11 @@ bool backdrop_figure_box(const Backdrop *backdrop, const Image *image, int level
   int band = 1 + image->height / 100; // rows over which the field hardly changes
   int left = image->width, right = 0, top = image->height, bottom = 0;
   for (int y = 0; y < image->height; y++) {
-    if (y % band == 0) backdrop_row(backdrop, 0, min_int(y + band / 2, image->height - 1), image->width, field);
+    if (y % band == 0)
+      backdrop_row(backdrop, 0, min_int(y + band / 2, image->height - 1), image->width, field);
     int largest = 0;
-    compare_rows((const uint8_t *)image_row(image, y), (const uint8_t *)field, peaks, 4 * image->width, &largest);
+    compare_rows((const uint8_t *)image_row(image, y), (const uint8_t *)field, peaks, 4 * image->width,
+                 &largest);
     if (largest <= levels) continue;
     top = min_int(top, y);
     bottom = y + 1;

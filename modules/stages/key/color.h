@@ -6,13 +6,6 @@
 
 #include "core/image.h"
 
-#ifdef TUNE
-extern float tune[100];
-#define P(i, v) tune[i]
-#else
-#define P(i, v) ((float)(v))
-#endif
-
 typedef float Vec __attribute__((vector_size(16)));
 typedef int32_t Whole __attribute__((vector_size(16)));
 

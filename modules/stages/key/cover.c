@@ -52,7 +52,7 @@ static void pad(const Matte *matte, Pixel *pixels) {
 // move in would only magnify noise, so it is given more.
 KERNEL_BODY float least_opacity(float seen, float behind, float slack) {
   float room = seen > behind ? 255 - behind : behind;
-  return (fabsf(seen - behind) - slack) / max_float(room, P(1, 144));
+  return (fabsf(seen - behind) - slack) / max_float(room, 144);
 }
 
 // Each of the two other channels gives an opacity by its difference from the odd one. Their mean is right
@@ -62,7 +62,7 @@ KERNEL_BODY void measure_body(const Matte *matte, Level *restrict cover, Level *
   const Pixel *seen = matte->seen, *behind = matte->behind;
   const Hue hue = hue_of(matte->backdrop->shade);
   const int area = matte->planes.area;
-  const float sign = (float)hue.sign, slack = P(2, 0.7) + P(3, 1) * matte->backdrop->noise;
+  const float sign = (float)hue.sign, slack = 0.7f + matte->backdrop->noise;
   for (int i = 0; i < area; i++) {
     float odd = (float)pixel_channel(seen[i], hue.odd), back_odd = (float)pixel_channel(behind[i], hue.odd);
     float a = (float)pixel_channel(seen[i], hue.first), back_a = (float)pixel_channel(behind[i], hue.first);
@@ -74,10 +74,11 @@ KERNEL_BODY void measure_body(const Matte *matte, Level *restrict cover, Level *
     float opacity = max_float((by_a + by_b) / 2, least > 0 ? least : -1);
     cover[i] = (Level)(min_float(opacity, 2) * FULL);
     purity[i] = (Level)(clamp_float(max_float(by_a, by_b), 0, 1) * FULL);
-    distance[i] = (Level)(4 * max_float(fabsf(odd - back_odd), max_float(fabsf(a - back_a), fabsf(b - back_b))));
+    distance[i] = (Level)max_float(fabsf(odd - back_odd), max_float(fabsf(a - back_a), fabsf(b - back_b)));
   }
 }
-VECTOR_KERNEL(measure, (const Matte *matte, Level *restrict cover, Level *restrict purity, Level *restrict distance),
+VECTOR_KERNEL(measure,
+              (const Matte *matte, Level *restrict cover, Level *restrict purity, Level *restrict distance),
               (matte, cover, purity, distance))
 
 // Sums of squares over the figure's outline, in luma and chroma.
@@ -121,9 +122,10 @@ static float measure_blur(const Matte *matte) {
   if (in_blocks(outline.places[0], outline.places[1])) return 1;
   float detail = outline.detail[1] + outline.detail[2], step = outline.step[1] + outline.step[2] + 1;
   float chroma = sqrtf(detail / step);
-  // A trace of chroma keeps luma's rounding from passing for detail, where the figure is as light as the backdrop.
+  // A trace of chroma keeps luma's rounding from passing for detail, where the figure is as light as the
+  // backdrop.
   float luma = sqrtf((outline.detail[0] + detail / 200 + 1) / (outline.step[0] + step / 200 + 1));
-  return min_float(ramp(chroma, 4.3f, 3.6f), ramp(chroma / luma, 0.7f, 0.55f));
+  return min_float(ramp(chroma, 3.9f, 3.1f), ramp(chroma / luma, 0.7f, 0.55f));
 }
 
 bool matte_measure(Matte *matte, const Image *image, Error *error) {

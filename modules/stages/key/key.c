@@ -121,16 +121,12 @@ static bool remove_backdrop(Step *step, Image *image, const Backdrop *backdrop, 
                  .tolerance = (float)settings->tolerance,
                  .translucent = (Translucent)settings->translucent};
   Rect box;
-  if (!backdrop_figure_box(backdrop, image, (int)(P(0, 7) + 4 * backdrop->noise), &box, error)) return false;
+  if (!backdrop_figure_box(backdrop, image, (int)(7 + 4 * backdrop->noise), &box, error)) return false;
   if (rect_empty(box)) return write_frame(step, &matte, image, error);
   const int fringe = 12; // faint smoke reaches beyond what plainly differs from the backdrop
   matte.window = rect_intersection(rect_grown(box, fringe), image_rect(image));
   if (!matte_measure(&matte, image, error)) return false;
   matte_sort(&matte);
-#ifdef TUNE
-  extern void dump(const Matte *);
-  dump(&matte);
-#endif
   bool done = matte_unmix(&matte, error) && write_frame(step, &matte, image, error);
   planes_free(&matte.planes);
   return done;
@@ -163,7 +159,8 @@ const Stage stage_key = {
              .help = "which parts with the backdrop's tint are seen through: \"auto\" takes smoke, glow and "
                      "shadows, \"all\" glass and ghosts too, and \"none\" keeps them all as paint"},
             {"tolerance", OPTION_NUMBER, offsetof(Settings, tolerance), "0", 0, 0.8,
-             .help = "clears shadows and stains on the backdrop up to this opacity, on top of its measured noise"},
+             .help = "clears shadows and stains on the backdrop up to this opacity, on top of its measured "
+                     "noise"},
             {0}},
     .settings_size = sizeof(Settings),
     .state_size = sizeof(State),

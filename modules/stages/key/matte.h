@@ -1,5 +1,6 @@
 // The matte of one frame, worked out in a window round its figure. cover.c measures each pixel's colour,
-// regions.c and veil.c sort the pixels into kinds by shape, and unmix.c solves the mixed ones.
+// regions.c sorts the pixels into kinds by shape, and unmix.c takes the backdrop out of the mixed ones.
+// The thresholds throughout were chosen by the error on films of varied art whose right key is known.
 #ifndef KEY_MATTE_H
 #define KEY_MATTE_H
 
@@ -13,6 +14,8 @@ enum {
   FULL = 1024,   // opaque, in the planes
   MATTE_PAD = 3, // pixels round the window that repeat its edge, so that each one in it has neighbours
 };
+
+#define PERCENT(share) ((Level)(FULL * (share) / 100))
 
 typedef enum {
   KIND_CLEAR,  // bare backdrop
@@ -35,25 +38,31 @@ typedef struct {
   Pixel *seen, *behind; // the picture, and the backdrop's field
   Level *cover;         // the likeliest opacity if the figure has no tint; over FULL for the opposite hue
   Level *purity;        // FULL less the share of the backdrop's tint that the pixel shows
-  Level *distance;      // from the backdrop in the channel that differs most, in quarter levels
+  Level *distance;      // from the backdrop in the channel that differs most, in levels
   Level *kind;
-  Level *scratch[5];
-  int *list;  // room for an index a pixel
-  float blur; // 1 if chroma is at half size, as in video and JPEG; 0 if it is as sharp as luma
+  Level *scratch[5]; // two that follow each other may serve as a plane of int
+  int *list;         // room for an index a pixel
+  float blur;        // 1 if chroma is at half size, as in video and JPEG; 0 if it is as sharp as luma
 } Matte;
 
 // Allocates the planes, and fills all but `kind`.
 bool matte_measure(Matte *matte, const Image *image, Error *error);
 
-// Fills `kind`.
-void matte_sort(Matte *matte);
+// Fills `kind`, by way of the three steps below. Each of those may overwrite the first three scratch planes.
+void matte_sort(const Matte *matte);
 
-// Spreads KIND_VEIL from the clear pixels over the solid ones that can be seen through. It uses only the
-// first three scratch planes.
-void matte_find_veils(Matte *matte);
+// Starts `kind` as clear, solid and padding, and marks in `bare` all that looks like bare backdrop.
+// `smooth` is the blurred cover, and is left as it is.
+void matte_find_clear(const Matte *matte, const Level *smooth, Level *bare);
+
+// Spreads KIND_VEIL from the pixels that are clear or veil over the solid ones that can be seen through.
+void matte_find_veils(const Matte *matte);
+
+// Clears the small, faint veils that a codec leaves where the figure has been.
+void matte_clear_blots(const Matte *matte);
 
 // Turns `seen` into the keyed picture.
-bool matte_unmix(Matte *matte, Error *error);
+bool matte_unmix(const Matte *matte, Error *error);
 
 // The index of the first pixel of a row of the window.
 static inline int matte_row(const Matte *matte, int y) {
@@ -63,16 +72,6 @@ static inline int matte_row(const Matte *matte, int y) {
 // A pixel's luma and chroma, less the backdrop's.
 static inline Vec matte_difference(const Matte *matte, int at) {
   return yuv_of(vec_of(matte->seen[at]) - vec_of(matte->behind[at]));
-}
-
-// How quickly the picture changes at a pixel, in FULLs a pixel.
-static inline float matte_steepness(const Matte *matte, int at) {
-  int width = matte->planes.width;
-  const Level *cover = matte->cover + at;
-  const Pixel *seen = matte->seen + at;
-  int across = max_int(abs(cover[1] - cover[-1]), FULL / 256 * pixel_distance(seen[1], seen[-1]));
-  int down = max_int(abs(cover[width] - cover[-width]), FULL / 256 * pixel_distance(seen[width], seen[-width]));
-  return (float)(2 * max_int(across, down) + min_int(across, down)) / (4 * FULL);
 }
 
 #endif

@@ -2,52 +2,75 @@
 // smoke and glow fade into the backdrop and a shadow only darkens it, while paint lies behind an edge.
 #include "stages/key/matte.h"
 
-// Below this cover a pixel that touches the backdrop is never paint.
-#define FAINT ((int)(FULL * P(27, 0.2)))
+enum {
+  FAINT = PERCENT(20), // below this cover, a pixel that touches the backdrop is never paint
+  BUDGET = 16,         // what a veil may spend on its way in from the backdrop
+};
+
+// What is known of each pixel, in the matte's scratch planes.
+typedef struct {
+  const Matte *matte;
+  Level *cost;     // of the cheapest way to it
+  Level *verdict;  // on its patch
+  Level *thinnest; // the least cover within four pixels
+} Veils;
+
+enum { NARROW, UNJUDGED, PAINT, SEEN_THROUGH };
+
+// How quickly the picture changes at a pixel, as a share of the whole range for each pixel.
+static float steepness(const Matte *matte, int at) {
+  int width = matte->planes.width;
+  const Level *cover = matte->cover + at;
+  const Pixel *seen = matte->seen + at;
+  int across = max_int(abs(cover[1] - cover[-1]), FULL / 256 * pixel_distance(seen[1], seen[-1]));
+  int down =
+      max_int(abs(cover[width] - cover[-width]), FULL / 256 * pixel_distance(seen[width], seen[-width]));
+  return (float)(2 * max_int(across, down) + min_int(across, down)) / (4 * FULL);
+}
 
 // How far a colour lies from every shadow that could fall on the backdrop, in levels.
 static float off_shadow(const Matte *matte, int at) {
   Vec seen = vec_of(matte->seen[at]), behind = vec_of(matte->behind[at]);
-  float light = min_float(vec_share(seen, behind), 1);
-  return vec_largest(seen - light * behind);
+  return vec_largest(seen - min_float(vec_share(seen, behind), 1) * behind);
 }
 
-enum { BUDGET = 16 };
+// The share of the budget that it takes to cross an edge: none into a shadow, and more out of one.
+static float edge_price(const Matte *matte, int from, int to) {
+  float edge = steepness(matte, to) - 0.1f;
+  if (edge <= 0) return 0;
+  float off = off_shadow(matte, to), price = 6.5f * edge * ramp(off, 8, 20);
+  if (matte->cover[from] >= FAINT) price += 0.03f * max_float(off - off_shadow(matte, from) - 8, 0);
+  return price;
+}
 
-// What a veil pays, out of BUDGET, to spread to the next pixel. Thickening gently is free. It pays for an
-// edge that is no shadow's, for thinning out again behind an outline, and for colour with no tint left.
+// Thickening gently is free. A veil pays for an edge, for thinning out again as it does behind an outline,
+// and for going on level where no tint is left.
 static int toll(const Matte *matte, int from, int to) {
   int cover = matte->cover[to];
-  if ((float)cover > FULL * P(20, 1.25)) return BUDGET;
-  float rise = (float)(cover - matte->cover[from]) / FULL;
-  float price = P(26, 8) * max_float(-rise - P(24, 0.024), 0);
-  if (cover < FAINT) return matte->cover[from] < FAINT ? 0 : (int)(BUDGET * price);
-  float edge = matte_steepness(matte, to) - P(21, 0.1);
-  if (edge > 0) {
-    float off = off_shadow(matte, to);
-    price += P(25, 6.5) * edge * ramp(off, P(22, 8), P(22, 8) + P(23, 12));
-    if (matte->cover[from] >= FAINT) price += P(98, 0.03) * max_float(off - off_shadow(matte, from) - P(99, 8), 0);
-  }
-  if ((float)matte->purity[to] > FULL * (1 - P(4, 0.09))) price += P(6, 15) * max_float(P(5, 0.005) - rise, 0);
+  if (cover > PERCENT(125)) return BUDGET;
+  if (cover < FAINT && matte->cover[from] < FAINT) return 0;
+  float rise = (float)(cover - matte->cover[from]) / FULL, price = 8 * max_float(-rise - 0.024f, 0);
+  if (cover >= FAINT) price += edge_price(matte, from, to);
+  if (cover >= FAINT && matte->purity[to] > PERCENT(91)) price += 15 * max_float(0.005f - rise, 0);
   return (int)(BUDGET * price);
 }
 
 // Finds the cheapest way to each pixel, and makes a veil of those within the budget. A pixel is in the
 // queue at most once, so the list can hold it as a ring.
-static void spread(const Matte *matte) {
-  Level *restrict cost = matte->scratch[0], *restrict queued = matte->scratch[1], *restrict kind = matte->kind;
+static void spread(const Veils *veils) {
+  const Matte *matte = veils->matte;
+  Level *restrict cost = veils->cost, *restrict queued = veils->verdict, *restrict kind = matte->kind;
   int area = matte->planes.area, *queue = matte->list;
-  for (int i = 0; i < area; i++) cost[i] = kind[i] == KIND_SOLID ? BUDGET : 0;
+  for (int i = 0; i < area; i++) cost[i] = (Level)(kind[i] == KIND_SOLID ? BUDGET : 0);
   plane_filter(&matte->planes, FILTER_GROW, 1, cost, queued);
   for (int i = 0; i < area; i++) queued[i] = (Level)((queued[i] > 0) & (kind[i] <= KIND_VEIL));
-  int head = 0, tail = plane_list(&matte->planes, queued, queue);
-  for (; head != tail; head = head + 1 < area ? head + 1 : 0) {
+  int tail = plane_list(&matte->planes, queued, queue);
+  for (int head = 0; head != tail; head = head + 1 < area ? head + 1 : 0) {
     int from = queue[head];
     queued[from] = false;
     for (int side = 0; side < 4; side++) {
       int to = from + matte->steps[side];
-      if (cost[to] <= cost[from]) continue;
-      int total = cost[from] + toll(matte, from, to);
+      int total = cost[to] > cost[from] ? cost[from] + toll(matte, from, to) : BUDGET;
       if (total >= cost[to]) continue;
       cost[to] = (Level)total;
       kind[to] = KIND_VEIL;
@@ -63,34 +86,40 @@ static void spread(const Matte *matte) {
 typedef struct {
   int area, border;
   int soft, hard;  // of the border: where it fades out, and where it ends abruptly by the backdrop
-  int outlined;    // of the hard border: where it darkens before it ends
+  int outlined;    // of the hard border: where it grows denser before it ends
   float steepness; // summed over the soft border
 } Patch;
 
-enum { NARROW, UNJUDGED, PAINT, SEEN_THROUGH };
+static void add_border(const Veils *veils, Patch *patch, int inside, int step) {
+  const Matte *matte = veils->matte;
+  int outside = inside + step;
+  float slope = steepness(matte, outside);
+  bool fades = veils->thinnest[inside] < FAINT && matte->cover[outside] < PERCENT(34);
+  bool gently = slope < min_float(0.15f, 0.4f * (float)matte->cover[inside] / FULL);
+  patch->border++;
+  if (fades && gently && veils->cost[outside] <= BUDGET / 3) {
+    patch->soft++;
+    patch->steepness += slope;
+  } else if (veils->thinnest[inside] < FAINT / 2) {
+    patch->hard++;
+    patch->outlined +=
+        max_int(matte->distance[outside], matte->distance[outside + step]) > matte->distance[inside] + 12;
+  }
+}
 
-static Patch gather(const Matte *matte, int first, Level *verdict, const Level *thinnest) {
+static Patch gather(const Veils *veils, int first) {
+  const Matte *matte = veils->matte;
   Patch patch = {0};
-  verdict[first] = PAINT;
+  veils->verdict[first] = PAINT;
   matte->list[patch.area++] = first;
   for (int next = 0; next < patch.area; next++) {
-    int at = matte->list[next];
-    for (int side = 0; side < 4; side++) {
+    for (int side = 0, at = matte->list[next]; side < 4; side++) {
       int to = at + matte->steps[side];
-      if (verdict[to] == UNJUDGED) {
-        verdict[to] = PAINT;
-        matte->list[patch.area++] = to;
-      } else if (verdict[to] == NARROW && matte->kind[to] != KIND_BEYOND) {
-        float steepness = matte_steepness(matte, to);
-        bool soft = thinnest[at] < FAINT && (float)matte->cover[to] < (float)FAINT * P(78, 1.7) && steepness < min_float(P(74, 0.15), P(29, 0.4) * (float)matte->cover[at] / FULL) && matte->scratch[0][to] <= P(69, 5);
-        patch.border++;
-        patch.soft += soft;
-        bool hard = !soft && thinnest[at] < FAINT / 2;
-        int beyond = max_int(matte->distance[to], matte->distance[to + matte->steps[side]]);
-        patch.hard += hard;
-        patch.outlined += hard && (float)(beyond - matte->distance[at]) > 4 * P(68, 12);
-        patch.steepness += soft ? steepness : 0;
-      }
+      if (veils->verdict[to] == NARROW && matte->kind[to] != KIND_BEYOND)
+        add_border(veils, &patch, at, to - at);
+      if (veils->verdict[to] != UNJUDGED) continue;
+      veils->verdict[to] = PAINT;
+      matte->list[patch.area++] = to;
     }
   }
   return patch;
@@ -101,77 +130,95 @@ static int sampling(const Patch *patch) {
   return 1 + patch->area / 2048;
 }
 
-// Smoke and glow fade out along most of their border, and keep changing within. Paint with a blurred edge
-// fades out too, but from a plateau.
+// Smoke and glow fade out along most of their border. Paint with a blurred edge does too, but more quickly,
+// and from a plateau.
 static bool is_smoke(const Matte *matte, const Patch *patch) {
-  if (patch->soft < patch->hard || (float)patch->soft < P(73, 0.2) * (float)patch->border) return false;
-  float edge = patch->steepness / (float)max_int(patch->soft, 1), level = P(79, 0.25) * edge, flat = 0, samples = 0;
+  if (patch->soft < patch->hard || 5 * patch->soft < patch->border) return false;
+  float edge = patch->steepness / (float)max_int(patch->soft, 1);
+  int flat = 0, samples = 0;
   for (int i = 0; i < patch->area; i += sampling(patch), samples++)
-    flat += (float)(matte_steepness(matte, matte->list[i]) < level);
-  return flat <= (1 - 0.6f * ramp(edge, 0.04f, 0.09f)) * samples;
+    flat += steepness(matte, matte->list[i]) < edge / 4;
+  return (float)flat <= (1 - 0.6f * ramp(edge, 0.04f, 0.09f)) * (float)samples;
 }
 
 // A shadow meets the backdrop with no outline, and has almost no colour of its own. Nearly opaque dark paint
 // looks like a deep shadow and loses more by the mistake, so it gets the benefit of the doubt.
 static bool is_shadow(const Matte *matte, const Patch *patch) {
-  float open = (float)(patch->soft + patch->hard);
-  if (open < P(77, 0.15) * (float)patch->border || (float)patch->outlined > P(97, 0.35) * open) return false;
-  float cover = 0, off = 0, samples = 0;
+  int open = patch->soft + patch->hard, samples = 0;
+  if (7 * open < patch->border || 3 * patch->outlined > open) return false;
+  float cover = 0, off = 0;
   for (int i = 0; i < patch->area; i += sampling(patch), samples++) {
     cover += (float)matte->cover[matte->list[i]] / FULL;
     off += off_shadow(matte, matte->list[i]);
   }
-  cover /= samples;
-  return off / samples < P(70, 2.5) + matte->backdrop->noise + P(71, 15) * min_float(cover, P(75, 2) * (P(76, 0.75) - cover));
+  cover /= (float)samples;
+  return off / (float)samples < 2.5f + matte->backdrop->noise + 15 * min_float(cover, 2 * (0.75f - cover));
 }
 
-// Judges each patch of the pixels that are UNJUDGED.
-static void judge(const Matte *matte, Level *verdict, const Level *thinnest, bool (*test)(const Matte *, const Patch *)) {
+static void judge(const Veils *veils, bool (*is_seen_through)(const Matte *, const Patch *)) {
+  const Matte *matte = veils->matte;
   for (int i = 0, area = matte->planes.area; i < area; i++) {
-    if (verdict[i] != UNJUDGED) continue;
-    Patch patch = gather(matte, i, verdict, thinnest);
-    if (!test(matte, &patch)) continue;
-    for (int j = 0; j < patch.area; j++) verdict[matte->list[j]] = SEEN_THROUGH;
+    if (veils->verdict[i] != UNJUDGED) continue;
+    Patch patch = gather(veils, i);
+    if (!is_seen_through(matte, &patch)) continue;
+    for (int j = 0; j < patch.area; j++) veils->verdict[matte->list[j]] = SEEN_THROUGH;
   }
 }
 
-// A shadow often touches dark or tinted paint, with which it was one patch, and so gets a second hearing alone.
-static void single_out_shadows(const Matte *matte, Level *verdict) {
-  for (int i = 0, count = plane_list(&matte->planes, verdict, matte->list); i < count; i++) {
+// A shadow often makes one patch with the dark or tinted paint that it touches, so it is judged again alone.
+static void single_out_shadows(const Veils *veils) {
+  const Matte *matte = veils->matte;
+  for (int i = 0, count = plane_list(&matte->planes, veils->verdict, matte->list); i < count; i++) {
     int at = matte->list[i];
-    if (verdict[at] != PAINT) continue;
-    bool shady = (float)matte->cover[at] < FULL * P(91, 0.8) && off_shadow(matte, at) < P(72, 18) + matte->backdrop->noise;
-    verdict[at] = shady ? UNJUDGED : NARROW;
+    if (veils->verdict[at] != PAINT) continue;
+    bool shady = matte->cover[at] < PERCENT(80) && off_shadow(matte, at) < 18 + matte->backdrop->noise;
+    veils->verdict[at] = (Level)(shady ? UNJUDGED : NARROW);
   }
 }
 
-// One weak spot in an outline lets a veil into all the paint behind it. So whatever is more than faint is
-// taken back, unless it belongs to a patch that as a whole looks like smoke or a shadow.
-static void take_back_paint(const Matte *matte) {
-  Level *restrict verdict = matte->scratch[1], *restrict kind = matte->kind;
-  Level *thinnest = matte->scratch[2];
-  const Level *cover = matte->cover, *cost = matte->scratch[0];
-  const Level faint = (Level)FAINT;
+// Marks the patches as UNJUDGED, and says whether there is one. The frame's edge does not narrow them.
+static bool find_patches(const Veils *veils) {
+  const Matte *matte = veils->matte;
+  const Level *kind = matte->kind, *cover = matte->cover;
+  Level *restrict verdict = veils->verdict, any = 0;
   int area = matte->planes.area;
-  for (int i = 0; i < area; i++) verdict[i] = (Level)(((kind[i] == KIND_VEIL) & (cover[i] >= faint)) | (kind[i] == KIND_BEYOND));
+  for (int i = 0; i < area; i++)
+    verdict[i] = (Level)(((kind[i] == KIND_VEIL) & (cover[i] >= FAINT)) | (kind[i] == KIND_BEYOND));
   plane_filter(&matte->planes, FILTER_SHRINK, 1, verdict, verdict);
-  for (int i = 0; i < area; i++) verdict[i] = kind[i] == KIND_BEYOND ? NARROW : verdict[i];
-  if (matte->translucent != TRANSLUCENT_NONE && plane_list(&matte->planes, verdict, matte->list) > 0) {
-    plane_filter(&matte->planes, FILTER_SHRINK, 4, cover, thinnest);
-    judge(matte, verdict, thinnest, is_smoke);
-    single_out_shadows(matte, verdict);
-    judge(matte, verdict, thinnest, is_shadow);
-    plane_filter(&matte->planes, FILTER_GROW, 3, verdict, verdict);
+  for (int i = 0; i < area; i++) {
+    verdict[i] = (Level)(verdict[i] & (kind[i] != KIND_BEYOND));
+    any = (Level)(any | verdict[i]);
   }
-  for (int i = 0; i < area; i++) kind[i] = (kind[i] == KIND_VEIL) & ((cover[i] >= faint) | (cost[i] > (Level)P(19, 0))) & (verdict[i] != SEEN_THROUGH) ? KIND_SOLID : kind[i];
+  return any;
 }
 
-void matte_find_veils(Matte *matte) {
+// One weak spot in an outline lets a veil into all the paint behind it. So what is more than faint, or lies
+// behind such, is taken back unless its patch as a whole looks like smoke or a shadow.
+static void take_back_paint(const Veils *veils) {
+  const Matte *matte = veils->matte;
+  if (find_patches(veils) && matte->translucent != TRANSLUCENT_NONE) {
+    plane_filter(&matte->planes, FILTER_SHRINK, 4, matte->cover, veils->thinnest);
+    judge(veils, is_smoke);
+    single_out_shadows(veils);
+    judge(veils, is_shadow);
+    plane_filter(&matte->planes, FILTER_GROW, 3, veils->verdict, veils->verdict);
+  }
+  const Level *cover = matte->cover, *cost = veils->cost, *verdict = veils->verdict;
+  Level *restrict kind = matte->kind;
+  for (int i = 0, area = matte->planes.area; i < area; i++) {
+    Level paint = (Level)((kind[i] == KIND_VEIL) & ((cover[i] >= FAINT) | (cost[i] > 0)) &
+                          (verdict[i] != SEEN_THROUGH));
+    kind[i] = (Level)(paint ? KIND_SOLID : kind[i]);
+  }
+}
+
+void matte_find_veils(const Matte *matte) {
   if (matte->translucent == TRANSLUCENT_ALL) {
     for (int i = 0; i < matte->planes.area; i++)
-      if (matte->kind[i] == KIND_SOLID && matte->purity[i] < FULL - FULL / 16) matte->kind[i] = KIND_VEIL;
+      if (matte->kind[i] == KIND_SOLID && matte->purity[i] < PERCENT(94)) matte->kind[i] = KIND_VEIL;
     return;
   }
-  spread(matte);
-  take_back_paint(matte);
+  Veils veils = {matte, matte->scratch[0], matte->scratch[1], matte->scratch[2]};
+  spread(&veils);
+  take_back_paint(&veils);
 }
