@@ -103,6 +103,28 @@ function outliner(quads) {
 }
 
 /**
+ * Cuts off the corner with the shortest cut, again and again. That avoids slivers, which rounding can fold over.
+ * @param {number[][]} outline convex and clockwise
+ * @returns {number[]} three of its indices for each triangle
+ */
+function triangulate(outline) {
+  const triangles = [];
+  for (let left = [...outline.keys()]; left.length > 2;) {
+    const corners = left.flatMap((vertex, at) => {
+      const triangle = [left[(at + left.length - 1) % left.length], vertex, left[(at + 1) % left.length]];
+      const [[ax, ay], [bx, by], [cx, cy]] = triangle.map((index) => outline[index]);
+      return (bx - ax) * (cy - ay) > (by - ay) * (cx - ax) ? [{ triangle, cut: Math.hypot(cx - ax, cy - ay) }] : [];
+    });
+    // A cut that leaves no corner beyond it would run through the vertices that are left.
+    const safe = corners.filter(({ triangle }) => corners.some((other) => !triangle.includes(other.triangle[1])));
+    const [{ triangle }] = (safe.length ? safe : corners).sort((a, b) => a.cut - b.cut);
+    triangles.push(...triangle);
+    left = left.filter((vertex) => vertex !== triangle[1]);
+  }
+  return triangles;
+}
+
+/**
  * @param {Draw} draw
  * @param {Page} page
  * @param {number[]} point in the cell
@@ -127,14 +149,11 @@ function buildMeshes(frame, pages) {
     frame.draws.forEach((draw, index) => {
       for (const quad of draw.page === page ? quads[index] : []) {
         const outline = outlineOf(quad);
-        const middle = [(quad[0] + quad[2]) / 2, (quad[1] + quad[3]) / 2];
-        const fan = outline.length > 4 ? [middle, ...outline, outline[0]] : outline;
-        const first = positions.length / 2;
-        for (const point of fan) {
+        for (const vertex of triangulate(outline)) indices.push(positions.length / 2 + vertex);
+        for (const point of outline) {
           positions.push(point[0] - frame.pivot.x, point[1] - frame.pivot.y);
           uvs.push(...uvOf(draw, pages[page], point));
         }
-        for (let next = first + 2; next < first + fan.length; next++) indices.push(first, next - 1, next);
       }
     });
     return {

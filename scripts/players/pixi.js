@@ -95,14 +95,25 @@ export class AtlasSprite extends Container {
     this.onComplete?.();
   }
 
+  /**
+   * The textures are shared, and stay.
+   * @param {Parameters<Container["destroy"]>[0]} [options]
+   */
+  destroy(options) {
+    this.clip = null;
+    for (const mesh of this.#meshes.splice(0)) mesh.destroy();
+    super.destroy(options);
+  }
+
   /** @param {Frame} frame */
   #setFrame(frame) {
     const parts = this.atlas.meshes(frame);
     this.#frame = frame;
+    // Hiding a mesh makes PixiJS batch it anew. It would otherwise keep the old indices if there are as many.
+    for (const mesh of this.#meshes) mesh.visible = false;
     parts.forEach((part, index) => {
       const look = { geometry: geometryOf(part), texture: texturesOf(this.atlas)[part.page] };
-      Object.assign((this.#meshes[index] ??= this.addChildAt(new Mesh(look), 0)), look);
+      Object.assign((this.#meshes[index] ??= this.addChildAt(new Mesh(look), 0)), look, { visible: true });
     });
-    this.#meshes.forEach((mesh, index) => (mesh.visible = index < parts.length));
   }
 }

@@ -4,7 +4,8 @@ local escape = require "atlasrun.export.shared.escape"
 local json = require "atlasrun.json"
 local sheets = require "atlasrun.export.shared.sheet"
 
-local RESERVED = { frame = { __BASE = true, hasOwnProperty = true }, clip = { hasOwnProperty = true } }
+local RESERVED =
+  { frame = { __BASE = true, hasOwnProperty = true }, clip = { __proto__ = true, hasOwnProperty = true } }
 
 -- Phaser takes a duration of 0 for "not set". And a sprite made from a frame of size 0 stays hidden through
 -- every animation, so an empty frame with no clear pixel to point at gets a size too small to see.

@@ -1,0 +1,169 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { assertStrip, build, GROUND, moments, WILD_PIPELINE } from "../engines/fixture.mjs";
+import { useSite } from "./harness.mjs";
+
+const site = useSite();
+const formats = ["mesh"];
+const scattered = build(site.out, { formats, name: WILD_PIPELINE, dice: { cell: 11 }, scatter: true });
+const searched = { formats, dice: { draws: 6 }, pack: { rotate: true, max_size: 96 } };
+const packed = build(site.out, searched);
+const special = build(site.out, { ...searched, format: "webp", special: true });
+
+const SIDE = 240;
+const POSES = [
+  { scale: 0.61, rotation: 0 },
+  { scale: 1, rotation: 0 },
+  { scale: 1.37, rotation: 0 },
+  { scale: 3.3, rotation: 0 },
+  { scale: 2.9, rotation: 0.4 },
+  { scale: 1.1, rotation: 2.3 },
+];
+
+/** Opens a page in which `render(size, [{ name, x, y, scale, rotation }])` draws frames and returns the canvas. */
+async function open(t, { scene }, renderer) {
+  const page = await site.open(t);
+  await page.evaluate(
+    async ([scene, renderer]) => {
+      const { helpers } = window;
+      const module = await import(`${scene.url}.mesh${renderer === "pixi" ? ".pixi" : ""}.js`);
+      const atlas = await module.load(`${scene.url}.json`);
+      Object.assign(window, { module, atlas });
+      if (renderer === "pixi") {
+        const { app } = await helpers.pixiApplication(scene);
+        const sprites = [];
+        window.render = ({ width, height }, places) => {
+          app.renderer.resize(width, height);
+          places.forEach(({ name, x, y, scale = 1, rotation = 0 }, at) => {
+            sprites[at] ??= app.stage.addChild(new module.AtlasSprite(atlas));
+            Object.assign(sprites[at], { x, y, scale, rotation }).show(name);
+          });
+          app.render();
+          return app.canvas;
+        };
+      } else {
+        const gl = helpers.canvasOf(scene).getContext(renderer, { antialias: false });
+        const player = new module.WebGLPlayer(gl, atlas);
+        Object.assign(window, { gl, player });
+        window.render = ({ width, height }, places) => {
+          if (gl.canvas.width !== width) Object.assign(gl.canvas, { width, height });
+          gl.viewport(0, 0, width, height);
+          helpers.clearToGround(gl, scene.ground);
+          for (const place of places) player.draw(place.name, place.x, place.y, place);
+          return gl.canvas;
+        };
+      }
+    },
+    [scene, renderer],
+  );
+  return page;
+}
+
+/** What bilinear filtering makes of the whole source frame at a point of its cell, on the ground. */
+function filtered({ width, height, pixels }, x, y) {
+  const sum = [0, 0, 0, 0];
+  for (const row of [Math.floor(y - 0.5), Math.floor(y + 0.5)]) {
+    for (const column of [Math.floor(x - 0.5), Math.floor(x + 0.5)]) {
+      if (column < 0 || row < 0 || column >= width || row >= height) continue;
+      const at = 4 * (row * width + column);
+      const cover = ((1 - Math.abs(column + 0.5 - x)) * (1 - Math.abs(row + 0.5 - y)) * pixels[at + 3]) / 255;
+      for (let channel = 0; channel < 4; channel++) sum[channel] += cover * (channel < 3 ? pixels[at + channel] : 1);
+    }
+  }
+  return GROUND.map((ground, channel) => sum[channel] + ground * (1 - sum[3]));
+}
+
+/** How far a drawn frame is from that, at its worst pixel inside the cell. */
+function worstError(bytes, frame, { x, y, scale, rotation }) {
+  const [cos, sin] = [Math.cos(rotation) / scale, Math.sin(rotation) / scale];
+  let worst = 0;
+  for (let at = 0; at < SIDE * SIDE; at++) {
+    const [right, down] = [(at % SIDE) + 0.5 - x, Math.floor(at / SIDE) + 0.5 - y];
+    const [u, v] = [frame.pivot[0] + right * cos + down * sin, frame.pivot[1] - right * sin + down * cos];
+    if (u < 0.1 || v < 0.1 || u > frame.width - 0.1 || v > frame.height - 0.1) continue;
+    filtered(frame, u, v).forEach(
+      (value, channel) => (worst = Math.max(worst, Math.abs(value - bytes[4 * at + channel]))),
+    );
+  }
+  return worst;
+}
+
+async function worstSeam(t, built, renderer) {
+  const page = await open(t, built, renderer);
+  let worst = 0;
+  for (const frame of built.frames.slice(1, 14)) {
+    for (const pose of POSES) {
+      const place = { name: frame.name, x: 110.3, y: 140.6, ...pose };
+      const strip = await page.evaluate(
+        ([side, place]) => window.helpers.stripOf(window.render({ width: side, height: side }, [place])),
+        [SIDE, place],
+      );
+      worst = Math.max(worst, worstError(Buffer.from(strip, "base64"), frame, place));
+    }
+  }
+  t.diagnostic(`the worst channel is ${worst.toFixed(1)} off`);
+  return worst;
+}
+
+for (const renderer of ["webgl", "webgl2", "pixi"]) {
+  test(`${renderer}: draws all eight turns, and WebP, JPEG and data pages`, async (t) => {
+    for (const built of [scattered, special]) {
+      const page = await open(t, built, renderer);
+      assertStrip(
+        await page.evaluate((scene) => window.helpers.stripOf(window.render(scene, scene.places)), built.scene),
+        built.frames,
+      );
+    }
+  });
+}
+
+// On noise, the rasteriser's own rounding of a vertex is worth several levels. A seam or a pinhole is worth over 50.
+const ROUNDING = 24;
+
+for (const renderer of ["webgl", "pixi"]) {
+  test(`${renderer}: a scaled or rotated frame is the whole frame filtered, with no seam`, async (t) => {
+    for (const built of [scattered, packed]) assert.ok((await worstSeam(t, built, renderer)) < ROUNDING);
+  });
+}
+
+test("the same measure finds the seams of an atlas without bleed, of which export warns", async (t) => {
+  const unbled = build(site.out, { ...searched, bleed: false });
+  assert.match(unbled.printed, /is not bled, so a scaled frame shows seams/);
+  assert.ok((await worstSeam(t, unbled, "webgl")) > 2 * ROUNDING);
+});
+
+test("a data page reaches the texture byte for byte", async (t) => {
+  const { width, height, pixels } = special.frames.at(-1);
+  const page = await open(t, special, "webgl2");
+  const read = await page.evaluate(
+    ([width, height]) => {
+      const { gl, player, atlas } = window;
+      const [bytes, texture] = [new Uint8Array(4 * width * height), player.textures[atlas.frame("data").draws[0].page]];
+      gl.bindFramebuffer(gl.FRAMEBUFFER, gl.createFramebuffer());
+      gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, texture, 0);
+      gl.readPixels(0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, bytes);
+      return [...bytes];
+    },
+    [width, height],
+  );
+  assert.deepEqual(read, pixels);
+});
+
+test("the PixiJS object plays clips, and says once that one has ended", async (t) => {
+  const due = moments(packed.clips);
+  const page = await open(t, packed, "pixi");
+  const { shown, ended } = await page.evaluate((due) => {
+    const sprite = new window.module.AtlasSprite(window.atlas);
+    const ended = [];
+    const shown = due.map(({ clip, time }, at) => {
+      const before = due[at - 1]?.clip === clip ? due[at - 1].time : 0;
+      if (!before) sprite.play(clip);
+      sprite.onComplete = () => ended.push(clip);
+      sprite.update({ deltaMS: time - before });
+      return { clip, time, frame: sprite.frame.name };
+    });
+    return { shown, ended };
+  }, due);
+  assert.deepEqual(shown, due);
+  assert.deepEqual(ended, ["die"]);
+});

@@ -1,0 +1,66 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { assertStrip, build, turnsOf, WILD_PIPELINE } from "../engines/fixture.mjs";
+import { useSite } from "./harness.mjs";
+
+const site = useSite();
+const formats = ["pixi"];
+
+/** Loads the sheet as a game would, and checks the pixels. Returns the animations that PixiJS found, and `clips`. */
+async function check(t, built) {
+  const page = await site.open(t);
+  const { strip, ...found } = await page.evaluate(
+    async ([scene, names]) => {
+      const { pixi, app } = await window.helpers.pixiApplication(scene);
+      const first = await pixi.Assets.load(`${scene.url}.pixi.json`);
+      const sheets = [first, ...first.linkedSheets];
+      for (const { name, x, y } of scene.places) {
+        const sheet = sheets.find(({ data }) => Object.hasOwn(data.frames, name));
+        app.stage.addChild(new pixi.Sprite({ texture: sheet.textures[name], x, y }));
+      }
+      app.render();
+      const animations = names.map((name) => {
+        const sheet = sheets.find(({ data }) => Object.hasOwn(data.animations, name));
+        return sheet && new pixi.AnimatedSprite(sheet.animations[name], false).textures.map((texture) => texture.label);
+      });
+      return {
+        strip: window.helpers.stripOf(app.canvas),
+        animations,
+        clips: names.map((name) => ({ name, ...first.data.clips[name] })),
+      };
+    },
+    [built.scene, built.clips.map((clip) => clip.name)],
+  );
+  assertStrip(strip, built.frames);
+  assert.deepEqual(found.clips, built.clips);
+  return found.animations;
+}
+
+test("draws trimmed, rotated and empty frames at their pivots, and finds the animations", async (t) => {
+  const built = build(site.out, { formats, name: WILD_PIPELINE, pack: { rotate: "cw" }, format: "webp" });
+  assert.deepEqual(turnsOf(built), [0, 6]);
+  assert.deepEqual(
+    await check(t, built),
+    built.clips.map((clip) => clip.frames),
+  );
+});
+
+test("loads every page from the first file, and has no animation with holes", async (t) => {
+  const built = build(site.out, { formats, pack: { max_size: 64 }, special: true });
+  const animations = await check(t, built);
+  assert.ok(animations.includes(undefined));
+  built.clips.forEach((clip, at) => {
+    if (animations[at]) assert.deepEqual(animations[at], clip.frames);
+    else assert.ok(built.printed.includes(`clip ${JSON.stringify(clip.name)} lies on several pages`));
+  });
+});
+
+test("finds a clip that has a page of its own, with its empty frames", async (t) => {
+  const built = build(site.out, { formats, names: [], pack: { group: "clip" } });
+  assert.deepEqual(
+    await check(t, built),
+    built.clips.map((clip) => clip.frames),
+  );
+});
+
+test("loads an atlas of empty frames", (t) => check(t, build(site.out, { formats, empty: true })));

@@ -1,0 +1,33 @@
+-- The main.lua of love.test.mjs: it draws scene.lua's frames once, and leaves the pixels in the working folder.
+-- luacheck: std luajit+love
+
+function love.errorhandler(message)
+  io.stderr:write(debug.traceback(tostring(message)), "\n")
+  os.exit(1)
+end
+
+local function save(name, bytes)
+  local file = assert(io.open(name, "wb"))
+  file:write(bytes)
+  file:close()
+end
+
+function love.load()
+  local scene = require "scene"
+  local atlas = love.filesystem.load("art/" .. scene.name .. ".love.lua")().load "art"
+  local canvas = love.graphics.newCanvas(scene.width, scene.height)
+  canvas:renderTo(function()
+    love.graphics.clear(scene.ground[1] / 255, scene.ground[2] / 255, scene.ground[3] / 255)
+    for _, place in ipairs(scene.places) do
+      atlas:draw(place.name, place.x, place.y, 0, scene.scale)
+    end
+  end)
+  save("strip.rgba", canvas:newImageData():getString())
+  local shown = {}
+  for index, moment in ipairs(scene.moments) do
+    shown[index] = atlas:clip(moment.clip):frame_at(moment.time / 1000).name
+  end
+  save("shown.txt", table.concat(shown, "\0"))
+  atlas:release()
+  love.event.quit()
+end
