@@ -2,6 +2,7 @@
 local facts = require "atlasrun.loop.facts"
 local fs = require "atlasrun.native.fs"
 local path = require "atlasrun.path"
+local stamp = require "atlasrun.loop.stamp"
 
 ---@class atlasrun.Settings what the command line asked for
 ---@field script string? as it was typed
@@ -89,7 +90,7 @@ function run.depend(name, status)
   current.inputs[name] = status or false
   if is_volatile(name, status) then
     run.never_skip("reads " .. path.show(name))
-  elseif not (status and logs[status.id]) then
+  elseif not (status and logs[status.id] or stamp.is_cached(name)) then
     table.insert(current.facts, facts.observe("path", name, status))
   end
 end

@@ -205,6 +205,12 @@ describe("a rerun", function()
     end
   end)
 
+  it("is skipped when the cache lies in the input folder", function()
+    local box = project.new()
+    box:shell "mkdir -p in/cache/atlasrun"
+    assert_runs_once(box, 'XDG_CACHE_HOME="$PWD/in/cache" "$ATLASRUN" a.lua')
+  end)
+
   it("that is skipped still warns, and writes the report", function()
     local box = project.new(
       nil,

@@ -77,6 +77,13 @@ function stamp.folder()
   return FOLDER
 end
 
+---The cache may lie in an input folder, and changes with every run.
+---@param name string
+---@return boolean
+function stamp.is_cached(name)
+  return FOLDER ~= nil and (name == FOLDER or name:sub(1, #FOLDER + 1) == FOLDER .. "/")
+end
+
 ---@param folder string
 local function prune(folder)
   for _, name in ipairs(fs.list(folder) or {}) do
