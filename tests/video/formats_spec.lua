@@ -31,7 +31,7 @@ describe("a video's pixels", function()
 
   for _, case in ipairs {
     { "VP9", ".webm", "-c:v libvpx-vp9 -lossless 1 -pix_fmt yuva420p" },
-    { "VP8", ".webm", "-c:v libvpx -auto-alt-ref 0 -crf 4 -qmax 4 -qmin 0 -pix_fmt yuva420p" },
+    { "VP8", ".webm", "-c:v libvpx -auto-alt-ref 0 -crf 4 -b:v 4M -pix_fmt yuva420p" },
     { "ProRes 4444", ".mov", "-c:v prores_ks -profile:v 4444 -pix_fmt yuva444p10le" },
   } do
     it("keep their alpha in " .. case[1], function()
