@@ -137,7 +137,8 @@ end
 ---@return integer? frames
 local function estimate(reader, span)
   local ending, rate = span.to or reader.length, span.step and 1 / span.step or reader.tags.rate
-  return span.count or ending and rate and math.max(1, math.floor((ending - span.from) * rate + 0.5))
+  local frames = ending and rate and math.tointeger(math.floor((ending - span.from) * rate + 0.5))
+  return span.count or frames and math.max(1, frames)
 end
 
 ---Brings the reader to the span's first frame. A seek that lands late, or on a frame that needs earlier ones

@@ -1,5 +1,6 @@
 -- Frames.
 local fault = require "atlasrun.fault"
+local images = require "atlasrun.native.image"
 local options = require "atlasrun.options"
 
 ---@class atlasrun.Rect
@@ -31,6 +32,21 @@ local Frame = {}
 local frame = {}
 
 local SIDE = { type = "integer", min = -32768, max = 32768 }
+local PIVOT = { name = "frame.pivot", type = "point" }
+
+---@param self any
+---@return atlasrun.Image
+local function image_of(self)
+  if type(self) ~= "table" or self.name == nil and self.image == nil then
+    fault.raise "pad is a method of a frame; write frame:pad, with a colon"
+  elseif not images.is_image(self.image) then
+    fault.raise(
+      "frame.image must be an image, not %s; correct the stage that set it",
+      options.show(self.image)
+    )
+  end
+  return self.image
+end
 
 ---Grows the cell by clear pixels, and moves the pivot along. A negative amount cuts.
 ---@param left integer
@@ -38,13 +54,14 @@ local SIDE = { type = "integer", min = -32768, max = 32768 }
 ---@param right integer? by default as left
 ---@param bottom integer? by default as top
 function Frame:pad(left, top, right, bottom)
+  local image = image_of(self)
   local amounts = { left, top or left, right or left, bottom or top or left }
   for index, name in ipairs { "left", "top", "right", "bottom" } do
     SIDE.name = name
     amounts[index] = options.convert("frame:pad", SIDE, amounts[index])
   end
-  local pivot = self.pivot
-  self.image = self.image:padded(table.unpack(amounts))
+  local pivot = options.convert("frame:pad", PIVOT, self.pivot)
+  self.image = image:padded(table.unpack(amounts))
   self.pivot = { pivot[1] + amounts[1], pivot[2] + amounts[2] }
 end
 
@@ -52,7 +69,8 @@ local metatable = { __name = "atlasrun.frame" }
 
 function metatable.__index(self, key)
   if key == "pivot" then
-    self.pivot = { self.image.width / 2, self.image.height / 2 }
+    local image = image_of(self)
+    self.pivot = { image.width / 2, image.height / 2 }
     return self.pivot
   end
   return Frame[key]

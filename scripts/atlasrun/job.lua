@@ -1,4 +1,5 @@
 -- The job: what a pipeline's steps work on. It is plain tables, which a script may read and write.
+local blame = require "atlasrun.blame"
 local console = require "atlasrun.console"
 local fault = require "atlasrun.fault"
 local frames = require "atlasrun.frame"
@@ -61,7 +62,7 @@ local metatable = { __name = "atlasrun.job" }
 
 function metatable.__index(self, key)
   if key == "stats" then -- while steps still run, they are counted on demand
-    return require("atlasrun.stats").count(self)
+    return blame.guarded(require("atlasrun.stats").count)(self)
   end
   return Job[key]
 end
@@ -284,12 +285,13 @@ function Job:place(piece, page, x, y, turn)
   if not frame then
     return fault.raise("job:place takes an entry of job.pieces first, not %s", options.show(piece))
   end
-  piece.page = integer_argument("place", "page", page, 1, #self.pages)
-  local target = self.pages[piece.page]
-  piece.page_x = integer_argument("place", "x", x, 0, target.image.width - 1)
-  piece.page_y = integer_argument("place", "y", y, 0, target.image.height - 1)
-  piece.turn = integer_argument("place", "turn", turn or 0, 0, 7)
-  target.image:paste(frame.image, x, y, piece.x, piece.y, piece.width, piece.height, piece.turn)
+  page = integer_argument("place", "page", page, 1, #self.pages)
+  local target = self.pages[page]
+  x = integer_argument("place", "x", x, 0, target.image.width - 1)
+  y = integer_argument("place", "y", y, 0, target.image.height - 1)
+  turn = integer_argument("place", "turn", turn or 0, 0, 7)
+  target.image:paste(frame.image, x, y, piece.x, piece.y, piece.width, piece.height, turn)
+  piece.page, piece.page_x, piece.page_y, piece.turn = page, x, y, turn
   target.data = target.data or frame.data
 end
 
@@ -298,7 +300,8 @@ end
 ---@param amount number? 1 by default
 function Job:count(label, amount)
   local line = state_of(self, "count").line
-  if type(label) ~= "string" or type(amount or 1) ~= "number" then
+  local countable = type(amount or 1) == "number" and math.abs(amount or 1) < 2 ^ 63
+  if type(label) ~= "string" or not countable then
     fault.raise 'job:count takes a label and a number, as in job:count("pixels recoloured", 12)'
   elseif line then
     line.labels[#line.labels + 1] = not line.counts[label] and label or nil
@@ -317,6 +320,10 @@ end
 function Job:warn(text)
   table.insert(state_of(self, "warn").warnings, tostring(text))
   console.warn(("%s: %s"):format(self.name, text))
+end
+
+for name, method in pairs(Job) do
+  Job[name] = blame.guarded(method)
 end
 
 return job

@@ -1,4 +1,5 @@
 -- A pipeline from its table to its result.
+local blame = require "atlasrun.blame"
 local catalog = require "atlasrun.catalog"
 local fault = require "atlasrun.fault"
 local host = require "atlasrun.native.host"
@@ -86,7 +87,10 @@ function pipeline.finish(job)
     fault.raise "the atlas changed after export, whose files would describe the old one; put export last"
   end
   local figures, result = stats.count(job), state.result or {}
-  job.stats = figures
+  job.stats = {} -- the script's own, to change as it likes
+  for name, figure in pairs(figures) do
+    job.stats[name] = figure
+  end
   result.stats, result.proof, result.page_sizes = figures, encoded and state.proof or nil, {}
   for index, page in ipairs(state.reference and job.pages or {}) do
     result.page_sizes[index] = { page.image.width, page.image.height }
@@ -99,8 +103,9 @@ function pipeline.finish(job)
     state.result = result
     table.insert(run.current.results, result)
   end
-  state.fresh, state.reopened = false, false
+  state.fresh, state.reopened, state.exposed = false, false, true
 end
+pipeline.finish = blame.guarded(pipeline.finish)
 
 ---@param name any
 local function check_name(name)

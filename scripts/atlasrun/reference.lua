@@ -36,6 +36,11 @@ end
 ---What the library's own Lua relies on; native stages check the rest.
 ---@param job atlasrun.Job
 function reference.check_lists(job)
+  for _, name in ipairs { "name", "out" } do
+    if type(job[name]) ~= "string" or job[name]:find "%z" then
+      fault.raise("job.%s must be text with no NUL byte; correct the stage that set it", name)
+    end
+  end
   native_job.check_frames(job.frames)
   for _, name in ipairs { "pieces", "pages", "clips" } do
     if type(job[name]) ~= "table" then

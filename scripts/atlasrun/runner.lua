@@ -1,4 +1,5 @@
 -- Runs steps on a job.
+local blame = require "atlasrun.blame"
 local plan = require "atlasrun.plan"
 local progress = require "atlasrun.progress"
 local run = require "atlasrun.run"
@@ -46,9 +47,9 @@ local function run_streaming(tasks, job)
   end
 end
 
----@param uses atlasrun.Use[] one step, or several that stream
 ---@param job atlasrun.Job
-local function run_group(uses, job)
+---@param uses atlasrun.Use[] one step, or several that stream
+local function run_group(job, uses)
   local tasks = {}
   for index, use in ipairs(uses) do
     tasks[index] = task.open(use, job)
@@ -62,6 +63,7 @@ local function run_group(uses, job)
     finished:finish()
   end
 end
+run_group = blame.guarded(run_group)
 
 ---@param steps atlasrun.Use[]
 ---@param job atlasrun.Job
@@ -74,7 +76,7 @@ function runner.run_plan(steps, job)
       names[#names + 1] = steps[last].name
     end
     progress.begin(job.name, table.concat(names, ", "), first, last, #steps)
-    run_group(table.move(steps, first, last, 1, {}), job)
+    run_group(job, table.move(steps, first, last, 1, {}))
     first = last + 1
   end
 end
@@ -89,7 +91,7 @@ function runner.run_step(step, job)
     table.insert(run.current.reopened, job)
   end
   rawset(job, "stats", nil)
-  run_group({ plan.use(step, job.name, state.reference and "layout" or "pixels") }, job)
+  run_group(job, { plan.use(step, job.name, state.reference and "layout" or "pixels") })
 end
 
 return runner

@@ -22,6 +22,7 @@
 ---@field reference { name: string, image: atlasrun.Image, data: boolean? }[]?
 ---@field ink integer? of the reference
 ---@field edited boolean? a script's stage has run since the pieces were last tidied
+---@field exposed boolean? a script has had the job in its hands
 ---@field tolerance number?
 ---@field proof atlasrun.Proof?
 ---@field exported atlasrun.Proof? the one that the first export was made from

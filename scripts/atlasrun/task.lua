@@ -1,4 +1,5 @@
 -- One step at work: its native state, its line in the report, and the guard round its errors.
+local blame = require "atlasrun.blame"
 local fault = require "atlasrun.fault"
 local glob = require "atlasrun.glob"
 local host = require "atlasrun.native.host"
@@ -31,6 +32,7 @@ function task.open(use, job)
   local line = state.line
     or { name = use.name, seconds = 0, counts = {}, labels = {}, error_sum = 0, error_pixels = 0 }
   state.lines[#state.lines + 1] = not state.line and line or nil
+  state.exposed = state.exposed or use.custom
   local selects = use.stage.per_frame and use.options.only and glob.matcher(use.options.only) or nil
   return setmetatable(
     { use = use, job = job, state = state, line = line, selects = selects, selected = 0 },
@@ -44,7 +46,7 @@ function Task:guard(work)
   local state, outer, started = self.state, self.state.line, host.clock()
   state.line, state.fresh = self.line, state.fresh and not self.use.custom and self.use.role == "verify"
   local done, problem = xpcall(work, function(message)
-    return fault.explain(message, self.use)
+    return fault.explain(blame.message(self.job, message), self.use)
   end)
   local seconds = host.clock() - started
   state.line, state.fresh = outer, state.fresh and not self.use.custom and self.use.role == "verify"

@@ -8,7 +8,8 @@ local SAMPLINGS =
 ---@param suffix string
 ---@return integer? bits
 local function depth_of(suffix)
-  return suffix == "" and 8 or math.tointeger(tonumber(suffix:match "^(%d+)le$"))
+  local bits = suffix == "" and 8 or math.tointeger(tonumber(suffix:match "^(%d+)le$"))
+  return bits and bits >= 8 and bits <= 16 and bits or nil
 end
 
 ---@param frame atlasrun.footage.Announcement

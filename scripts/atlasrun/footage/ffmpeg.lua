@@ -93,6 +93,21 @@ local function arguments_of(container, request)
   return list
 end
 
+---FFmpeg's own are 32-bit, but threads share the log, and two numbers can run into one.
+---@param digits string?
+---@return integer?
+local function number_of(digits)
+  return digits and math.tointeger(math.min(assert(tonumber(digits)), 1 << 31))
+end
+
+---@param part string?
+---@param whole string?
+---@return number? ratio nil unless it is positive
+local function ratio_of(part, whole)
+  local above, below = number_of(part) or 0, number_of(whole) or 0
+  return above > 0 and below > 0 and above / below or nil
+end
+
 function Run:__close()
   self.decoder:close()
 end
@@ -116,7 +131,7 @@ end
 ---@param text string ffmpeg's words
 function Run:refuse_for(text)
   local width, height = text:match "Picture size (%d+)x(%d+)"
-  local fits, excess = native.size_fits(tonumber(width) or 1, tonumber(height) or 1)
+  local fits, excess = native.size_fits(number_of(width) or 1, number_of(height) or 1)
   if not fits then
     self:refuse("%s", excess)
   elseif self.phase ~= "opening" and not self.track then
@@ -197,7 +212,7 @@ end
 ---@param text string
 function Run:note_description(text)
   local hours, minutes, seconds = text:match "^  Duration: (%d+):(%d+):(%d+%.%d+)"
-  self.duration = hours and 3600 * tonumber(hours) + 60 * tonumber(minutes) + tonumber(seconds)
+  self.duration = hours and 3600 * number_of(hours) + 60 * number_of(minutes) + tonumber(seconds)
     or self.duration
   local kind, summary = text:match "^  Stream #0:%d+%S*: (%a+): (.*)"
   if kind then
@@ -220,16 +235,15 @@ function Run:note_frame(text)
   local ticks, format, across, down, width, height =
     text:match "n: *%d+ pts: *(%S+) .-fmt:(%S+) .-sar:(%d+)/(%d+) s:(%d+)x(%d+) "
   if not ticks then
-    local part, whole = text:match "config in time_base: (%d+)/(%d+)"
-    self.tick = part and tonumber(part) / tonumber(whole) or self.tick
+    self.tick = ratio_of(text:match "config in time_base: (%d+)/(%d+)") or self.tick
     return nil
   end
   return {
-    time = tonumber(ticks) and tonumber(ticks) * self.tick,
+    time = math.tointeger(tonumber(ticks)) and tonumber(ticks) * self.tick,
     format = format,
-    width = math.tointeger(tonumber(width)),
-    height = math.tointeger(tonumber(height)),
-    aspect = across ~= "0" and down ~= "0" and tonumber(across) / tonumber(down) or 1,
+    width = number_of(width),
+    height = number_of(height),
+    aspect = ratio_of(across, down) or 1,
   }
 end
 
@@ -276,8 +290,7 @@ end
 ---@return atlasrun.footage.Packet[] packets those that are shown, in the order in which they are stored
 ---@return number tick
 local function packets_of(listing)
-  local part, whole = listing:match "#tb 0: (%d+)/(%d+)"
-  local packets, tick = {}, part and tonumber(part) / tonumber(whole) or 0
+  local packets, tick = {}, ratio_of(listing:match "#tb 0: (%d+)/(%d+)") or 0
   for stored, shown, duration, rest in listing:gmatch "\n0, *(%-?%d+), *(%-?%d+), *(%-?%d+),([^\n]*)" do
     local ticks = tonumber(shown) > -2 ^ 62 and shown or stored -- AVI has no times of showing
     if tonumber(rest:match "F=0x(%x+)" or "0", 16) & 4 == 0 then

@@ -116,13 +116,14 @@ function facts.encode(list)
   return table.concat(parts)
 end
 
----Raises an error if the bytes are cut short.
+---Raises an error if the bytes are cut short or damaged.
 ---@param bytes string
 ---@return atlasrun.Fact[]
 function facts.decode(bytes)
   local list, at = {}, 1
   while at <= #bytes do
     local kind, name, value, digest, after = FORMAT:unpack(bytes, at)
+    assert(observers[kind] and (kind == "variable" or not name:find "%z"), "not a fact")
     list[#list + 1] = { kind = kind, name = name, value = value, digest = digest >= 0 and digest or nil }
     at = after
   end

@@ -94,11 +94,11 @@ local function prune(folder)
   end
 end
 
----@param settings atlasrun.Settings
+---Raises an error if the bytes are no stamp's.
+---@param bytes string
+---@param key string
 ---@return atlasrun.Stamp?
-function stamp.read(settings)
-  local file, key = identify(settings)
-  local bytes = file and fs.read(file) or ""
+local function decode(bytes, key)
   local body = bytes:sub(5)
   if body == "" or ("<I4"):unpack(bytes) ~= native.digest(body) or ("<s4"):unpack(body) ~= key then
     return nil
@@ -110,6 +110,14 @@ function stamp.read(settings)
     targets = parted(targets),
     warnings = parted(warnings),
   }
+end
+
+---@param settings atlasrun.Settings
+---@return atlasrun.Stamp?
+function stamp.read(settings)
+  local file, key = identify(settings)
+  local whole, content = pcall(decode, file and fs.read(file) or "", key)
+  return whole and content or nil
 end
 
 ---@param settings atlasrun.Settings

@@ -1,0 +1,122 @@
+-- What the fuzzers have found, a kind to a spec.
+local atlas = require "atlasrun"
+local support = require "support"
+
+local contains = support.contains
+
+local function frames()
+  return { { name = "a", clip = "walk", image = support.sprite(12, 12) } }
+end
+
+local function mine(kind, work)
+  return atlas.stage { name = "mine", [kind] = work } {}
+end
+
+local function refusal(steps)
+  return support.error_of(support.job, frames(), steps)
+end
+
+describe("a job that is edited into nonsense, and used before the stage ends,", function()
+  -- stylua: ignore
+  for _, case in ipairs {
+    { "job.pages must be a table", function(job) job.pages = 1; job:add_page(4, 4) end },
+    { "job.pages[1] must be a table", function(job) job.pages[1] = 1; job:place(job.pieces[1], 1, 0, 0) end },
+    { "job.frames[1].image must be an image", function(job) job.frames[1].image = nil; job:add_piece(1, 0, 0, 1, 1) end },
+    { "job.frames[1].name must be a string", function(job) job.frames[1].name = print; atlas.alpha_floor { only = "*" }(job) end },
+    { "job.frames must be a list", function(job) job.frames = 3; atlas.alpha_floor {}(job) end },
+    { "job.name must be text", function(job) job.name = {}; atlas.pack {}(job); atlas.encode {}(job); atlas.export "pixi"(job) end },
+    { "frame.image must be an image", function(job) job.frames[1].image = 1; job.frames[1]:pad(1) end },
+    { "'frame.pivot' must be {x, y}", function(job) job.frames[1].pivot = 1; job.frames[1]:pad(1) end },
+  } do
+    it("is told that " .. case[1], function()
+      contains(refusal { atlas.trim {}, mine("run", case[2]) }, case[1])
+    end)
+  end
+
+  it("keeps the script's own error", function()
+    local function work(job)
+      job.pages = 1
+      error "my own"
+    end
+    contains(refusal { mine("run", work) }, "my own")
+  end)
+end)
+
+it("a job:place that is refused leaves its piece as it was", function()
+  local function work(job)
+    assert.is_false(pcall(job.place, job, job.pieces[1], job:add_page(20, 20), -1, 0))
+  end
+  assert.is_nil(support.job(frames(), { atlas.trim {}, mine("run", work) }).pieces[1].page)
+end)
+
+it("a script cannot change the report through job.stats", function()
+  local job = support.job(frames(), { atlas.pack {} })
+  local true_figure = job.stats.atlas_px
+  job.stats.atlas_px = print
+  assert.equal(true_figure, require("atlasrun.state")[job].result.stats.atlas_px)
+end)
+
+describe("a method that is misused says", function()
+  -- stylua: ignore
+  for _, case in ipairs {
+    { "write frame:pad, with a colon", function(job) job.frames[1].pad(2) end },
+    { "write stream:add, with a colon", function(_, _, stream) stream.add {} end },
+    { "stream:add takes a list of frames", function(_, _, stream) stream:add { name = "b", image = atlas.image(1, 1) } end },
+    { "stream:batch: 'width' must be", function(_, _, stream) stream:batch(0, 1) end },
+    { "stream:expect: 'count' must be", function(_, _, stream) stream:expect(0.5) end },
+    { "job:count takes a label and a number", function(job) job:count("a", 0 / 0) end },
+  } do
+    it(case[1], function()
+      contains(refusal { mine("source", case[2]) }, case[1])
+    end)
+  end
+end)
+
+it("a stamp whose checksum is right and whose content is not only costs a run", function()
+  local box, digest = support.sandbox(), require("atlasrun.native.loop").digest
+  local script =
+    'atlas.pipeline "p" { atlas.draw { function() end, count = 1, size = 2 }, atlas.save_frames "f" }'
+  assert.equal(0, box:script(script).status)
+  for _, damage in ipairs { { "library", "lybrary" }, { "%.lua", "\0lua" }, { "....$", "" } } do
+    contains(box:run("script.lua").out, "skipped")
+    local file = box:shell('echo "$XDG_CACHE_HOME"/atlasrun/*.stamp').out:gsub("\n", "")
+    local bytes = require("atlasrun.native.fs").read(file)
+    local _, after_key = ("<s4"):unpack(bytes, 5)
+    local body = bytes:sub(5, after_key - 1) .. bytes:sub(after_key):gsub(damage[1], damage[2])
+    assert(io.open(file, "wb")):write(("<I4"):pack(digest(body)), body):close()
+    local again = box:run "script.lua"
+    assert.equal(0, again.status, again.err)
+    assert.is_nil(again.out:find "skipped")
+  end
+end)
+
+describe("a number in ffmpeg's log that cannot be right", function()
+  local films = require "video.films"
+  local huge = ("9"):rep(25)
+
+  local function read_through(edit)
+    local box = support.sandbox()
+    local real = support.quote((box:shell("command -v ffmpeg").out:gsub("\n", "")))
+    box:write(
+      "bin/ffmpeg",
+      ("#!/bin/sh\n{ %s \"$@\" 2>&1 >&4 | sed -uE '%s' >&2; } 4>&1\n"):format(real, edit)
+    )
+    local film = films.make(".mp4", films.numbered(3), films.H264)
+    box:write(
+      "script.lua",
+      ('local atlas = require "atlasrun"; atlas.pipeline "p" { atlas.video %q }'):format(film)
+    )
+    return box:shell 'chmod +x bin/ffmpeg; PATH="$PWD/bin:$PATH" "$ATLASRUN" script.lua'
+  end
+
+  it("is passed over if it is an estimate", function()
+    local result = read_through(("s/[0-9]+ tbr/%s tbr/"):format(huge))
+    assert.equal(0, result.status, result.err)
+  end)
+
+  it("is refused if it is a size", function()
+    local result = read_through(("s/ s:64x/ s:%sx/"):format(huge))
+    assert.equal(2, result.status)
+    contains(result.err, "film.mp4", "limit")
+  end)
+end)

@@ -1,0 +1,39 @@
+-- The stamp of the last run. Whatever it holds may cost a run, and nothing more.
+local facts = require "atlasrun.loop.facts"
+local fs = require "atlasrun.native.fs"
+local loop = require "atlasrun.native.loop"
+local stamp = require "atlasrun.loop.stamp"
+
+local SETTINGS = { script = "bat.lua", arguments = {}, overrides = {} }
+local KINDS = { "path", "library", "output", "program", "variable" }
+
+return function(case)
+  local chance, list = case.chance, {}
+  case:write("input", "input")
+  for index, kind in ipairs(KINDS) do
+    list[index] = facts.observe(kind, "input")
+    list[index].value = "the same on a replay"
+  end
+  stamp.write(
+    SETTINGS,
+    { facts = list, report = "{}", targets = { "out/bat.json" }, warnings = { "careful" } }
+  )
+  local file = stamp.folder() .. "/" .. fs.list(stamp.folder())[1]
+  local bytes = assert(fs.read(file))
+  if chance:one_in(4) then
+    bytes = chance:mutate(bytes)
+  else -- past the checksum and the key
+    local _, after = ("<s4"):unpack(bytes, 5)
+    local body = bytes:sub(5, after - 1) .. chance:mutate(bytes:sub(after), KINDS)
+    bytes = ("<I4"):pack(loop.digest(body)) .. body
+  end
+  assert(fs.remove(file) and fs.create(file, bytes))
+  local read, last = case:parse("stamp.read", stamp.read, SETTINGS)
+  case:expect(read, "a damaged stamp stops a run")
+  for _, fact in ipairs(read and last and last.facts or {}) do
+    if not fact.name:find "/" then -- any other may lie outside the case's folder
+      case:parse("facts.holds", facts.holds, fact)
+    end
+  end
+  fs.remove(file)
+end

@@ -1,0 +1,113 @@
+-- Small pipelines for the fuzzers of the script API. Their results are reported, and never written.
+local atlas = require "atlasrun"
+local order = require "atlasrun.order"
+local pipeline = require "atlasrun.pipeline"
+local report = require "atlasrun.report"
+local run = require "atlasrun.run"
+
+local pipelines = {}
+
+local FORMATS = {}
+for _, file in ipairs(require("atlasrun.native.embedded").list "atlasrun/export") do
+  FORMATS[#FORMATS + 1] = file ~= "init.lua" and file:match "^(%w+)%.lua$" or nil
+end
+
+function pipelines.sound(case, odd)
+  local source = atlas.stage {
+    name = "bats",
+    phase = "source",
+    run = function(job)
+      for index = 1, case.chance:int(1, 3) do
+        job:add_frame { name = "walk/" .. index, clip = "walk", image = odd:image() }
+      end
+    end,
+  }
+  local steps = { source {} }
+  for _, name in ipairs { "alpha_floor", "trim", "dice", "dedupe", "pack", "bleed", "encode", "verify" } do
+    local wanted = name == "pack" or name == "encode" or case.chance:one_in(2)
+    steps[#steps + 1] = wanted and atlas[name] { effort = name == "encode" and 0 or nil } or nil
+  end
+  return steps
+end
+
+-- Most often a value that the option takes, up to its very ends.
+local function value_for(odd, option)
+  local chance = odd.chance
+  if chance:one_in(6) then
+    return odd:value()
+  elseif option.choices then
+    return chance:pick(option.choices)
+  elseif option.name == "formats" then
+    return chance:pick(FORMATS)
+  elseif option.type == "boolean" then
+    return chance:one_in(2)
+  elseif option.type == "integer" or option.type == "number" then
+    return chance:pick { option.min or 0, option.max or odd:number(), odd:small(), odd:small(), odd:number() }
+  elseif option.type == "string" or option.type == "path" or option.type == "glob" then
+    return chance:one_in(2) and chance:pick { "walk", "walk/*", "walk/1", "bat.png" } or odd:string()
+  end
+  return chance:one_in(2) and { odd:small(), odd:small() } or odd:value()
+end
+
+-- Nil if the stage refuses several tries.
+function pipelines.odd_step(case, odd, stage)
+  for _ = 1, 6 do
+    local given = {}
+    for _, option in ipairs(stage.options) do
+      if option.required and not option.group or case.chance:one_in(3) then
+        given[option.position and case.chance:one_in(2) and 1 or option.name] = value_for(odd, option)
+      end
+    end
+    local made, step =
+      case:call("atlas." .. stage.name, stage, case.chance:one_in(12) and odd:value() or given)
+    if made then
+      return step
+    end
+  end
+end
+
+-- Puts a step where it may stand, in place of one of its own stage.
+function pipelines.insert(chance, steps, step)
+  if not step then
+    return
+  end
+  local rank, phase = order.rank(step.stage.name), step.stage.phase
+  local place = (phase == "source" or phase == "pixels") and 2
+    or phase == "output" and #steps + 1
+    or chance:int(2, #steps + 1)
+  for index = rank and #steps or 0, 1, -1 do
+    local other = order.rank(steps[index].stage.name)
+    place = index == #steps and index + 1 or place
+    place = other and other >= rank and index or place
+    if other == rank then
+      table.remove(steps, index)
+    end
+  end
+  table.insert(steps, place, step)
+end
+
+-- `afterwards` is given the job, as the rest of a script would be.
+function pipelines.run(case, steps, afterwards)
+  local names = {}
+  for index, step in ipairs(steps) do
+    names[index] = step.stage.name
+  end
+  local done, job = case:call("pipeline " .. table.concat(names, " "), function()
+    return atlas.pipeline "bat"(steps)
+  end)
+  if not done then
+    return
+  end
+  if afterwards then
+    afterwards(job)
+  end
+  case:call("the script's end", function()
+    for _, reopened in ipairs(run.current.reopened) do
+      pipeline.finish(reopened)
+    end
+    report.as_json(run.current.results, 1)
+    report.as_text(run.current.results[1])
+  end)
+end
+
+return pipelines
