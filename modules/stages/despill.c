@@ -25,7 +25,7 @@ KERNEL_BODY void measure_row_body(const Pixel *row, int count, Hue hue, Level *r
   for (int x = 0; x < count; x++) {
     int amount = max_int(tint_of(hue, row[x]), 0);
     tint[x] = (Level)(pixel_alpha(row[x]) ? amount : 0);
-    open[x] = pixel_alpha(row[x]) < NEARLY_SOLID;
+    open[x] = (Level)(pixel_alpha(row[x]) < NEARLY_SOLID);
   }
 }
 VECTOR_KERNEL(measure_row, (const Pixel *row, int count, Hue hue, Level *restrict tint, Level *restrict open),
@@ -46,19 +46,19 @@ static void find_excess(const Spill *spill, int reach) {
   Level *restrict tint = spill->tint, *restrict exposed = spill->exposed, *restrict allowed = spill->allowed;
   int area = spill->planes.area;
   plane_filter(&spill->planes, FILTER_GROW, reach, exposed, exposed);
-  for (int i = 0; i < area; i++) allowed[i] = exposed[i] ? 0 : tint[i];
+  for (int i = 0; i < area; i++) allowed[i] = (Level)(exposed[i] ? 0 : tint[i]);
   plane_filter(&spill->planes, FILTER_GROW, reach + 3, allowed, allowed);
-  for (int i = 0; i < area; i++) tint[i] = (Level)max_int(tint[i] - allowed[i], 0);
+  for (int i = 0; i < area; i++) tint[i] = level_max((Level)(tint[i] - allowed[i]), 0);
 }
 
 // Takes the shade out of the colour, as it was mixed in: pink on a red edge turns red, on a white one
 // white. A pixel that is nearly all shade has no colour to find, and turns grey.
 static Pixel cleaned(Pixel pixel, Pixel shade, Hue hue, int allowed) {
   int tint = tint_of(hue, pixel), whole = max_int(tint_of(hue, shade), tint) - allowed;
-  int part = min_int(tint - allowed, whole * 3 / 4), channels[3];
+  int part = min_int(tint - allowed, whole * 3 / 4), own = max_int(whole - part, 1), channels[3];
   for (int c = 0; c < 3; c++) {
     int rest = pixel_channel(pixel, c) * whole - pixel_channel(shade, c) * part;
-    channels[c] = clamp_int((2 * rest + whole - part) / (2 * (whole - part)), 0, 255);
+    channels[c] = clamp_int((2 * rest + own) / (2 * own), 0, 255);
   }
   int left = max_int(tint_of(hue, pixel_of(channels[0], channels[1], channels[2], 0)) - allowed, 0);
   channels[hue.odd] -= hue.sign * (left - left / 2);

@@ -13,11 +13,9 @@ function shade.check(options)
   local channels = { color[1], color[2], color[3] }
   table.sort(channels)
   if math.max(channels[3] - channels[2], channels[2] - channels[1]) < VIVID then
-    return ("#%02x%02x%02x is too near white, grey or black to be told from a figure's own lights and shadows; "):format(
-      color[1],
-      color[2],
-      color[3]
-    ) .. "use a vivid backdrop, such as magenta or green"
+    return ("#%02x%02x%02x"):format(color[1], color[2], color[3])
+      .. " is too near white, grey or black to be told from a figure's own lights and shadows; "
+      .. "use a vivid backdrop, such as magenta or green"
   end
 end
 

@@ -33,10 +33,26 @@ describe("key's backdrop", function()
 
   it("may be vignetted, sloping, blotchy or grainy", function()
     local art = figure(128, 96, disc(60, 50, 24, ORANGE))
-    check(art, GENERATED, 1, { light = function(x, y) return 1 - 0.17 * (x * x + y * y) end })
-    check(art, GREEN, 1, { light = function(x, y) return 1 + 0.2 * x - 0.1 * y end })
-    check(art, GREEN, 1.5, { light = function(x, y) return 1 + 0.06 * math.sin(4 * x) * math.cos(3 * y) end })
-    check(art, GREEN, 1.5, { light = function(x, y) return 0.9 + 0.15 * math.exp(-4 * ((x - 0.5) ^ 2 + y * y)) end })
+    check(art, GENERATED, 1, {
+      light = function(x, y)
+        return 1 - 0.17 * (x * x + y * y)
+      end,
+    })
+    check(art, GREEN, 1, {
+      light = function(x, y)
+        return 1 + 0.2 * x - 0.1 * y
+      end,
+    })
+    check(art, GREEN, 1.5, {
+      light = function(x, y)
+        return 1 + 0.06 * math.sin(4 * x) * math.cos(3 * y)
+      end,
+    })
+    check(art, GREEN, 1.5, {
+      light = function(x, y)
+        return 0.9 + 0.15 * math.exp(-4 * ((x - 0.5) ^ 2 + y * y))
+      end,
+    })
     check(art, GENERATED, 2, { grain = 12 })
   end)
 
@@ -98,8 +114,12 @@ describe("key's backdrop", function()
       scene.film(hearted, { 0, 0, 0 }),
       scene.film(hearted, { 170, 120, 70 }),
       figure(64, 64, box(0, 0, 64, 30, { 110, 160, 235 }), box(0, 30, 64, 34, { 70, 130, 50 })),
-      support.image(64, 64, function() return random(0, 255), random(0, 255), random(0, 255), 255 end),
-      support.image(64, 64, function(x, y) return 4 * x, 4 * y, 128, 255 end),
+      support.image(64, 64, function()
+        return random(0, 255), random(0, 255), random(0, 255), 255
+      end),
+      support.image(64, 64, function(x, y)
+        return 4 * x, 4 * y, 128, 255
+      end),
     } do
       support.contains(refusal(image), "f1", "no magenta, green or blue backdrop")
       support.contains(refusal(image, { color = "magenta" }), "no backdrop like #ff00ff")

@@ -87,7 +87,8 @@ describe("key's matte", function()
   end)
 
   it("holds a still figure steady under changing grain", function()
-    local art = figure(64, 64, disc(38, 42, 15, BLACK, 1, 0.4), disc(30, 28, 18, BLUE), disc(30, 28, 7, PURPLE))
+    local art =
+      figure(64, 64, disc(38, 42, 15, BLACK, 1, 0.4), disc(30, 28, 18, BLUE), disc(30, 28, 7, PURPLE))
     local last
     for seed = 1, 5 do
       local keyed = scene.keyed(scene.film(art, GENERATED, { grain = 4, seed = seed }))

@@ -19,7 +19,8 @@ describe("key and despill", function()
     for index = 1, 6 do
       box:write(("in/walk%d.png"):format(index), footage(index))
     end
-    local script = 'atlas.pipeline "a" { atlas.images "in", atlas.key {}, atlas.despill {}, atlas.save_frames "f" }'
+    local script =
+      'atlas.pipeline "a" { atlas.images "in", atlas.key {}, atlas.despill {}, atlas.save_frames "f" }'
     assert.equal(0, box:script(script, "--jobs", "4", "--out", "many").status)
     assert.equal(0, box:shell('ATLASRUN_SIMD=0 "$ATLASRUN" script.lua --jobs 1 --out plain').status)
     assert.equal(6, #box:list "many/f")

@@ -43,7 +43,7 @@ void matte_find_clear(const Matte *matte, const Level *smooth, Level *bare) {
   const Level *distance = matte->distance;
   const Level close = (Level)(4 + 3 * matte->backdrop->noise + 255 * matte->tolerance);
   for (int i = 0, area = matte->planes.area; i < area; i++)
-    kind[i] = (Level)(bare[i] & (distance[i] <= close) ? KIND_CLEAR : KIND_SOLID);
+    kind[i] = (Level)((bare[i] & (distance[i] <= close)) ? KIND_CLEAR : KIND_SOLID);
   if (matte->blur > 0) plane_filter(&matte->planes, FILTER_GROW, 1, kind, kind);
   mark_padding(matte);
 }
