@@ -135,6 +135,11 @@ static int solid_error(lua_State *L) {
   return 2;
 }
 
+static int release_clear(lua_State *L) {
+  pixels_release_clear(check_image(L, 1));
+  return 0;
+}
+
 static bool settle_one(void *context, int index, Error *error) {
   Image *image = ((Image **)context)[index];
   int64_t cleared = 0;
@@ -187,7 +192,11 @@ void bind_pixels(lua_State *L) {
       {"padded", image_padded}, {"resized", image_resized}, {"fill", image_fill},
       {"paste", image_paste},   {"ink_box", image_ink_box}, {"ink", image_ink},
       {"equals", image_equals}, {"bytes", image_bytes},     {0}};
-  static const luaL_Reg functions[] = {{"solid_error", solid_error}, {"settle", settle}, {"inks", inks}, {0}};
+  static const luaL_Reg functions[] = {{"solid_error", solid_error},
+                                       {"release_clear", release_clear},
+                                       {"settle", settle},
+                                       {"inks", inks},
+                                       {0}};
   add_image_methods(L, methods);
   luaL_newlib(L, functions);
 }

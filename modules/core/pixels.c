@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "core/cpu.h"
 
@@ -108,6 +110,23 @@ bool pixels_floor(Image *image, int floor, int64_t *cleared, Error *error) {
   }
   *cleared = visible;
   return true;
+}
+
+static bool all_zero(const Pixel *pixels, size_t count) {
+  Pixel bits = 0;
+  merge_bits(pixels, (int)count, &bits);
+  return bits == 0;
+}
+
+void pixels_release_clear(const Image *image) {
+  size_t block = (size_t)sysconf(_SC_PAGESIZE) / sizeof(Pixel), area = image_area(image);
+  size_t at = (block - (uintptr_t)image->pixels / sizeof(Pixel) % block) % block;
+  while (at + block <= area) {
+    size_t end = at;
+    while (end + block <= area && all_zero(image->pixels + end, block)) end += block;
+    if (end > at) madvise(image->pixels + at, (end - at) * sizeof(Pixel), MADV_DONTNEED);
+    at = end + block;
+  }
 }
 
 KERNEL_BODY void compare_solid_body(const Pixel *a, const Pixel *b, int count, ColorError *total) {

@@ -27,6 +27,10 @@ int64_t pixels_ink(const Image *image);
 // The buffer is copied only if something changes.
 bool pixels_floor(Image *image, int floor, int64_t *cleared, Error *error);
 
+// Hands the system the memory behind long runs of (0, 0, 0, 0), which read the same afterwards. No other
+// thread may be writing to the image.
+void pixels_release_clear(const Image *image);
+
 // The summed difference in red, green and blue over a number of pixels.
 typedef struct {
   int64_t sum, pixels;

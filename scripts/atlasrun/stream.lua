@@ -4,12 +4,14 @@ local fault = require "atlasrun.fault"
 local host = require "atlasrun.native.host"
 local jobs = require "atlasrun.job"
 local options = require "atlasrun.options"
+local pixels = require "atlasrun.native.pixels"
 local progress = require "atlasrun.progress"
 
 ---@class atlasrun.Stream
 ---@field private source atlasrun.Task
 ---@field private followers atlasrun.Task[]
----@field private added integer
+---@field private added integer frames
+---@field private kept integer their bytes, after the frame steps
 ---@field private expected integer?
 local Stream = {}
 Stream.__index = Stream
@@ -23,7 +25,7 @@ local BATCH_BYTES, MOST_FRAMES = 32 << 20, 4096
 ---@param followers atlasrun.Task[] the frame steps after it
 ---@return atlasrun.Stream
 function stream.new(source, followers)
-  return setmetatable({ source = source, followers = followers, added = 0 }, Stream)
+  return setmetatable({ source = source, followers = followers, added = 0, kept = 0 }, Stream)
 end
 
 ---@param self any
@@ -89,6 +91,12 @@ function Stream:add(specs)
   source.job:count("frames", #frames)
   for _, follower in ipairs(self.followers) do
     follower:run_frames(frames)
+  end
+  for _, frame in ipairs(frames) do
+    self.kept = self.kept + 4 * frame.image.width * frame.image.height
+    if self.kept > BATCH_BYTES then -- below that, the saving is not worth the page faults
+      pixels.release_clear(frame.image)
+    end
   end
   self.added = self.added + #frames
   progress.advance(self.added, self.expected)

@@ -94,6 +94,19 @@ describe("a custom stage", function()
     assert.equal(1024, box:image("out/frames/a/0037.png").width)
   end)
 
+  it("finds every pixel of a long source's frames, whose clear rows are not kept in memory", function()
+    local function mark(image, index)
+      image:set(index * 83 % 1000, index * 79, 0, 0, 1, 0)
+      image:set(999, 999, 1, 2, 3, 4)
+    end
+    local job = support.job(nil, { atlas.draw { count = 12, size = { 1000, 1000 }, mark } })
+    for index = 9, 12 do
+      local wanted = atlas.image(1000, 1000)
+      mark(wanted, index)
+      assert.is_true(job.frames[index].image:equals(wanted))
+    end
+  end)
+
   it("shares its buffer with native stages", function()
     local held
     local hold = atlas.stage {
