@@ -3,8 +3,9 @@
 #include "stages/key/matte.h"
 
 enum {
-  FAINT = PERCENT(20), // below this cover, a pixel that touches the backdrop is never paint
-  BUDGET = 16,         // what a veil may spend on its way in from the backdrop
+  FAINT = PERCENT(20),    // below this cover, a pixel that touches the backdrop is never paint
+  UNTINTED = PERCENT(91), // purity
+  BUDGET = 16,            // what a veil may spend on its way in from the backdrop
 };
 
 // What is known of each pixel, in the matte's scratch planes.
@@ -44,42 +45,62 @@ static float edge_price(const Matte *matte, int from, int to) {
 }
 
 // Thickening gently is free. A veil pays for an edge, for thinning out again as it does behind an outline,
-// and for going on level where no tint is left.
-static int toll(const Matte *matte, int from, int to) {
+// and, until it is known to be smoke, for going on level where no tint is left.
+static int toll(const Matte *matte, int from, int to, bool in_smoke) {
   int cover = matte->cover[to];
-  if (cover > PERCENT(125)) return BUDGET;
+  if (cover > (in_smoke ? FULL : PERCENT(125))) return BUDGET;
   if (cover < FAINT && matte->cover[from] < FAINT) return 0;
   float rise = (float)(cover - matte->cover[from]) / FULL, price = 8 * max_float(-rise - 0.024f, 0);
   if (cover >= FAINT) price += edge_price(matte, from, to);
-  if (cover >= FAINT && matte->purity[to] > PERCENT(91)) price += 15 * max_float(0.005f - rise, 0);
+  if (cover >= FAINT && !in_smoke && matte->purity[to] > UNTINTED) price += 15 * max_float(0.005f - rise, 0);
   return (int)(BUDGET * price);
 }
 
-// Finds the cheapest way to each pixel, and makes a veil of those within the budget. A pixel is in the
-// queue at most once, so the list can hold it as a ring.
-static void spread(const Veils *veils) {
+// Finds the cheapest way from the `queued` pixels to each other one, and makes a veil of those within the
+// budget. A pixel is in the queue at most once, so the list can hold it as a ring.
+static void flood(const Veils *veils, Level *queued, bool in_smoke) {
   const Matte *matte = veils->matte;
-  Level *restrict cost = veils->cost, *restrict queued = veils->verdict, *restrict kind = matte->kind;
-  int area = matte->planes.area, *queue = matte->list;
-  for (int i = 0; i < area; i++) cost[i] = (Level)(kind[i] == KIND_SOLID ? BUDGET : 0);
-  plane_filter(&matte->planes, FILTER_GROW, 1, cost, queued);
-  for (int i = 0; i < area; i++) queued[i] = (Level)((queued[i] > 0) & (kind[i] <= KIND_VEIL));
-  int tail = plane_list(&matte->planes, queued, queue);
+  Level *cost = veils->cost;
+  int area = matte->planes.area, *queue = matte->list, tail = plane_list(&matte->planes, queued, queue);
   for (int head = 0; head != tail; head = head + 1 < area ? head + 1 : 0) {
     int from = queue[head];
     queued[from] = false;
     for (int side = 0; side < 4; side++) {
       int to = from + matte->steps[side];
-      int total = cost[to] > cost[from] ? cost[from] + toll(matte, from, to) : BUDGET;
+      int total = cost[to] > cost[from] ? cost[from] + toll(matte, from, to, in_smoke) : BUDGET;
       if (total >= cost[to]) continue;
       cost[to] = (Level)total;
-      kind[to] = KIND_VEIL;
+      matte->kind[to] = KIND_VEIL;
+      if (in_smoke) veils->verdict[to] = SEEN_THROUGH;
       if (queued[to]) continue;
       queued[to] = true;
       queue[tail] = to;
       tail = tail + 1 < area ? tail + 1 : 0;
     }
   }
+}
+
+static void spread_from_backdrop(const Veils *veils) {
+  const Matte *matte = veils->matte;
+  const Level *kind = matte->kind;
+  Level *restrict cost = veils->cost, *restrict shore = veils->verdict;
+  int area = matte->planes.area;
+  for (int i = 0; i < area; i++) cost[i] = (Level)(kind[i] == KIND_SOLID ? BUDGET : 0);
+  plane_filter(&matte->planes, FILTER_GROW, 1, cost, shore);
+  for (int i = 0; i < area; i++) shore[i] = (Level)((shore[i] > 0) & (kind[i] <= KIND_VEIL));
+  flood(veils, shore, false);
+}
+
+// Where a veil's budget ran out in the midst of smoke, it would end in a step, with tinted pockets behind.
+// So it goes on from the smoke that it reached for free, with too little to spend on a figure's edge.
+static void spread_from_smoke(const Veils *veils) {
+  Level *restrict smoke = veils->matte->planes.spare, *restrict cost = veils->cost;
+  for (int i = 0, area = veils->matte->planes.area; i < area; i++) {
+    smoke[i] = (Level)(veils->verdict[i] == SEEN_THROUGH && cost[i] == 0);
+    if (veils->verdict[i] != SEEN_THROUGH) continue;
+    cost[i] = (Level)(smoke[i] ? BUDGET * 3 / 4 : BUDGET);
+  }
+  flood(veils, smoke, true);
 }
 
 // A connected stretch of veil that is neither faint nor narrow. Its pixels are the first in the list.
@@ -199,6 +220,7 @@ static void take_back_paint(const Veils *veils) {
   if (find_patches(veils) && matte->translucent != TRANSLUCENT_NONE) {
     plane_filter(&matte->planes, FILTER_SHRINK, 4, matte->cover, veils->thinnest);
     judge(veils, is_smoke);
+    spread_from_smoke(veils);
     single_out_shadows(veils);
     judge(veils, is_shadow);
     plane_filter(&matte->planes, FILTER_GROW, 3, veils->verdict, veils->verdict);
@@ -219,6 +241,6 @@ void matte_find_veils(const Matte *matte) {
     return;
   }
   Veils veils = {matte, matte->scratch[0], matte->scratch[1], matte->scratch[2]};
-  spread(&veils);
+  spread_from_backdrop(&veils);
   take_back_paint(&veils);
 }
