@@ -87,6 +87,8 @@ function job.new(fields)
   self.frames, self.clips, self.pieces, self.pages = {}, {}, {}, {}
   states[self] = {
     names = {},
+    added = 0,
+    serials = setmetatable({}, { __mode = "k" }),
     holders = setmetatable({}, { __mode = "k" }),
     private_images = setmetatable({}, { __mode = "k" }),
     files = {},
@@ -182,7 +184,9 @@ function job.append(self, spec)
     clip.loop = spec.loop or spec.loop == nil and clip.loop
     self.clips[spec.clip] = clip
   end
-  self.frames[#self.frames + 1], state.names[frame.name], state.holders[frame.image] = frame, frame, frame
+  table.insert(self.frames, frame)
+  state.added = state.added + 1
+  state.names[frame.name], state.holders[frame.image], state.serials[frame] = frame, frame, state.added
   return frame
 end
 
@@ -215,7 +219,7 @@ function Job:remove_frame(which)
     end
     self.clips[name] = clip.frames[1] and clip or nil
   end
-  state.names[frame.name], state.holders[frame.image] = nil, nil
+  state.names[frame.name], state.holders[frame.image], state.serials[frame] = nil, nil, false
   return table.remove(self.frames, index)
 end
 

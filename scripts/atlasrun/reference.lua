@@ -42,6 +42,11 @@ function reference.check_lists(job)
     end
   end
   native_job.check_frames(job.frames)
+  for _, frame in ipairs(job.frames) do
+    if not getmetatable(frame) then -- a script put a plain table into the list
+      frames.new(frame)
+    end
+  end
   for _, name in ipairs { "pieces", "pages", "clips" } do
     if type(job[name]) ~= "table" then
       fault.raise("job.%s must be a table, not %s; correct the stage that set it", name, type(job[name]))

@@ -34,14 +34,13 @@ end
 ---@param tasks atlasrun.Task[]
 ---@param job atlasrun.Job
 local function run_streaming(tasks, job)
-  for _, follower in ipairs(job.frames[1] and followers_of(tasks, 0) or {}) do
-    follower:run_frames(job.frames)
+  if job.frames[1] then
+    stream.pass(job, job.frames, followers_of(tasks, 0))
   end
   for index, source in ipairs(tasks) do
-    local use = source.use
-    if use.stage.source then
+    if source.use.stage.source then
       source:guard(function()
-        use.stage.source(job, use.options, stream.new(source, followers_of(tasks, index)))
+        stream.run(source, followers_of(tasks, index))
       end)
     end
   end

@@ -16,7 +16,7 @@ local suggest = require "atlasrun.suggest"
 ---@field options table<string, atlasrun.Option>|atlasrun.Option[]|nil
 ---@field check? fun(options: table): string? what is wrong with the options as a whole, if anything
 ---@field plan? fun(options: table, plan: atlasrun.Plan, use: atlasrun.Use): string? likewise, among the other steps
----@field frame? fun(frame: atlasrun.Frame, options: table, job: atlasrun.Job)
+---@field frame? fun(frame: atlasrun.Frame, options: table, job: atlasrun.Job): any
 ---@field batch? fun(frames: atlasrun.Frame[], options: table, job: atlasrun.Job) reads frames, data frames too
 ---@field run? fun(job: atlasrun.Job, options: table, native: fun(job: table?): atlasrun.NativeResults)
 ---@field source? fun(job: atlasrun.Job, options: table, stream: atlasrun.Stream)

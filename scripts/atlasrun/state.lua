@@ -11,6 +11,8 @@
 ---@class atlasrun.JobState
 ---@field target { name: string, out: string, write: boolean }? as the pipeline was started
 ---@field names table<string, atlasrun.Frame> the last frame added under each name
+---@field added integer how many frames have been added
+---@field serials table<atlasrun.Frame, integer|false> the count at which each came; false once it is removed
 ---@field holders table<atlasrun.Image, atlasrun.Frame> the frame that each image was added with
 ---@field private_images table<atlasrun.Image, true> those that no script supplied
 ---@field files { name: string, bytes: string }[]

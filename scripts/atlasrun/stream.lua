@@ -6,11 +6,13 @@ local jobs = require "atlasrun.job"
 local options = require "atlasrun.options"
 local pixels = require "atlasrun.native.pixels"
 local progress = require "atlasrun.progress"
+local states = require "atlasrun.state"
 
 ---@class atlasrun.Stream
 ---@field private source atlasrun.Task
 ---@field private followers atlasrun.Task[]
 ---@field private added integer frames
+---@field private passed integer the job's count of added frames when the last batch had gone through
 ---@field private kept integer their bytes, after the frame steps
 ---@field private expected integer?
 local Stream = {}
@@ -21,11 +23,51 @@ local stream = {}
 -- Fixed, so that what a Lua stage sees cannot depend on the number of threads.
 local BATCH_BYTES, MOST_FRAMES = 32 << 20, 4096
 
+---@param job atlasrun.Job
+---@param mark integer the job's count of added frames at some moment
+---@return atlasrun.Frame[] # those that have come since
+local function added_since(job, mark)
+  local state, frames = states[job], {}
+  for index = math.max(#job.frames - (state.added - mark), 0) + 1, #job.frames do
+    if (state.serials[job.frames[index]] or 0) > mark then
+      table.insert(frames, job.frames[index])
+    end
+  end
+  return frames
+end
+
+---Takes frames through frame steps. Those that a step adds go on with them, and those that it removes stay out.
+---@param job atlasrun.Job
+---@param frames atlasrun.Frame[]
+---@param followers atlasrun.Task[]
+---@return atlasrun.Frame[] # what has come through
+function stream.pass(job, frames, followers)
+  local state = states[job]
+  for _, follower in ipairs(followers) do
+    local mark, kept = state.added, {}
+    for _, frame in ipairs(frames) do
+      if state.serials[frame] ~= false then
+        table.insert(kept, frame)
+      end
+    end
+    follower:run_frames(kept)
+    local added = added_since(job, mark)
+    frames = table.move(added, 1, #added, #kept + 1, kept)
+  end
+  return frames
+end
+
+---Runs a source. Frames that it adds to the job by other means go through the frame steps too.
 ---@param source atlasrun.Task
 ---@param followers atlasrun.Task[] the frame steps after it
----@return atlasrun.Stream
-function stream.new(source, followers)
-  return setmetatable({ source = source, followers = followers, added = 0, kept = 0 }, Stream)
+function stream.run(source, followers)
+  local job, use = source.job, source.use
+  local self = { source = source, followers = followers, added = 0, kept = 0, passed = states[job].added }
+  use.stage.source(job, use.options, setmetatable(self, Stream))
+  local rest = added_since(job, self.passed)
+  if rest[1] then
+    stream.pass(job, rest, followers)
+  end
 end
 
 ---@param self any
@@ -81,24 +123,24 @@ function Stream:add(specs)
       options.show(specs)
     )
   end
-  local source, frames = self.source, {}
-  for index, spec in ipairs(specs) do
-    frames[index] = source.use.custom and source.job:add_frame(spec) or jobs.append(source.job, spec)
-    if not source.use.custom then
-      source:claim(frames[index])
+  local source, job = self.source, self.source.job
+  for _, spec in ipairs(specs) do
+    if source.use.custom then
+      job:add_frame(spec)
+    else
+      source:claim(jobs.append(job, spec))
     end
   end
-  source.job:count("frames", #frames)
-  for _, follower in ipairs(self.followers) do
-    follower:run_frames(frames)
-  end
+  job:count("frames", #specs)
+  local frames = stream.pass(job, added_since(job, self.passed), self.followers)
+  self.passed = states[job].added
   for _, frame in ipairs(frames) do
     self.kept = self.kept + 4 * frame.image.width * frame.image.height
     if self.kept > BATCH_BYTES then -- below that, the saving is not worth the page faults
       pixels.release_clear(frame.image)
     end
   end
-  self.added = self.added + #frames
+  self.added = self.added + #specs
   progress.advance(self.added, self.expected)
 end
 

@@ -3,6 +3,7 @@ local blame = require "atlasrun.blame"
 local fault = require "atlasrun.fault"
 local glob = require "atlasrun.glob"
 local host = require "atlasrun.native.host"
+local native_image = require "atlasrun.native.image"
 local native_job = require "atlasrun.native.job"
 local order = require "atlasrun.order"
 local pixels = require "atlasrun.native.pixels"
@@ -121,7 +122,10 @@ end
 function Task:run_frame_in_lua(frame)
   local before = frame.image:copy()
   self:claim(frame)
-  self.use.stage.frame(frame, self.use.options, self.job)
+  local returned = self.use.stage.frame(frame, self.use.options, self.job)
+  if native_image.is_image(returned) and returned ~= frame.image then
+    fault.raise "`frame` returned an image, which would be lost; assign it to frame.image"
+  end
   native_job.check_frames { frame }
   local sum, count = pixels.solid_error(before, frame.image)
   self.line.error_sum, self.line.error_pixels = self.line.error_sum + sum, self.line.error_pixels + count
