@@ -4,6 +4,7 @@
 
 #include "core/cpu.h"
 #include "core/stage.h"
+#include "stages/key/margin.h"
 #include "stages/key/matte.h"
 #include "stages/key/shade.h"
 
@@ -109,9 +110,11 @@ static bool write_frame(Step *step, const Matte *matte, Image *image, Error *err
   for (int y = 0; y < window.height; y++)
     copy_row(matte->seen + matte_row(matte, y), image_row(&keyed, window.y + y) + window.x, window.width,
              &visible, &solid);
-  step_count(step, COUNT_CLEARED, (int64_t)image_area(image) - visible);
-  step_count(step, COUNT_SOFT, visible - solid);
   image_replace(image, &keyed);
+  int marks = 0;
+  if (!margin_clear_marks(image, &marks, error)) return false;
+  step_count(step, COUNT_CLEARED, (int64_t)image_area(image) - visible + marks);
+  step_count(step, COUNT_SOFT, visible - solid - marks);
   return true;
 }
 
