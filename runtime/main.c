@@ -47,10 +47,20 @@ static void tune_allocator(void) {
 #endif
 }
 
+static void do_nothing(int number) {
+  (void)number;
+}
+
+// Caught, these become errors of the write that caused them, which can be explained and undone. Ignoring
+// them would do the same, but the programs that a script starts would inherit that.
+static void let_writes_fail(void) {
+  struct sigaction action = {.sa_handler = do_nothing, .sa_flags = SA_RESTART};
+  sigaction(SIGPIPE, &action, NULL);
+  sigaction(SIGXFSZ, &action, NULL);
+}
+
 int main(int argc, char **argv) {
-  // Ignored, these become errors of the write that caused them, which can be explained and undone.
-  (void)signal(SIGPIPE, SIG_IGN);
-  (void)signal(SIGXFSZ, SIG_IGN);
+  let_writes_fail();
   tune_allocator();
   threads_set_count(0);
   memory_set_limit(0);
