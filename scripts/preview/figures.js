@@ -18,7 +18,7 @@ function showMemory({ memory, stats }) {
     ["As a grid sheet", memory.grid_bytes],
     ["With a player's four scratch frames", memory.total_bytes],
     ["This atlas", memory.atlas_bytes],
-    ["The ink alone", 4 * stats.ink_px],
+    ["The ink of all frames", 4 * stats.ink_px],
   ];
   const most = Math.max(...rows.map(([, bytes]) => bytes));
   const share = (100 * memory.atlas_bytes) / memory.grid_bytes;
@@ -62,6 +62,7 @@ export function showFigures(figures, map) {
   byId("summary").textContent = counts.join(" · ");
   showMemory(figures);
   showFacts(figures);
+  byId("error-heading").hidden = steps.every((step) => step.error === undefined);
   for (const step of steps) {
     const cells = [step.name, step.did, step.error?.toFixed(2) ?? ""];
     byId("steps").append(element("tr", ...cells.map((text) => element("td", text))));

@@ -7,7 +7,13 @@ import { useSite } from "./harness.mjs";
 
 const site = useSite();
 const names = NAMES.filter((name) => !/[\n:]/.test(name) && name !== "__proto__");
-const built = build(site.out, { formats: ["libgdx"], names, pack: { rotate: "ccw", max_size: 96 }, format: "webp", special: true });
+const built = build(site.out, {
+  formats: ["libgdx"],
+  names,
+  pack: { rotate: "ccw", max_size: 96 },
+  format: "webp",
+  special: true,
+});
 const atlas = new TextureAtlas(built.read(`${built.name}.libgdx.atlas`));
 
 const field = (region, name) => region.values[region.names.indexOf(name)];
@@ -26,7 +32,12 @@ function placementOf(region) {
   corners.sort((a, b) => a.v - b.v || a.u - b.u);
   const [origin, right, below] = corners;
   const [across, down] = [right.u - origin.u, below.v - origin.v];
-  const matrix = [(right.x - origin.x) / across, (right.y - origin.y) / across, (below.x - origin.x) / down, (below.y - origin.y) / down];
+  const matrix = [
+    (right.x - origin.x) / across,
+    (right.y - origin.y) / across,
+    (below.x - origin.x) / down,
+    (below.y - origin.y) / down,
+  ];
   return { image: page.name, matrix: [...matrix, origin.x, origin.y], from: [origin.u, origin.v, across, down] };
 }
 
@@ -38,16 +49,19 @@ test("each region, placed as Spine places it, is its frame", async (t) => {
   }
   const placements = built.frames.map(({ name }) => placementOf(atlas.findRegion(name)));
   const page = await site.open(t);
-  const strip = await page.evaluate(async ([scene, placements]) => {
-    const context = window.helpers.groundContext(scene);
-    for (const [at, { image, matrix, from }] of placements.entries()) {
-      const picture = await createImageBitmap(await (await fetch(scene.base + encodeURIComponent(image))).blob());
-      context.setTransform(1, 0, 0, 1, scene.places[at].left, scene.places[at].top);
-      context.transform(...matrix);
-      context.drawImage(picture, ...from, 0, 0, from[2], from[3]);
-    }
-    return window.helpers.stripOf(context.canvas);
-  }, [built.scene, placements]);
+  const strip = await page.evaluate(
+    async ([scene, placements]) => {
+      const context = window.helpers.groundContext(scene);
+      for (const [at, { image, matrix, from }] of placements.entries()) {
+        const picture = await createImageBitmap(await (await fetch(scene.base + encodeURIComponent(image))).blob());
+        context.setTransform(1, 0, 0, 1, scene.places[at].left, scene.places[at].top);
+        context.transform(...matrix);
+        context.drawImage(picture, ...from, 0, 0, from[2], from[3]);
+      }
+      return window.helpers.stripOf(context.canvas);
+    },
+    [built.scene, placements],
+  );
   assertStrip(strip, built.frames);
 });
 
@@ -60,11 +74,26 @@ test("cells and pivots are the frames', with y up", () => {
 });
 
 test("a clip is its regions in the order of their indices", () => {
-  const look = ({ page, x, y, width, height, offsetX, offsetY, degrees }) => [page.name, x, y, width, height, offsetX, offsetY, degrees];
+  const look = ({ page, x, y, width, height, offsetX, offsetY, degrees }) => [
+    page.name,
+    x,
+    y,
+    width,
+    height,
+    offsetX,
+    offsetY,
+    degrees,
+  ];
   for (const { name, frames, durations, loop } of built.clips) {
     const regions = atlas.regions.filter((region) => region.name === name).sort((a, b) => a.index - b.index);
-    assert.deepEqual(regions.map(look), frames.map((frame) => look(atlas.findRegion(frame))));
-    assert.deepEqual(regions.flatMap((region) => field(region, "duration")), durations);
+    assert.deepEqual(
+      regions.map(look),
+      frames.map((frame) => look(atlas.findRegion(frame))),
+    );
+    assert.deepEqual(
+      regions.flatMap((region) => field(region, "duration")),
+      durations,
+    );
     assert.deepEqual(field(regions[0], "loop"), [Number(loop)]);
   }
 });

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { MeshAtlas } from "../../scripts/players/mesh.js";
 import { assertStrip, build, GROUND, moments, WILD_PIPELINE } from "../engines/fixture.mjs";
 import { useSite } from "./harness.mjs";
 
@@ -130,6 +131,30 @@ test("the same measure finds the seams of an atlas without bleed, of which expor
   const unbled = build(site.out, { ...searched, bleed: false });
   assert.match(unbled.printed, /is not bled, so a scaled frame shows seams/);
   assert.ok((await worstSeam(t, unbled, "webgl")) > 2 * ROUNDING);
+});
+
+test("a frame's triangles meet edge to edge, so no rasteriser can leave a pinhole between them", () => {
+  for (const { map } of [scattered, packed]) {
+    const atlas = new MeshAtlas(map, []);
+    for (const frame of atlas.frames) {
+      const edges = atlas.meshes(frame).flatMap(({ positions, indices }) => {
+        const point = (at) => [positions[2 * indices[at]], positions[2 * indices[at] + 1]];
+        return [...indices.keys()].map((at) => [...point(at), ...point(at % 3 === 2 ? at - 2 : at + 1)]);
+      });
+      const inside = (x, y) => {
+        const [u, v] = [x + frame.pivot.x, y + frame.pivot.y];
+        const near = ({ to }) =>
+          u > to.x - 0.5 && u < to.x + to.width + 0.5 && v > to.y - 0.5 && v < to.y + to.height + 0.5;
+        return u > 0 && v > 0 && u < frame.width && v < frame.height && frame.draws.some(near);
+      };
+      const all = new Set(edges.map(String));
+      assert.equal(all.size, edges.length);
+      for (const [ax, ay, bx, by] of edges) {
+        const beyond = inside((ax + bx) / 2 + (by - ay) / 1e4, (ay + by) / 2 - (bx - ax) / 1e4);
+        assert.equal(all.has(String([bx, by, ax, ay])), beyond, `${frame.name}: ${[ax, ay, bx, by]}`);
+      }
+    }
+  }
 });
 
 test("a data page reaches the texture byte for byte", async (t) => {

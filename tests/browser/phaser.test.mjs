@@ -36,6 +36,20 @@ test("draws trimmed and empty frames at their pivots, from several pages", async
   assertStrip(await (await open(t, paged)).evaluate(drawAll, paged.scene), paged.frames);
 });
 
+test("draws them with its canvas renderer too", async (t) => {
+  assertStrip(await (await open(t, paged, "CANVAS")).evaluate(drawAll, paged.scene), paged.frames);
+});
+
+test("takes one page as a plain atlas", async (t) => {
+  const built = build(site.out, { formats });
+  const page = await site.open(t);
+  await page.evaluate(async (scene) => {
+    const preload = (load) => load.atlas(scene.name, `${scene.url}.png`, `${scene.url}.phaser.json`);
+    window.game = await window.helpers.phaserScene(scene, "CANVAS", preload);
+  }, built.scene);
+  assertStrip(await page.evaluate(drawAll, built.scene), built.frames);
+});
+
 test("an empty frame needs no clear pixel on its page, and no page", async (t) => {
   for (const settings of [{ pack: { max_size: 46 }, border: 0, names: [] }, { empty: true }]) {
     const built = build(site.out, { formats, ...settings });

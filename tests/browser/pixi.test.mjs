@@ -15,8 +15,9 @@ async function check(t, built) {
       const first = await pixi.Assets.load(`${scene.url}.pixi.json`);
       const sheets = [first, ...first.linkedSheets];
       for (const { name, x, y } of scene.places) {
-        const sheet = sheets.find(({ data }) => Object.hasOwn(data.frames, name));
-        app.stage.addChild(new pixi.Sprite({ texture: sheet.textures[name], x, y }));
+        // PixiJS's cache misses that one name.
+        const own = sheets.find(({ data }) => Object.hasOwn(data.frames, name)).textures[name];
+        app.stage.addChild(new pixi.Sprite({ texture: name === "__proto__" ? own : pixi.Texture.from(name), x, y }));
       }
       app.render();
       const animations = names.map((name) => {

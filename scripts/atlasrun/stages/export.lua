@@ -11,7 +11,8 @@ local suggest = require "atlasrun.suggest"
 ---@return string?
 local function check_formats(formats)
   local seen = {}
-  for _, name in ipairs(formats) do
+  for index = 1, #formats do
+    local name = formats[index]
     if not exporters.find(name) then
       local hint = suggest.hint(name, exporters.names(), "formats")
       return ("there is no format %s; %s"):format(options.show(name), hint)

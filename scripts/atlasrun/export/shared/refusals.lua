@@ -81,8 +81,7 @@ end
 ---@return string?
 function refusals.of_plan(exporter, plan)
   local dice, dedupe, pack = options_of(plan, "dice"), options_of(plan, "dedupe"), options_of(plan, "pack")
-  -- A grid gives each frame a piece of its own, whatever came before.
-  if exporter.whole_frames and not (pack and pack.layout == "grid") then
+  if exporter.whole_frames then
     if dice and dice.draws ~= 1 then
       return diced(exporter, "dice cuts frames into several")
     elseif dedupe and dedupe.flips then

@@ -1,0 +1,146 @@
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
+import { test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { build, NAMES, WILD_PIPELINE } from "../engines/fixture.mjs";
+import { temporaryFolder, useSite } from "./harness.mjs";
+
+const site = useSite();
+const formats = ["preview"];
+const built = build(site.out, {
+  formats,
+  name: WILD_PIPELINE,
+  dice: { cell: 11 },
+  pack: { rotate: true, max_size: 96 },
+  special: true,
+});
+
+/** Opens the page from disk, in a folder where it is alone. */
+async function open(t, { folder, name }, options = { reducedMotion: "reduce" }) {
+  const file = path.join(temporaryFolder(), "alone.html");
+  fs.copyFileSync(path.join(folder, `${name}.preview.html`), file);
+  const page = await site.open(t, pathToFileURL(file).href, { viewport: { width: 1200, height: 900 }, ...options });
+  await page.locator("#counter:not(:empty)").waitFor();
+  return page;
+}
+
+const text = (page, selector) => page.locator(selector).textContent();
+const chooseClip = (page, name) => page.locator(`#clip-list [title="${name}"]`).click();
+
+/** The pixels of a layer that are not clear, as [x, y, r, g, b, a] from the first of them. */
+function inkOn(page, selector) {
+  return page
+    .locator(selector)
+    .evaluate((canvas) =>
+      [canvas.width, ...canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data].join(),
+    )
+    .then((joined) => joined.split(",").map(Number))
+    .then((numbers) => inkOf(numbers.slice(1), numbers[0]));
+}
+
+function inkOf(pixels, width) {
+  const ink = [];
+  for (let at = 0; 4 * at < pixels.length; at++) {
+    if (pixels[4 * at + 3]) ink.push([at % width, Math.floor(at / width), ...pixels.slice(4 * at, 4 * at + 4)]);
+  }
+  return ink.map(([x, y, ...color]) => [x - ink[0][0], y - ink[0][1], ...color]);
+}
+
+test("opens from disk, and shows every name as text", async (t) => {
+  const page = await open(t, built);
+  assert.equal(await text(page, "h1"), WILD_PIPELINE);
+  assert.deepEqual(
+    await page.locator("#page option").allTextContents(),
+    built.map.pages.map(({ image }) => image),
+  );
+  const clips = await page.locator("#clip-list b").allTextContents();
+  assert.deepEqual(clips, [...built.clips.map(({ name }) => name), "Single frames"]);
+  for (const name of NAMES) {
+    await page
+      .locator("#clip-list button")
+      .nth(built.clips.findIndex(({ frames }) => frames[0] === name))
+      .dispatchEvent("click");
+    assert.equal(await text(page, "#frame-name"), name);
+  }
+  await page.locator("#search").fill("</SCRIPT");
+  assert.equal(await page.locator("#clip-list button:visible").count(), 1);
+});
+
+test("shows the frame that is scrubbed to, exactly at actual size, and its matte", async (t) => {
+  const page = await open(t, built);
+  await chooseClip(page, "walk");
+  await page.locator(".film").click({ position: { x: 0.6 * (await page.locator(".film").boundingBox()).width, y: 9 } });
+  await page.keyboard.press("ArrowRight");
+  assert.deepEqual([await text(page, "#frame-name"), await text(page, "#counter")], ["walk/5", "5 / 6"]);
+  await page.locator("#frame-view .level").click();
+  const { pixels, width } = built.frames.find(({ name }) => name === "walk/5");
+  const [wanted, solid] = [inkOf(pixels, width), (pixel) => pixel[5] === 255];
+  assert.deepEqual((await inkOn(page, "#frame-view .picture")).filter(solid), wanted.filter(solid));
+  await page.locator("#matte").click();
+  assert.deepEqual(
+    await inkOn(page, "#frame-view .picture"),
+    wanted.map(([x, y, , , , alpha]) => [x, y, 255, 255, 255, alpha]),
+  );
+  await page.locator("#frame-view .in").click();
+  assert.equal(await text(page, "#frame-view .level"), "200%");
+  assert.equal((await inkOn(page, "#frame-view .picture")).length, 4 * wanted.length);
+});
+
+test("plays, stops at the end of a clip that does not loop, and pauses", async (t) => {
+  const page = await open(t, built, {});
+  await chooseClip(page, "die");
+  await page.getByRole("button", { name: "Play", exact: true }).waitFor();
+  assert.equal(await text(page, "#frame-name"), "die/4");
+  await chooseClip(page, "walk");
+  await page.locator("#frame-name", { hasText: "walk/5" }).waitFor();
+  await page.keyboard.press("Space");
+  const paused = await text(page, "#frame-name");
+  await page.waitForTimeout(330);
+  assert.deepEqual(
+    [await text(page, "#frame-name"), await page.locator("#play").getAttribute("aria-label")],
+    [paused, "Play"],
+  );
+});
+
+test("changes the ground", async (t) => {
+  const page = await open(t, built);
+  const ground = () => page.locator("#frame-view .viewport").evaluate((view) => getComputedStyle(view).background);
+  assert.match(await ground(), /conic-gradient/);
+  await page.getByRole("button", { name: "Light" }).click();
+  assert.match(await ground(), /^rgb\(255, 255, 255\) none/);
+  await page.getByRole("button", { name: "Dark" }).click();
+  assert.match(await ground(), /^rgb\(10, 10, 12\) none/);
+  await page.locator("#color").fill("#123456");
+  assert.match(await ground(), /^rgb\(18, 52, 86\) none/);
+});
+
+test("outlines pieces in both views, and goes from a piece on the page to its frame", async (t) => {
+  const page = await open(t, built);
+  const marked = async () => [
+    (await inkOn(page, "#frame-view .marks")).length,
+    (await inkOn(page, "#page-view .marks")).length,
+  ];
+  const before = await marked();
+  await page.keyboard.press("p");
+  (await marked()).forEach((count, view) => assert.ok(count > 2 * before[view]));
+  await page.locator("#page").selectOption({ index: built.map.pages.findIndex(({ image }) => image.endsWith(".jpg")) });
+  await page.locator("#page-view .marks").click();
+  assert.equal(await text(page, "#frame-name"), "photo");
+  assert.match(await text(page, "#piece"), /32 × 24 at 0, 0 · in photo/);
+});
+
+test("shows the run's figures, and fits a phone", async (t) => {
+  const page = await open(t, built, { viewport: { width: 340, height: 700 } });
+  const decoded = built.map.pages.reduce((sum, { width, height }) => sum + 4 * width * height, 0);
+  assert.equal(await text(page, "#decoded"), `${(decoded / 1000).toFixed(1)} kB`);
+  assert.equal(await text(page, "#verdict"), "Verified within tolerance");
+  assert.match(await text(page, "#steps"), /trim.*dice.*pack.*verify/);
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 340);
+});
+
+test("shows an atlas with no page", async (t) => {
+  const page = await open(t, build(site.out, { formats, empty: true }));
+  await page.keyboard.press("p");
+  assert.deepEqual([await text(page, "#frame-name"), await text(page, "#decoded")], ["walk/1", "0 B"]);
+});
