@@ -145,7 +145,7 @@ export class Views {
     /** @type {(piece: number, rect: Rect, width: number) => Parameters<Viewport["mark"]>[0][0]} */
     const outline = (piece, rect, width) => {
       const color = `hsl(${(piece * 137.5) % 360} 95% 60%`;
-      return { rect, width, stroke: `${color})`, fill: `${color} / ${piece === this.#hovered ? 0.35 : 0.08})` };
+      return { rect, width, stroke: `${color})`, fill: piece === this.#hovered ? `${color} / 0.35)` : undefined };
     };
     const arm = 6 / this.#frameView.zoom;
     const pivot = [

@@ -1,4 +1,4 @@
--- A SpriteFrames resource in Godot 3's text format, which Godot 4 reads too.
+-- A SpriteFrames resource in Godot 3's text format, which Godot 4 keeps a reader for.
 local atlas = require "atlasrun"
 local escape = require "atlasrun.export.shared.escape"
 local sheets = require "atlasrun.export.shared.sheet"
@@ -10,6 +10,14 @@ local SHORTEST_TICK, MOST_TICKS, CLOSE_ENOUGH = 5, 10000, 1
 ---@return string
 local function quoted(text)
   return '"' .. text:gsub('["\\\n\r\t]', ESCAPES) .. '"'
+end
+
+---Godot 3 reads the first spelling and Godot 4 the second.
+---@param name string
+---@param value string
+---@return string
+local function metadata(name, value)
+  return ('__meta__ = {\n"%s": %s\n}\nmetadata/%s = %s'):format(name, value, name, value)
 end
 
 ---@param clip atlasrun.SheetClip
@@ -81,7 +89,8 @@ local function texture_of(sprite, id)
     lines[3] = ("region = Rect2( 0, 0, %d, %d )"):format(sprite.cell_width, sprite.cell_height)
   end
   local x, y = escape.number(sprite.pivot[1]), escape.number(sprite.pivot[2])
-  return table.concat(lines, "\n") .. ('\n__meta__ = {\n"pivot": Vector2( %s, %s )\n}'):format(x, y)
+  lines[#lines + 1] = metadata("pivot", ("Vector2( %s, %s )"):format(x, y))
+  return table.concat(lines, "\n")
 end
 
 ---The clips, and for each frame that is in none an animation of its own, unless a clip has its name.
@@ -124,9 +133,10 @@ atlas.exporter {
     for index, clip in ipairs(clips_of(sheet)) do
       animations[index] = animation_of(clip, references)
     end
-    blocks[#blocks + 1] = ('[resource]\nanimations = [ %s ]\n__meta__ = {\n"frames": {\n%s\n}\n}\n'):format(
+    local frames = metadata("frames", "{\n" .. table.concat(named, ",\n") .. "\n}")
+    blocks[#blocks + 1] = ("[resource]\nanimations = [ %s ]\n%s\n"):format(
       table.concat(animations, ", "),
-      table.concat(named, ",\n")
+      frames
     )
     job:add_file(job.name .. ".godot.tres", table.concat(blocks, "\n\n"))
   end,
