@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { assertStrip, build, turnsOf, WILD_PIPELINE } from "../engines/fixture.mjs";
+import { assertStrip, build, moments, turnsOf, WILD_PIPELINE } from "../engines/fixture.mjs";
 import { useSite } from "./harness.mjs";
 
 const site = useSite();
@@ -62,6 +62,29 @@ test("finds a clip that has a page of its own, with its empty frames", async (t)
     await check(t, built),
     built.clips.map((clip) => clip.frames),
   );
+});
+
+test("plays a clip that lies on several pages, the way that the docs show", async (t) => {
+  const built = build(site.out, { formats, names: [], pack: { max_size: 48 } });
+  assert.match(built.printed, /clip "walk" lies on several pages/);
+  const due = moments(built.clips);
+  const page = await site.open(t);
+  const shown = await page.evaluate(
+    async ([scene, due]) => {
+      const { AnimatedSprite, Assets, Texture } = (await window.helpers.pixiApplication(scene)).pixi;
+      const sheet = await Assets.load(`${scene.url}.pixi.json`);
+      return due.map(({ clip, time }) => {
+        const { frames, durations, loop } = sheet.data.clips[clip];
+        const textures = frames.map((name, at) => ({ texture: Texture.from(name), time: durations[at] }));
+        const sprite = new AnimatedSprite({ textures, updateAnchor: true, loop, autoUpdate: false });
+        sprite.play();
+        for (let now = 0; now < time; now++) sprite.update({ deltaTime: 60 / 1000 });
+        return { clip, time, frame: sprite.texture.label };
+      });
+    },
+    [built.scene, due],
+  );
+  assert.deepEqual(shown, due);
 });
 
 test("loads an atlas of empty frames", (t) => check(t, build(site.out, { formats, empty: true })));
