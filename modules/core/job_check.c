@@ -59,6 +59,8 @@ bool job_check(const Job *job, bool from_map, Error *error) {
 bool job_check_packed(const Job *job, Error *error) {
   for (int p = 0; p < job->piece_count; p++)
     if (job->pieces[p].page < 0)
-      return fail(error, "piece %d lies on no page; put atlas.pack {} before this step", p + 1);
+      return fail(error,
+                  "piece %d lies on no page; put atlas.pack {} after trim and dice, and before this step",
+                  p + 1);
   return true;
 }

@@ -45,7 +45,7 @@ static bool within_limit(size_t held, size_t bytes, Error *error) {
   return fail(error,
               "the pixels would take %zu MB, over the memory limit of %zu MB; use fewer or smaller frames "
               "(scale early), or raise %s",
-              held / MEGABYTE + bytes / MEGABYTE + 1, limit / MEGABYTE,
+              (held + bytes + MEGABYTE - 1) / MEGABYTE, limit / MEGABYTE,
               limited_by_ulimit ? "`ulimit -v`" : "the limit with --max-memory");
 }
 

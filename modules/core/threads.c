@@ -3,11 +3,16 @@
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
+#include <sys/resource.h>
 
 #include "core/limits.h"
 
 // Small enough that many threads fit under `ulimit -v`.
 enum { STACK_BYTES = 2 << 20 };
+
+// Under `ulimit -v`, the address space that earns one thread. Each has a stack and working memory of its own,
+// and together they must not crowd out the pixels of a run that one thread could finish.
+enum { SPACE_PER_THREAD = 128 << 20 };
 
 typedef struct {
   Task *task;
@@ -66,6 +71,9 @@ void threads_set_count(int count) {
   cpu_set_t cores;
   if (count < 1) count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
   thread_count = count < LIMIT_THREADS ? count : LIMIT_THREADS;
+  struct rlimit space;
+  if (getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur / SPACE_PER_THREAD < (rlim_t)thread_count)
+    thread_count = space.rlim_cur < SPACE_PER_THREAD ? 1 : (int)(space.rlim_cur / SPACE_PER_THREAD);
 }
 
 int threads_count(void) {

@@ -49,6 +49,14 @@ function fault.raise_at(where, format, ...)
   error(place(where, format:format(...), fault.FAULT), 0)
 end
 
+---A message that has been placed, with more text after it.
+---@param message string
+---@param text string
+---@return string
+function fault.extend(message, text)
+  return place(nil, message .. text, statuses[message])
+end
+
 ---@param message any
 ---@return integer
 function fault.status(message)
@@ -81,7 +89,10 @@ local function with_traceback(message)
       local what = frame.name and ("function '%s'"):format(frame.name)
         or frame.what == "main" and "main chunk"
         or "a function"
-      lines[#lines + 1] = ("\t%s:%d: in %s"):format(frame.source:sub(2), frame.currentline, what)
+      local line = ("\t%s:%d: in %s"):format(frame.source:sub(2), frame.currentline, what)
+      if line ~= lines[#lines] then -- a recursion
+        table.insert(lines, line)
+      end
     end
   end
   return table.concat(lines, "\n")
@@ -113,6 +124,24 @@ local function with_hint(message)
   return nearest and ("%s; did you mean %s?"):format(message, names[nearest]) or message
 end
 
+---Lua lists every file that it has tried, most of them in the system's folders.
+---@param message string
+---@return string
+local function with_module_hint(message)
+  local head, name = message:match "^([^\n]*module '([^\n]*)' not found):\n"
+  if not head then
+    return message
+  end
+  local stage = name:match "^atlasrun%.(.*)"
+  if stage then
+    return ("%s; %s"):format(head, suggest.hint(stage, require("atlasrun.catalog").names(), "stages"))
+  end
+  return ("%s; there is no %s.lua in the script's folder, nor along package.path"):format(
+    head,
+    (name:gsub("%.", "/"))
+  )
+end
+
 ---@class atlasrun.FaultContext
 ---@field name string the stage
 ---@field where string? where its step was written
@@ -129,7 +158,7 @@ function fault.explain(message, step)
     local where = step and not step.custom and step.where or fault.where()
     return place(where, step and step.name .. ": " .. message or message, statuses[message])
   end
-  local text = with_hint(tostring(message))
+  local text = with_module_hint(with_hint(tostring(message)))
   if step then
     text = with_traceback(("%s\nin stage '%s' at %s"):format(text, step.name, step.where or "?"))
   elseif text:find "^atlasrun/" then

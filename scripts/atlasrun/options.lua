@@ -166,8 +166,37 @@ function options.find(owner, declared, name)
     end
     names[index] = option.name
   end
-  local hint = name == "border" and "did you mean the pipeline's own field, beside its steps?"
-  return fault.raise("%s has no option '%s'; %s", owner, name, hint or suggest.hint(name, names, "options"))
+  local hint = suggest.hint(name, names, "options")
+  if owner ~= "pipeline" and (name == "border" or name == "padding") then
+    hint = "did you mean the pipeline's own field `border`, beside its steps?"
+  end
+  return fault.raise("%s has no option '%s'; %s", owner, name, hint)
+end
+
+---@param declared atlasrun.Option[]
+---@param values table those that have been read
+---@param value any
+---@return string
+local function remedy_for_unnamed(declared, values, value)
+  local fitting, taken = {}, nil
+  for _, option in ipairs(declared) do
+    if types[option.type].convert(value, option) ~= nil then
+      if values[option.name] == nil then
+        table.insert(fitting, option.name)
+      elseif option.position then
+        taken = option.name
+      end
+    end
+  end
+  if taken then
+    return ("it takes one '%s', so write a step for each, or name the option that you mean"):format(taken)
+  elseif not declared[1] then
+    return "leave it out"
+  end
+  return ("name it, as in { %s = %s }"):format(
+    fitting[1] or declared[1].name,
+    fitting[1] and options.show(value) or "..."
+  )
 end
 
 ---@param owner string
@@ -192,9 +221,8 @@ local function read_positions(owner, declared, given, values)
   end
   for key, value in pairs(given) do
     if type(key) ~= "string" and not taken[key] then
-      local example = declared[1] and ("name it, as in { %s = ... }"):format(declared[1].name)
-        or "leave it out"
-      fault.raise("%s does not take %s without a name; %s", owner, options.show(value), example)
+      local remedy = remedy_for_unnamed(declared, values, value)
+      fault.raise("%s does not take %s without a name; %s", owner, options.show(value), remedy)
     end
   end
 end

@@ -22,7 +22,14 @@ function overrides.parse(text)
   local target, value = text:match "^([^=]*)=(.*)$"
   local pipeline, rest = (target or ""):match "^(.+):([^:]*)$"
   local stage, option = (rest or target or ""):match "^(.+)%.([^.]+)$"
-  if not stage then
+  if not stage and (rest == "border" or target == "border") then
+    fault.raise(
+      "--set %s: did you mean %spipeline.border=%s?",
+      text,
+      pipeline and pipeline .. ":" or "",
+      value
+    )
+  elseif not stage then
     fault.raise("--set takes [PIPELINE:]STAGE.OPTION=VALUE, such as dice.draws=9, not '%s'", text)
   end
   return { text = text, pipeline = pipeline, stage = stage, option = option, value = value }

@@ -6,6 +6,7 @@ local glob = require "atlasrun.glob"
 local manifest = require "atlasrun.output.manifest"
 local natural = require "atlasrun.natural"
 local path = require "atlasrun.path"
+local report = require "atlasrun.report"
 local run = require "atlasrun.run"
 local suggest = require "atlasrun.suggest"
 
@@ -111,6 +112,29 @@ local function explain_missing(file, problem)
   )
 end
 
+---Files are written when the script has ended, so a pipeline cannot read those of one before it.
+---@param root string
+---@param job atlasrun.Job
+local function check_not_pending(root, job)
+  for _, result in ipairs(run.current.results) do
+    local inside = result.write and root ~= job.out and (root == result.out or path.below(root, result.out))
+    for _, name in ipairs(inside and report.files_of(result) or {}) do
+      local file = path.join(result.out, name)
+      if READABLE[ending_of(file)] and (file == root or path.below(file, root)) then
+        local text = ("pipeline '%s' writes %s only when the script has ended"):format(
+          result.name,
+          path.show(file)
+        )
+        local remedy = "run this pipeline from a second script, or take the frames from the first one's job"
+        if not fs.stat(root) then
+          fault.raise("%s; %s", text, remedy)
+        end
+        return job:warn(("images: %s, so this run reads what was there before; %s"):format(text, remedy))
+      end
+    end
+  end
+end
+
 ---@param pattern string
 ---@param job atlasrun.Job
 ---@return string[] files
@@ -118,6 +142,7 @@ end
 ---@return boolean single whether one file was asked for by name
 local function candidates(pattern, job)
   local root, parts = split(pattern)
+  check_not_pending(root, job)
   local status, problem = fs.stat(root)
   status = status or fault.raise("%s", explain_missing(root, problem))
   if status.type ~= "folder" then

@@ -4,6 +4,7 @@ local fault = require "atlasrun.fault"
 local fs = require "atlasrun.native.fs"
 local map = require "atlasrun.map"
 local natives = require "atlasrun.native.stages"
+local reference = require "atlasrun.reference"
 local states = require "atlasrun.state"
 
 ---@class atlasrun.Loss the mean colour error of lossy pages, out of 255
@@ -19,12 +20,12 @@ local states = require "atlasrun.state"
 local proof = {}
 
 ---@param parsed atlasrun.Map
----@param reference { name: string, image: atlasrun.Image, data: boolean? }[]
+---@param kept { name: string, image: atlasrun.Image, data: boolean? }[]
 ---@return table[]
-local function frames_from(parsed, reference)
+local function frames_from(parsed, kept)
   local frames = {}
-  for index = 1, math.max(#reference, #parsed.frames) do
-    local wanted, entry = reference[index], parsed.frames[index]
+  for index = 1, math.max(#kept, #parsed.frames) do
+    local wanted, entry = kept[index], parsed.frames[index]
     if not wanted or not entry or entry.name ~= wanted.name then
       fault.raise_check(
         "frame %d should be %s but is %s in the map; add, remove, rename and reorder frames before the first layout step",
@@ -139,14 +140,9 @@ end
 
 ---@param job atlasrun.Job
 local function warn_of_late_changes(job)
-  for index, wanted in ipairs(states[job].reference or {}) do
-    if not job.frames[index].image:equals(wanted.image) then
-      return job:warn(
-        ("%s was changed after the first layout step, and the atlas holds it as it was before"):format(
-          wanted.name
-        )
-      )
-    end
+  local name = reference.first_changed(job)
+  if name then
+    job:warn(name .. " was changed after the first layout step, and the atlas holds it as it was before")
   end
 end
 

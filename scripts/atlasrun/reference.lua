@@ -1,6 +1,7 @@
 -- The reference: the frames as they stand at the first layout step, which `verify` holds the atlas to.
 local fault = require "atlasrun.fault"
 local frames = require "atlasrun.frame"
+local native_image = require "atlasrun.native.image"
 local native_job = require "atlasrun.native.job"
 local pixels = require "atlasrun.native.pixels"
 local states = require "atlasrun.state"
@@ -81,6 +82,19 @@ function reference.freeze(job)
     start_layout(job, index, ink > 0 or frame.data or false)
   end
   state.reference = kept
+end
+
+---The first frame that a step has changed since the reference was taken.
+---@param job atlasrun.Job
+---@return string? # its name
+function reference.first_changed(job)
+  for index, wanted in ipairs(states[job].reference or {}) do
+    local frame = type(job.frames) == "table" and job.frames[index]
+    local image = type(frame) == "table" and frame.name == wanted.name and frame.image
+    if native_image.is_image(image) and not wanted.image:equals(image) then
+      return wanted.name
+    end
+  end
 end
 
 ---Drops the pieces that a script's own dicer left without a draw, so that they are not packed.

@@ -11,41 +11,12 @@ local path = require "atlasrun.path"
 local pipeline = require "atlasrun.pipeline"
 local report = require "atlasrun.report"
 local run = require "atlasrun.run"
+local source = require "atlasrun.source"
 local trace = require "atlasrun.loop.trace"
 
 local script = {}
 
 local exit = os.exit
-
----Source only: a damaged binary chunk could crash the host.
----@param file string absolute
----@return function
-local function load_source(file)
-  run.depend(file)
-  local text, problem = fs.read(file)
-  if not text then
-    return fault.raise_at(nil, "cannot read %s: %s", path.show(file), problem)
-  elseif text:find "^\xff\xfe" or text:find "^\xfe\xff" then
-    fault.raise_at(nil, "%s is saved as UTF-16; save it as UTF-8", path.show(file))
-  elseif text:find "%z" then
-    fault.raise_at(
-      nil,
-      "%s is not a Lua script; for a video or a folder, `atlasrun init` writes one",
-      path.show(file)
-    )
-  end
-  if text:find("atlasrun.native", 1, true) then
-    run.never_skip "uses atlasrun's internals"
-  end
-  text = text:gsub("^\xef\xbb\xbf", ""):gsub("^#![^\r\n]*", "")
-  local chunk, syntax = load(text, "@" .. path.show(file), "t")
-  if not chunk then
-    local line, what = tostring(syntax):match ":(%d+): (.*)$"
-    local curly = what and what:find("<\\226>", 1, true) and '; use plain quotes (") and dashes' or ""
-    return fault.raise_at(path.show(file) .. (line and ":" .. line or ""), "%s%s", what or syntax, curly)
-  end
-  return chunk
-end
 
 ---@param name string
 ---@return function|string|nil
@@ -66,7 +37,7 @@ local function search_module(name)
     return tried or ""
   end
   local file = path.absolute(found, run.current.folder)
-  return load_source(file), file
+  return source.load(file), file
 end
 
 ---@param current atlasrun.Run
@@ -105,7 +76,7 @@ local function attempt(current, work, ...)
       "out of memory; use fewer or smaller frames (scale early), or free some memory or raise `ulimit -v`"
   end
   console.error(current.failure or problem)
-  if current.failure and not done and problem ~= current.failure then
+  if current.failure and not done and fault.status(problem) ~= fault.CHECK then
     console.error(problem)
   end
   return current.failure and fault.CHECK or fault.status(problem)
@@ -117,7 +88,7 @@ local function load_script(file)
   if (fs.stat(file) or {}).type == "folder" then
     fault.raise("%s is a folder, not a script; `atlasrun init` writes a script for it", path.show(file))
   end
-  return load_source(file)
+  return source.load(file)
 end
 
 ---@param current atlasrun.Run

@@ -78,6 +78,8 @@ function Stage.__call(self, given)
   local read, step = xpcall(function()
     if require("atlasrun.job").is_job(given) then
       fault.raise("%s takes its options first, and then the job: write %s {} (job)", self.name, self.name)
+    elseif given == package.loaded.atlasrun then
+      fault.raise("write atlas.%s with a dot, not a colon", self.name)
     end
     local values = options.read(self.name, self.options, type(given) == "table" and given or { given })
     return { stage = self, given = values, options = stage.complete(self, values), where = where }

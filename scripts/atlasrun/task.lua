@@ -41,6 +41,19 @@ function task.open(use, job)
   )
 end
 
+---A check fails in a later step than the one at fault, so the commonest cause is named with it.
+---@param problem string
+---@param job atlasrun.Job
+---@return string
+local function with_late_change(problem, job)
+  local name = reference.first_changed(job)
+  if not name then
+    return problem
+  end
+  local cause = " was changed after the first layout step; move the step that changes it before that one"
+  return fault.extend(problem, "\n" .. name .. cause)
+end
+
 ---Runs the work on this step's time, and under its name if it fails.
 ---@param work fun()
 function Task:guard(work)
@@ -55,12 +68,13 @@ function Task:guard(work)
   if outer then
     outer.seconds = outer.seconds - seconds
   end
-  if not done then
-    if fault.status(problem) == fault.CHECK then
-      run.current.failure = run.current.failure or problem
-    end
-    error(problem, 0)
+  if done then
+    return
+  elseif fault.status(problem) == fault.CHECK and not run.current.failure then
+    problem = with_late_change(problem, self.job)
+    run.current.failure = problem
   end
+  error(problem, 0)
 end
 
 ---@return atlasrun.NativeStep
