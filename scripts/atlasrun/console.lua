@@ -62,6 +62,13 @@ function console.grouped(number)
   return (("%d"):format(whole):reverse():gsub("%d%d%d", "%0,"):reverse():gsub("^(%-?),", "%1"))
 end
 
+---@param count number
+---@param plural string
+---@return string
+function console.counted(count, plural)
+  return console.grouped(count) .. " " .. (count == 1 and plural:gsub("^(%a+[^s])s%f[%A]", "%1") or plural)
+end
+
 ---@param bytes number
 ---@return string
 function console.size(bytes)

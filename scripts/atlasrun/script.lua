@@ -10,6 +10,7 @@ local overrides = require "atlasrun.overrides"
 local path = require "atlasrun.path"
 local pipeline = require "atlasrun.pipeline"
 local report = require "atlasrun.report"
+local report_table = require "atlasrun.report_table"
 local run = require "atlasrun.run"
 local source = require "atlasrun.source"
 local trace = require "atlasrun.loop.trace"
@@ -57,7 +58,7 @@ local function conclude(current, started)
   outcome.settle(current, extras.write(current, summary, targets))
   extras.touch(current, targets)
   for _, result in ipairs(settings.quiet and {} or current.results) do
-    io.stdout:write(report.as_text(result, not result.write and #current.results > 1))
+    io.stdout:write(report_table.of(result, not result.write and #current.results > 1))
   end
   outcome.keep(current, summary, targets)
 end

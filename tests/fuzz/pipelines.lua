@@ -106,7 +106,7 @@ function pipelines.run(case, steps, afterwards)
       pipeline.finish(reopened)
     end
     report.as_json(run.current.results, 1)
-    report.as_text(run.current.results[1])
+    require("atlasrun.report_table").of(run.current.results[1])
   end)
 end
 

@@ -226,6 +226,19 @@ describe("the command line", function()
     assert.is_nil(plain:find "\27")
   end)
 
+  it("folds its table between words to the terminal's width", function()
+    local box = with_frames()
+    box:write("s.lua", 'local atlas = require "atlasrun"\n' .. TWO)
+    local command = [[TERM=xterm script -qec 'stty cols %d; "$ATLASRUN" --force s.lua 2>/dev/null' /dev/null]]
+    for _, width in ipairs { 48, 60, 80 } do
+      local text = box:shell(command:format(width)).out:gsub("\27%[[%d;]*m", "")
+      for line in text:gmatch "[^\r\n]+" do
+        assert.is_true(#line <= width or line:find "not written" ~= nil, line)
+      end
+      contains(text:gsub("%s+", " "), "as a grid sheet", "of the grid) with a player")
+    end
+  end)
+
   it("charges each step with the colour error that it adds", function()
     local box = with_frames()
     box:script(
