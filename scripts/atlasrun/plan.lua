@@ -127,10 +127,8 @@ function plan.make(list, job)
       fault.raise_at(use.where, "%s: %s", use.name, problem)
     end
   end
-  -- Steps that come before these two must know what they will do.
-  local bleed, pack = self:find "bleed", self:find "pack"
+  local bleed = self:find "bleed" -- the steps before it must know what it will do
   job.edge = job.edge or bleed and not bleed.custom and bleed.options.edge or "clear"
-  job.max_size = job.max_size or pack and not pack.custom and pack.options.max_size or nil
   return self
 end
 

@@ -1,6 +1,7 @@
 -- The search counts the pixels of pieces, but memory is the pixels of pages. Where it saves so little that
 -- packing might lose more, the later steps are rehearsed with the cuts and without, and the smaller atlas wins.
 local natives = require "atlasrun.native.stages"
+local only = require "atlasrun.only"
 
 ---@class atlasrun.DiceSequel the options of the steps that follow a `dice`
 ---@field dedupe table?
@@ -122,6 +123,7 @@ end
 ---@type atlasrun.StageDeclaration
 return {
   name = "dice",
+  options = { { name = "only", type = "glob", help = "dice only the frames whose names match" } },
   plan = function(options, plan)
     local dedupe, pack = plan:find "dedupe", plan:find "pack"
     if options.share == nil then
@@ -133,7 +135,9 @@ return {
   end,
   run = function(job, options)
     local undiced, sequel = options.draws and stand_in(job), sequels[options]
-    local results = run_native("dice", options, job)
+    local results = only.run(job, "dice", options.only, function()
+      return run_native("dice", options, job)
+    end)
     if undiced then
       if sequel and packs_worse(job, undiced, { before = results[1], after = results[2] }, sequel) then
         restore(job, undiced)

@@ -1,4 +1,19 @@
 local clips = require "atlasrun.clips"
+local fault = require "atlasrun.fault"
+local states = require "atlasrun.state"
+
+---@param options table
+---@return integer # of a page
+local function longest_side(options)
+  if not options.power_of_two then
+    return options.max_size
+  end
+  local side = 1
+  while side * 2 <= options.max_size do
+    side = side * 2
+  end
+  return side
+end
 
 ---@param options table
 ---@return string?
@@ -50,13 +65,7 @@ end
 ---@param use atlasrun.Use
 ---@return string?
 local function plan_pack(options, plan, use)
-  if options.power_of_two then -- dice must know the side that its pieces really have to fit
-    local side = 1
-    while side * 2 <= options.max_size do
-      side = side * 2
-    end
-    plan.job.max_size = side
-  end
+  plan.job.max_size = longest_side(options) -- dice must know the side that its pieces really have to fit
   if options.layout == "grid" then
     return plan_grid(plan)
   end
@@ -111,6 +120,28 @@ local function warn_of_large_frames(job, max_size)
   end
 end
 
+---`dice` learns the page's side from the pipeline's list of steps, where a nested `pack` does not show.
+---@param job atlasrun.Job
+---@param options table
+local function check_dice_knew(job, options)
+  local side = longest_side(options)
+  if not states[job].done.dice or (job.max_size or math.huge) <= side then
+    return
+  end
+  for _, piece in ipairs(job.pieces) do
+    local frame = job.frames[piece.frame]
+    if math.max(piece.width, piece.height) + 2 * job.border > side and not (frame.alone or frame.data) then
+      fault.raise(
+        'a piece of frame "%s" does not fit a page of %d a side, as dice ran before that was known; '
+          .. "set job.max_size = %d before dice, or list pack among the pipeline's own steps",
+        frame.name,
+        side,
+        side
+      )
+    end
+  end
+end
+
 ---@type atlasrun.StageDeclaration
 return {
   name = "pack",
@@ -124,6 +155,7 @@ return {
           swap_clip_names(job, before)
         end,
       })
+    check_dice_knew(job, options)
     native()
     warn_of_large_frames(job, options.max_size)
   end,
