@@ -70,7 +70,9 @@ function clips.list(job)
   end
   for _, name in ipairs(natural.sort(names)) do
     local clip = resolve(job, name, index_of)
-    list[#list + 1] = clip.frames[1] and clip or nil
+    if clip.frames[1] then
+      table.insert(list, clip)
+    end
   end
   return list
 end

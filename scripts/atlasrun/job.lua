@@ -181,7 +181,9 @@ function job.append(self, spec)
     local last = #clip.frames
     clip.frames[last + 1] = frame
     clip.durations[last + 1] = spec.duration or clip.durations[last] or job.DEFAULT_DURATION
-    clip.loop = spec.loop or spec.loop == nil and clip.loop
+    if spec.loop ~= nil then
+      clip.loop = spec.loop
+    end
     self.clips[spec.clip] = clip
   end
   table.insert(self.frames, frame)
@@ -217,7 +219,9 @@ function Job:remove_frame(which)
         table.remove(clip.durations, math.min(at, #clip.durations + 1))
       end
     end
-    self.clips[name] = clip.frames[1] and clip or nil
+    if not clip.frames[1] then
+      self.clips[name] = nil
+    end
   end
   state.names[frame.name], state.holders[frame.image], state.serials[frame] = nil, nil, false
   return table.remove(self.frames, index)
@@ -308,7 +312,9 @@ function Job:count(label, amount)
   if type(label) ~= "string" or not countable then
     fault.raise 'job:count takes a label and a number, as in job:count("pixels recoloured", 12)'
   elseif line then
-    line.labels[#line.labels + 1] = not line.counts[label] and label or nil
+    if not line.counts[label] then
+      table.insert(line.labels, label)
+    end
     line.counts[label] = (line.counts[label] or 0) + (amount or 1)
   end
 end

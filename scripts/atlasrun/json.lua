@@ -52,7 +52,9 @@ local function keys_of(value)
   local keys, listed = {}, {}
   for _, group in ipairs { order or {}, suggest.keys(value) } do
     for _, key in ipairs(group) do
-      keys[#keys + 1] = value[key] ~= nil and not listed[key] and key or nil
+      if value[key] ~= nil and not listed[key] then
+        table.insert(keys, key)
+      end
       listed[key] = true
     end
   end

@@ -45,7 +45,9 @@ end
 ---@return number?
 local function number_within(value, low, high)
   local finite = type(value) == "number" and math.abs(value) < math.huge
-  return finite and value >= (low or value) and value <= (high or value) and value or nil
+  if finite and value >= (low or value) and value <= (high or value) then
+    return value
+  end
 end
 
 ---@param value any
@@ -102,7 +104,18 @@ end
 ---@return any
 local function parse_boolean(text)
   local word = text:lower()
-  return word ~= "false" and (word == "true" or text)
+  if word == "true" or word == "false" then
+    return word == "true"
+  end
+  return text
+end
+
+---@param word string
+---@param known string[]
+---@return string?
+local function hint_for(word, known)
+  local nearest = suggest.nearest(word, known)
+  return nearest and ('did you mean "%s"?'):format(nearest)
 end
 
 types.boolean = {
@@ -147,13 +160,21 @@ types.choice = {
   convert = function(value, option)
     if option.switchable and type(value) == "boolean" then
       return option.choices[value and 2 or 1]
+    elseif type(value) ~= "string" then
+      return nil
     end
-    local near
-    for _, choice in ipairs(type(value) == "string" and option.choices or {}) do
-      near = (choice == value or not near and choice:lower() == value:lower()) and choice or near
+    local found
+    for _, choice in ipairs(option.choices) do
+      if choice == value then
+        return choice
+      elseif not found and tostring(choice):lower() == value:lower() then
+        found = choice
+      end
     end
-    local nearest = not near and type(value) == "string" and suggest.nearest(value, option.choices)
-    return near, nearest and ('did you mean "%s"?'):format(nearest) or nil
+    if found then
+      return found
+    end
+    return nil, hint_for(value, option.choices)
   end,
   parse = function(text, option)
     if option.switchable then
@@ -191,13 +212,12 @@ types.color = {
         return integer_within(entry or index == 4 and 255, 0, 255)
       end
     )
-    if color then
-      color.name = COLORS[word] and word
-        or type(value) == "table" and COLORS[value.name] and value.name
-        or nil
+    if not color then
+      return nil, word and hint_for(word, suggest.keys(COLORS)) or nil
     end
-    local nearest = not color and word and suggest.nearest(word, suggest.keys(COLORS))
-    return color, nearest and ('did you mean "%s"?'):format(nearest) or nil
+    local name = word or value.name -- a colour keeps its name when it is converted again
+    color.name = COLORS[name] and name
+    return color
   end,
   parse = function(text)
     return text:find "," and parse_numbers(text) or text

@@ -247,8 +247,9 @@ end
 local function refuse_missing(owner, declared, wanted)
   local names = {}
   for _, option in ipairs(declared) do
-    names[#names + 1] = (option == wanted or wanted.group and option.group == wanted.group) and option.name
-      or nil
+    if option == wanted or wanted.group and option.group == wanted.group then
+      table.insert(names, option.name)
+    end
   end
   if #names > 1 then
     fault.raise("%s needs one of '%s'", owner, table.concat(names, "', '"))

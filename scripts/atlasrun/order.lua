@@ -108,7 +108,9 @@ function order.check(uses)
         return other.role == needed
       end, ("atlas.%s {}"):format(needed))
     end
-    fixed[#fixed + 1] = (ranks[use.role] or not phases[use.phase]) and use or nil
+    if ranks[use.role] or not phases[use.phase] then
+      table.insert(fixed, use)
+    end
     phases[use.phase] = true
   end
 end

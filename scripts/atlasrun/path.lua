@@ -64,16 +64,20 @@ end
 ---@param name string absolute
 ---@return string
 function path.show(name)
-  return name == path.start and "." or path.start ~= "/" and path.below(name, path.start) or name
+  if name == path.start then
+    return "."
+  end
+  return path.start ~= "/" and path.below(name, path.start) or name
 end
 
 ---With links followed, as far as the path exists.
 ---@param name string absolute
 ---@return string
 function path.real(name)
-  return fs.real_path(name)
-    or name == "/" and name
-    or path.join(path.real(path.folder(name)), path.base(name))
+  if name == "/" then
+    return name
+  end
+  return fs.real_path(name) or path.join(path.real(path.folder(name)), path.base(name))
 end
 
 ---Why a name cannot be that of a file below a folder, if it cannot.

@@ -45,10 +45,10 @@ local function entries_of(search, folder, status)
     return fault.raise("cannot list %s: %s", path.show(folder), problem)
   end
   -- Another pipeline's `out` may well be named as the input, so only what lies below the root is passed over.
-  for file in
-    pairs((folder ~= search.root or status.id == search.out) and manifest.recorded(folder, entries) or {})
-  do
-    search.written[file] = true
+  if folder ~= search.root or status.id == search.out then
+    for file in pairs(manifest.recorded(folder, entries)) do
+      search.written[file] = true
+    end
   end
   table.sort(entries)
   return entries
@@ -72,8 +72,10 @@ local function walk(search, folder, status, parts, at)
     local file = path.join(folder, entry)
     if entry:sub(1, 1) ~= "." and (part == "**" or part(entry)) and not search.written[file] then
       local found, problem = fs.stat(file)
-      if found and found.type == "folder" then
-        walk(search, file, found, last and { "**" } or parts, last and 1 or part == "**" and at or at + 1)
+      if found and found.type == "folder" and last then
+        walk(search, file, found, { "**" }, 1)
+      elseif found and found.type == "folder" then
+        walk(search, file, found, parts, part == "**" and at or at + 1)
       elseif found and found.type == "file" and last then
         search.found[file] = true
         run.depend(file, found)

@@ -27,11 +27,11 @@ local function start_layout(job, index, stored)
   local frame = job.frames[index]
   local width, height = stored and frame.image.width or 0, stored and frame.image.height or 0
   frame.box = frame.box or { x = 0, y = 0, width = width, height = height }
-  if not frame.draws then
-    job.pieces[#job.pieces + 1] = stored and { frame = index, x = 0, y = 0, width = width, height = height }
-      or nil
-    frame.draws = { stored and { piece = #job.pieces, x = 0, y = 0, turn = 0 } or nil }
+  if stored and not frame.draws then
+    table.insert(job.pieces, { frame = index, x = 0, y = 0, width = width, height = height })
+    frame.draws = { { piece = #job.pieces, x = 0, y = 0, turn = 0 } }
   end
+  frame.draws = frame.draws or {}
 end
 
 ---What the library's own Lua relies on; native stages check the rest.
@@ -70,8 +70,12 @@ function reference.freeze(job)
   check_names(job.frames)
   local kept, images, visual = {}, {}, {}
   for index, frame in ipairs(job.frames) do
-    frame.image = frame.data and frame.image:copy() or frame.image -- a visual frame may have the same handle
-    images[index], visual[#visual + 1] = frame.image, not frame.data and frame.image or nil
+    if frame.data then
+      frame.image = frame.image:copy() -- a visual frame may have the same handle
+    else
+      table.insert(visual, frame.image)
+    end
+    images[index] = frame.image
   end
   pixels.settle(visual)
   state.ink = 0

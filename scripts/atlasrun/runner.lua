@@ -12,10 +12,11 @@ local runner = {}
 ---@param use atlasrun.Use?
 ---@return boolean
 local function streams(use)
-  return use ~= nil
-    and (
-      use.stage.source ~= nil or use.stage.per_frame and (use.phase == "pixels" or use.phase == "anywhere")
-    )
+  if not use then
+    return false
+  end
+  local before_layout = use.phase == "pixels" or use.phase == "anywhere"
+  return use.stage.source ~= nil or use.stage.per_frame and before_layout
 end
 
 ---@param tasks atlasrun.Task[]
@@ -24,7 +25,9 @@ end
 local function followers_of(tasks, index)
   local followers = {}
   for at = index + 1, #tasks do
-    followers[#followers + 1] = tasks[at].use.stage.per_frame and tasks[at] or nil
+    if tasks[at].use.stage.per_frame then
+      table.insert(followers, tasks[at])
+    end
   end
   return followers
 end

@@ -110,8 +110,9 @@ local function check_work(declaration, label, native)
   for _, field in ipairs { "frame", "batch", "run", "source", "check", "plan" } do
     if declaration[field] ~= nil and type(declaration[field]) ~= "function" then
       fault.raise("%s: '%s' must be a function, not %s", label, field, options.show(declaration[field]))
+    elseif declaration[field] and field ~= "check" and field ~= "plan" then
+      kinds = kinds + 1
     end
-    kinds = kinds + (declaration[field] and field ~= "check" and field ~= "plan" and 1 or 0)
   end
   if kinds > 1 or kinds == 0 and not native then
     fault.raise("%s needs either frame = function(frame, options) or run = function(job, options)", label)
@@ -167,8 +168,12 @@ function stage.define(declaration, built_in)
   for _, option in ipairs(self.options) do
     has_only = has_only or option.name == "only"
   end
-  self.options[#self.options + 1] = self.per_frame and not has_only and ONLY or nil
-  catalog.custom[self.name] = self.custom or catalog.custom[self.name]
+  if self.per_frame and not has_only then
+    table.insert(self.options, ONLY)
+  end
+  if self.custom then
+    catalog.custom[self.name] = true
+  end
   return setmetatable(self, Stage)
 end
 

@@ -46,7 +46,8 @@ function suggest.nearest(word, known)
   for _, candidate in ipairs(known) do
     local edits = SYNONYMS[word] == candidate and 0 or distance(word, candidate:lower())
     if edits > most and math.min(#word, #candidate) >= 3 then
-      edits = (candidate:find(word, 1, true) or word:find(candidate, 1, true)) and most + 0.5 or edits
+      local nested = candidate:find(word, 1, true) or word:find(candidate, 1, true)
+      edits = nested and most + 0.5 or edits -- it counts, but after any misspelling
     end
     if edits < least then
       best, least = candidate, edits
@@ -75,7 +76,9 @@ end
 function suggest.keys(map)
   local keys = {}
   for key in pairs(map) do
-    keys[#keys + 1] = type(key) == "string" and key or nil
+    if type(key) == "string" then
+      keys[#keys + 1] = key
+    end
   end
   table.sort(keys)
   return keys

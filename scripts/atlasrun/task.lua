@@ -31,8 +31,10 @@ local task = {}
 function task.open(use, job)
   local state = states[job]
   local line = state.line
-    or { name = use.name, seconds = 0, counts = {}, labels = {}, error_sum = 0, error_pixels = 0 }
-  state.lines[#state.lines + 1] = not state.line and line or nil
+  if not line then
+    line = { name = use.name, seconds = 0, counts = {}, labels = {}, error_sum = 0, error_pixels = 0 }
+    table.insert(state.lines, line)
+  end
   state.exposed = state.exposed or use.custom
   local selects = use.stage.per_frame and use.options.only and glob.matcher(use.options.only) or nil
   return setmetatable(
@@ -58,12 +60,13 @@ end
 ---@param work fun()
 function Task:guard(work)
   local state, outer, started = self.state, self.state.line, host.clock()
-  state.line, state.fresh = self.line, state.fresh and not self.use.custom and self.use.role == "verify"
+  local keeps_proof = self.use.role == "verify" and not self.use.custom
+  state.line, state.fresh = self.line, state.fresh and keeps_proof
   local done, problem = xpcall(work, function(message)
     return fault.explain(blame.message(self.job, message), self.use)
   end)
   local seconds = host.clock() - started
-  state.line, state.fresh = outer, state.fresh and not self.use.custom and self.use.role == "verify"
+  state.line, state.fresh = outer, state.fresh and keeps_proof
   self.line.seconds = self.line.seconds + seconds
   if outer then
     outer.seconds = outer.seconds - seconds
@@ -83,15 +86,23 @@ function Task:native()
   return self.handle
 end
 
+---A script's stage may have packed or encoded without saying that it `provides` that.
+---@param job atlasrun.Job
+---@param role string
+---@return boolean
+local function shows_work_of(job, role)
+  local page = job.pages[1]
+  if role == "pack" then
+    return page ~= nil
+  end
+  return type(page) == "table" and page.bytes ~= nil
+end
+
 ---What every step needs before it works.
 function Task:prepare()
   local use, job, state = self.use, self.job, self.state
   local needed = order.needs(use.role)
-  if
-    needed
-    and not state.done[needed]
-    and not (needed == "pack" and job.pages[1] or type(job.pages[1]) == "table" and job.pages[1].bytes)
-  then
+  if needed and not state.done[needed] and not shows_work_of(job, needed) then
     fault.raise("it needs atlas.%s {} before it", needed)
   end
   if use.phase == "layout" or use.phase == "output" then
@@ -154,13 +165,13 @@ function Task:run_frames(frames)
       return self.use.stage.batch(selected, self.use.options, self.job)
     end
     self:detach(selected)
-    if not self.use.stage.frame then
-      self:native():frames(selected)
-    end
-    for _, frame in ipairs(selected) do
-      if self.use.stage.frame then
+    if self.use.stage.frame then
+      for _, frame in ipairs(selected) do
         self:run_frame_in_lua(frame)
-      else
+      end
+    else
+      self:native():frames(selected)
+      for _, frame in ipairs(selected) do
         self:claim(frame)
       end
     end

@@ -20,8 +20,9 @@ local function make_folder(folder, made)
   if not fs.stat(folder) then
     make_folder(path.folder(folder), made)
     local done, problem = fs.make_folder(folder)
-    made[#made + 1] = done and folder or nil
-    if not done and not fs.stat(folder) then -- another run may have just made it
+    if done then
+      table.insert(made, folder)
+    elseif not fs.stat(folder) then -- another run may have just made it
       fault.raise_at(nil, "cannot make the folder %s: %s", path.show(folder), problem)
     end
   end
@@ -70,8 +71,10 @@ function output.write(results, loose)
   for index = #commit.journals, 1, -1 do
     commit.journals[index]:settle()
   end
-  for index = done and 0 or #commit.made, 1, -1 do
-    fs.remove_folder(commit.made[index])
+  if not done then
+    for index = #commit.made, 1, -1 do
+      fs.remove_folder(commit.made[index])
+    end
   end
   for _, lock in ipairs(commit.locks) do
     local _ <close> = lock

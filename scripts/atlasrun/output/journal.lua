@@ -71,8 +71,9 @@ function journal.new(folder, changes)
     change.fresh = not fs.lstat(path.join(folder, change.name))
     for slash in change.name:gmatch "()/" do
       local parent = change.name:sub(1, slash --[[@as integer]] - 1)
-      self.folders[#self.folders + 1] = not seen[parent] and not fs.stat(path.join(folder, parent)) and parent
-        or nil
+      if not seen[parent] and not fs.stat(path.join(folder, parent)) then
+        table.insert(self.folders, parent)
+      end
       seen[parent] = true
     end
   end
@@ -119,11 +120,10 @@ function Journal:remove_empty_parents(name)
   end
 end
 
----Puts the old files back, unless the journal is done; then clears what is left. It may be cut short and run
----again. If an old file cannot be put back, the journal stays for the next run.
-function Journal:settle()
+---@return boolean # whether every old file is back
+function Journal:undo_renames()
   local restored = true
-  for index = self.phase == "renaming" and #self.changes or 0, 1, -1 do
+  for index = #self.changes, 1, -1 do
     local target, _, old = self:paths(index)
     if fs.lstat(old) then
       restored = fs.rename(old, target) ~= nil and restored
@@ -131,7 +131,13 @@ function Journal:settle()
       fs.remove(target)
     end
   end
-  if not restored then
+  return restored
+end
+
+---Puts the old files back, unless the journal is done; then clears what is left. It may be cut short and run
+---again. If an old file cannot be put back, the journal stays for the next run.
+function Journal:settle()
+  if self.phase == "renaming" and not self:undo_renames() then
     return
   end
   for index, change in ipairs(self.changes) do
@@ -142,8 +148,10 @@ function Journal:settle()
       self:remove_empty_parents(change.name)
     end
   end
-  for index = self.phase ~= "done" and #self.folders or 0, 1, -1 do
-    fs.remove_folder(path.join(self.folder, self.folders[index]))
+  if self.phase ~= "done" then
+    for index = #self.folders, 1, -1 do
+      fs.remove_folder(path.join(self.folder, self.folders[index]))
+    end
   end
   fs.remove(file_of(self.folder, self.phase))
 end
@@ -182,7 +190,9 @@ local function read(folder, phase)
   end
   self.token, self.changes = parsed.token, parsed.changes
   for _, name in ipairs(parsed.folders) do
-    self.folders[#self.folders + 1] = journal.stays_inside(folder, name) and name or nil
+    if journal.stays_inside(folder, name) then
+      table.insert(self.folders, name)
+    end
   end
   return self
 end

@@ -23,7 +23,9 @@ end
 function manifest.read(file)
   local parsed, names = json.decode(fs.read(file) or ""), {}
   for _, name in ipairs(type(parsed) == "table" and type(parsed.files) == "table" and parsed.files or {}) do
-    names[#names + 1] = not path.unfit_below(name) and name or nil
+    if not path.unfit_below(name) then
+      table.insert(names, name)
+    end
   end
   return names
 end

@@ -112,8 +112,9 @@ function Targets:check(target, name, precious, recorded)
   end
   for slash in name:gmatch "()/" do
     local parent = path.join(target.folder, name:sub(1, slash --[[@as integer]] - 1))
-    problem = problem
-      or self.owners[parent] and path.show(parent) .. " is to be a file too; rename one of the two"
+    if not problem and self.owners[parent] then
+      problem = path.show(parent) .. " is to be a file too; rename one of the two"
+    end
   end
   if problem then
     fault.raise_at(nil, "cannot write %s: %s", path.show(file), problem)
@@ -144,12 +145,13 @@ function Targets:changes(target)
   local others = manifest.recorded(target.folder, nil, own)
   for _, name in ipairs(suggest.keys(stale)) do
     local file = path.join(target.folder, name)
-    local status = not self.owners[file]
-      and not others[file]
-      and journal.stays_inside(target.folder, name)
-      and fs.lstat(file)
-    changes[#changes + 1] = status and status.type == "file" and not precious[status.id] and { name = name }
-      or nil
+    local wanted = self.owners[file] or others[file]
+    if not wanted and journal.stays_inside(target.folder, name) then
+      local status = fs.lstat(file)
+      if status and status.type == "file" and not precious[status.id] then
+        table.insert(changes, { name = name })
+      end
+    end
   end
   return changes
 end

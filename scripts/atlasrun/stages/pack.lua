@@ -148,15 +148,15 @@ return {
   check = check,
   plan = plan_pack,
   run = function(job, options, native)
-    local before = options.group == "clip" and swap_clip_names(job, groups_by_clip(job))
-    local _ <close> = before
-      and setmetatable({}, {
-        __close = function()
-          swap_clip_names(job, before)
-        end,
-      })
     check_dice_knew(job, options)
-    native()
+    local before = options.group == "clip" and swap_clip_names(job, groups_by_clip(job))
+    local done, problem = pcall(native)
+    if before then
+      swap_clip_names(job, before)
+    end
+    if not done then
+      error(problem, 0)
+    end
     warn_of_large_frames(job, options.max_size)
   end,
 }
