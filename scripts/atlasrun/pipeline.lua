@@ -87,6 +87,7 @@ function pipeline.finish(job)
     fault.raise "the atlas changed after export, whose files would describe the old one; put export last"
   end
   local figures, result = stats.count(job), state.result or {}
+  ---@diagnostic disable-next-line: missing-fields
   job.stats = {} -- the script's own, to change as it likes
   for name, figure in pairs(figures) do
     job.stats[name] = figure
