@@ -33,6 +33,7 @@ describe("a slip in a script", function()
     ["atlas.pack {}, atlas.dice {}"] = "did you mean to put it before pack?",
     ["atlas.trim {}, atlas.trim {}"] = "repeats the trim step",
     ["atlas.bleed {}, atlas.pack {}"] = "bleed cannot come before pack",
+    ["atlas.pack { max_size = 2 }"] = "no room inside a border of 1",
     ["atlas.encode {}"] = "encode needs atlas.pack {} before it",
     ["atlas.pack {}, atlas.verify {}"] = "verify needs atlas.encode {} before it",
     ["atlas.pack {}, atlas.encode { quality = 80 }"] = "atlas.verify { tolerance",

@@ -66,7 +66,11 @@ end
 ---@return string?
 local function plan_pack(options, plan, use)
   plan.job.max_size = longest_side(options) -- dice must know the side that its pieces really have to fit
-  if options.layout == "grid" then
+  if plan.job.max_size <= 2 * plan.job.border then
+    local text =
+      "a page of %d a side has no room inside a border of %d; raise max_size, or lower the pipeline's `border`"
+    return text:format(plan.job.max_size, plan.job.border)
+  elseif options.layout == "grid" then
     return plan_grid(plan)
   end
   return options.palettes ~= "none" and plan_palettes(options, plan, use) or nil
