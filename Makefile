@@ -74,6 +74,10 @@ demo: need-demo $(BINARY)
 # Older sanitizers die at random under the wider address randomisation of newer kernels.
 FIXED_ADDRESSES = $(if $(SANITIZE),$(shell setarch -R true 2>/dev/null && echo setarch -R))
 
+# A sanitizer's usual exit status, 1, would pass for a check that a spec expects to fail.
+test: export ASAN_OPTIONS ?= exitcode=99
+test: export UBSAN_OPTIONS ?= exitcode=99:print_stacktrace=1
+test: export TSAN_OPTIONS ?= exitcode=99:halt_on_error=1
 test: need-test $(BINARY)
 	$(FIXED_ADDRESSES) $(BINARY) tests/run.lua -- $(SPEC)
 
