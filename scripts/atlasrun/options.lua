@@ -94,6 +94,27 @@ function options.parse(option, text)
   return text
 end
 
+---@param label string
+---@param option atlasrun.Option
+local function check_declared(label, option)
+  local choices = type(option.choices) == "table" and option.choices or {}
+  for index = 1, option.type == "choice" and math.max(#choices, option.switchable and 2 or 1) or 0 do
+    if type(choices[index]) ~= "string" then
+      fault.raise("%s needs `choices`, a list of strings", label)
+    end
+  end
+  if type(option.min or 0) ~= "number" or type(option.max or 0) ~= "number" then
+    fault.raise("%s needs numbers for `min` and `max`", label)
+  elseif option.position ~= nil and not types.integer.convert(option.position, { min = 1 }) then
+    fault.raise("%s needs a whole number from 1 for `position`, not %s", label, options.show(option.position))
+  end
+  for _, field in ipairs { "default_text", "group", "help" } do
+    if type(option[field] or "") ~= "string" then
+      fault.raise("%s needs a string for `%s`, not %s", label, field, options.show(option[field]))
+    end
+  end
+end
+
 ---@param owner string
 ---@param name any
 ---@param spec any
@@ -120,13 +141,8 @@ local function declare_one(owner, name, spec)
       spec.type,
       suggest.hint(spec.type, suggest.keys(types), "types")
     )
-  elseif
-    option.type == "choice" and not (type(spec.choices) == "table" and type(spec.choices[1]) == "string")
-  then
-    fault.raise("%s needs `choices`, a list of strings", label)
-  elseif type(spec.min or 0) ~= "number" or type(spec.max or 0) ~= "number" then
-    fault.raise("%s needs numbers for `min` and `max`", label)
   end
+  check_declared(label, option)
   if option.default_text then
     option.default = options.parse(option, option.default_text)
   end

@@ -167,6 +167,12 @@ function stage.define(declaration, built_in)
   local has_only = false
   for _, option in ipairs(self.options) do
     has_only = has_only or option.name == "only"
+    if self.per_frame and option.name == "only" and option.type ~= "glob" and option.type ~= "string" then
+      fault.raise(
+        "%s has an option 'only', which every frame stage takes as a pattern of names; rename it",
+        label
+      )
+    end
   end
   if self.per_frame and not has_only then
     table.insert(self.options, ONLY)

@@ -72,6 +72,23 @@ describe("a method that is misused says", function()
   end
 end)
 
+describe("an option that is declared wrongly is refused for its", function()
+  for _, case in ipairs {
+    { "`choices`", { size = { choices = { "a", 2 } } } },
+    { "`position`", { size = { type = "list", position = false } } },
+    { "`default_text`", { size = { type = "size", default_text = 4 } } },
+    { "'only'", { only = { type = "boolean" } } },
+  } do
+    it(case[1], function()
+      contains(
+        support.error_of(atlas.stage, { name = "mine", options = case[2], frame = print }),
+        "stage 'mine'",
+        case[1]
+      )
+    end)
+  end
+end)
+
 it("a stamp whose checksum is right and whose content is not only costs a run", function()
   local box, digest = support.sandbox(), require("atlasrun.native.loop").digest
   local script =

@@ -53,31 +53,57 @@ function Odd:image()
       .image(chance:pick { 1, 2, 9, 300 }, chance:pick { 1, 2, 9 })
       :fill(255, 0, 255, chance:pick { 0, 1, 255 })
   end
-  return self.bat:crop(chance:int(-4, 8), chance:int(-4, 8), chance:int(1, 32), chance:int(1, 24))
+  local part = self.bat:crop(chance:int(-4, 8), chance:int(-4, 8), chance:int(1, 32), chance:int(1, 24))
+  for _ = 1, chance:int(0, 4) do -- holes and islands
+    part:circle(
+      self:small(),
+      self:small(),
+      chance:int(2, 14),
+      { color = "black", blend = chance:pick { "erase", "mask" } }
+    )
+  end
+  return part
+end
+
+function Odd:numbers(least, most)
+  return self.chance:list(least, most, function()
+    return self.chance:one_in(6) and self:number() or self:small()
+  end)
+end
+
+function Odd:paint()
+  local chance = self.chance
+  local style = chance:pick {
+    { color = chance:pick { "red", "#00f8", self:numbers(3, 4) } },
+    { linear = self:numbers(4, 4), colors = { "red", "#00f8" } },
+    {
+      radial = self:numbers(3, 4),
+      colors = { "red", "#00f8", "white" },
+      stops = { 0, chance:pick { 0, 0.5, 1 }, 1 },
+    },
+  }
+  style.blend = chance:pick { "over", "under", "atop", "add", "multiply", "erase", "mask" }
+  for _, key in ipairs { "stroke", "radius", "angle", "width", "opacity" } do
+    style[key] = chance:one_in(6) and self:number() or nil
+  end
+  return chance:one_in(4) and "magenta" or style
 end
 
 -- Tables and lists of the right shape, of which one part may be wrong.
 function Odd:shaped(depth)
-  local function numbers(least, most)
-    return self.chance:list(least, most, function()
-      return self.chance:one_in(4) and self:number() or self:small()
-    end)
-  end
   local function rect()
     return { x = self:small(), y = self:small(), width = 1 + self:small(), height = 1 + self:small() }
   end
   -- stylua: ignore
   local value = self.chance:pick {
-    function() return numbers(2, 4) end,
-    function() return numbers(4, 12) end,
+    function() return self:numbers(2, 4) end,
+    function() return self:numbers(4, 12) end,
     function() return { self:image(), self.chance:one_in(2) and self:image() or nil } end,
     function() return { self:string(), self:string() } end,
     function() return { self.chance:pick(self.kept) } end,
-    function() return { color = "red", stroke = self:number(), radius = self:number(), angle = self:number() } end,
-    function() return { [self.chance:pick { "linear", "radial" }] = numbers(3, 4), colors = { "red", "#00f8" } } end,
+    function() return { color = self:paint() } end,
     function() return { name = self:string(), image = self:image(), clip = self:string(), duration = self:number() } end,
     function() return { { name = "a", image = self:image() } } end,
-    function() return { red = 0.2, blue = 0.1, site_x = -1, site_y = 0, crop = rect() } end,
     rect,
   }()
   if self.chance:one_in(3) then

@@ -7,6 +7,9 @@ local run = require "atlasrun.run"
 
 local pipelines = {}
 
+local LIKELY =
+  { string = { "walk", "w*" }, glob = { "walk/*", "walk/1", "walk/2" }, path = { "bat.png", "." } }
+
 local FORMATS = {}
 for _, file in ipairs(require("atlasrun.native.embedded").list "atlasrun/export") do
   FORMATS[#FORMATS + 1] = file ~= "init.lua" and file:match "^(%w+)%.lua$" or nil
@@ -33,7 +36,7 @@ end
 -- Most often a value that the option takes, up to its very ends.
 local function value_for(odd, option)
   local chance = odd.chance
-  if chance:one_in(6) then
+  if chance:one_in(10) then
     return odd:value()
   elseif option.choices then
     return chance:pick(option.choices)
@@ -44,18 +47,27 @@ local function value_for(odd, option)
   elseif option.type == "integer" or option.type == "number" then
     return chance:pick { option.min or 0, option.max or odd:number(), odd:small(), odd:small(), odd:number() }
   elseif option.type == "string" or option.type == "path" or option.type == "glob" then
-    return chance:one_in(2) and chance:pick { "walk", "walk/*", "walk/1", "bat.png" } or odd:string()
+    return chance:one_in(5) and odd:string() or chance:pick(LIKELY[option.type])
+  elseif option.type == "list" then
+    return chance:list(1, 3, function()
+      return chance:pick { "walk/*", "walk/1", 1, -1, odd:number() }
+    end)
+  elseif option.type == "function" then
+    return function()
+      return chance:one_in(2) and odd:value() or nil
+    end
   end
-  return chance:one_in(2) and { odd:small(), odd:small() } or odd:value()
+  return chance:one_in(6) and odd:value() or odd:numbers(2, option.type == "rect" and 4 or 2)
 end
 
 -- Nil if the stage refuses several tries.
 function pipelines.odd_step(case, odd, stage)
   for _ = 1, 6 do
-    local given = {}
+    local given, rarity = {}, case.chance:pick { 2, 4, 8 }
     for _, option in ipairs(stage.options) do
-      if option.required and not option.group or case.chance:one_in(3) then
-        given[option.position and case.chance:one_in(2) and 1 or option.name] = value_for(odd, option)
+      if option.required and not option.group or case.chance:one_in(rarity) then
+        given[option.position and case.chance:one_in(2) and option.position or option.name] =
+          value_for(odd, option)
       end
     end
     local made, step =

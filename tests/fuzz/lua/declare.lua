@@ -1,0 +1,61 @@
+-- What a script declares: stages and their options, exporters, and the other functions of `atlas`.
+local atlas = require "atlasrun"
+local new_odd = require "odd"
+local options = require "atlasrun.options"
+local pipelines = require "pipelines"
+local suggest = require "atlasrun.suggest"
+
+local TYPES = suggest.keys(require "atlasrun.option_types")
+-- stylua: ignore
+local OPTION_FIELDS = {
+  "default", "default_text", "min", "max", "choices", "switchable", "automatic", "position", "required", "group", "help",
+}
+
+local function option_of(odd)
+  local chance = odd.chance
+  local option = { type = chance:pick(TYPES), position = chance:one_in(2) and 1 or nil }
+  option.choices = option.type == "choice" and { "a", chance:one_in(3) and odd:value() or "png" } or nil
+  for _ = 1, chance:int(0, 2) do
+    option[chance:pick(OPTION_FIELDS)] = chance:one_in(4) or odd:value()
+  end
+  return option
+end
+
+local function use_stage(case, odd, stage)
+  local step = pipelines.odd_step(case, odd, stage)
+  for _, option in ipairs(stage.options) do
+    case:call("--set", options.parse, option, odd:string())
+  end
+  if step then
+    local source = atlas.draw { function() end, size = 2 }
+    pipelines.run(case, { source, step })
+  end
+end
+
+local function declare_stage(case, odd)
+  local chance = case.chance
+  local fields =
+    { name = "mine", options = { size = option_of(odd), only = chance:one_in(4) and option_of(odd) or nil } }
+  fields[chance:pick { "frame", "run", "source" }] = function() end
+  if chance:one_in(3) then
+    fields[chance:pick { "name", "options", "phase", "provides", "summary", "check", "plan" }] = odd:value()
+  end
+  local defined, stage = case:call("atlas.stage", atlas.stage, fields)
+  if defined then
+    use_stage(case, odd, stage)
+  end
+end
+
+return function(case)
+  local odd = new_odd(case)
+  declare_stage(case, odd)
+  local name = case.chance:pick(suggest.keys(atlas))
+  if type(atlas[name]) == "function" then
+    case:call("atlas." .. name, atlas[name], odd:value(), odd:value())
+  end
+  local exporter = { name = "mine", write = function() end }
+  odd:spoil(exporter)
+  case:call("atlas.exporter", atlas.exporter, exporter)
+  case:call("atlas[]", getmetatable(atlas).__index, atlas, odd:value())
+  case:call("atlas.pipeline", atlas.pipeline "odd", odd:value())
+end
