@@ -137,6 +137,9 @@ static void read_pivot(lua_State *L, const Place *place, Frame *frame) {
       refuse(L, &(Place){"pivot", i + 1, place}, "a number of pixels");
     point[i] = lua_tonumber(L, -1);
     lua_pop(L, 1);
+    if (push_field(L, i ? "y" : "x") != LUA_TNIL && lua_tonumber(L, -1) != point[i])
+      refuse(L, &(Place){i ? "pivot.y" : "pivot.x", 0, place}, "left out, as a pivot is the list {x, y}");
+    lua_pop(L, 1);
   }
   lua_pop(L, 1);
   frame->pivot_x = point[0];

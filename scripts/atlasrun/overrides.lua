@@ -1,6 +1,7 @@
 -- `--set [PIPELINE:]STAGE.OPTION=VALUE`.
 local catalog = require "atlasrun.catalog"
 local fault = require "atlasrun.fault"
+local fs = require "atlasrun.native.fs"
 local options = require "atlasrun.options"
 local path = require "atlasrun.path"
 local run = require "atlasrun.run"
@@ -72,6 +73,26 @@ function overrides.apply(pipeline, stage, declared, given)
     end
   end
   return values
+end
+
+---Refuses, before any frame is read, a stage's name that is nearly a known one and nowhere in the script.
+function overrides.check_spelling()
+  local settings = run.current.settings
+  for _, override in ipairs(settings.overrides) do
+    local nearest = suggest.nearest(override.stage, { "pipeline", table.unpack(catalog.names(true)) })
+    if nearest and nearest ~= override.stage and not override.used then
+      local text = fs.read(path.absolute(settings.script or "", path.start)) or ""
+      if not text:find(override.stage, 1, true) then
+        fault.raise_at(
+          nil,
+          "--set %s: there is no stage '%s'; did you mean '%s'?",
+          override.text,
+          override.stage,
+          nearest
+        )
+      end
+    end
+  end
 end
 
 ---A setting that reached no step would leave the user believing that it had.

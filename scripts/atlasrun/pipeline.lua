@@ -135,6 +135,7 @@ local function run_pipeline(name, list)
   local job = new_job(name, list)
   states[job].target = { name = job.name, out = job.out, write = job.write }
   local steps = plan.make(list, job).steps
+  overrides.check_spelling()
   if job.write then
     require("atlasrun.output.journal").repair_if_needed(job.out)
   end
@@ -149,7 +150,10 @@ end
 ---@return atlasrun.Job|fun(steps: table): atlasrun.Job
 function pipeline.named(name, steps)
   check_name(name)
+  local naming = { name = name, where = fault.where() }
+  table.insert(run.current.namings, naming)
   local function start(list)
+    naming.started = true
     local done, outcome = xpcall(run_pipeline, fault.explain, name, list)
     progress.clear()
     return done and outcome or error(outcome, 0)

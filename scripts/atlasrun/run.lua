@@ -31,6 +31,7 @@ local stamp = require "atlasrun.loop.stamp"
 ---@field unknowable string? what the script does that keeps it from being skipped
 ---@field unsettled boolean? it wrote what it reads, so the next run may differ
 ---@field results atlasrun.Result[] of the pipelines that have ended
+---@field namings { name: string, where: string?, started: boolean? }[] each call of atlas.pipeline
 ---@field reopened atlasrun.Job[] ended jobs that the script has run more steps on
 ---@field failure string? a failed check, which nothing can take back
 
@@ -51,6 +52,7 @@ function run.begin(settings, folder)
     noted = {},
     own_files = {},
     results = {},
+    namings = {},
     reopened = {},
   }
   return run.current

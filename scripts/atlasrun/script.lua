@@ -53,6 +53,16 @@ local function conclude(current, started)
     names[index] = result.name
   end
   overrides.check_used(names)
+  for _, naming in ipairs(current.namings) do
+    if not naming.started then
+      console.warn(
+        ("%s: pipeline '%s' got no steps, so it did not run; put { ... } after its name"):format(
+          naming.where,
+          naming.name
+        )
+      )
+    end
+  end
   local summary = report.as_json(current.results, host.clock() - started)
   local targets = outcome.targets(current)
   outcome.settle(current, extras.write(current, summary, targets))

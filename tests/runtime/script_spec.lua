@@ -155,6 +155,32 @@ describe("a script", function()
   end)
 end)
 
+describe("what would otherwise pass in silence", function()
+  it("warns of a pipeline without its table", function()
+    contains(support.sandbox():script('atlas.pipeline "a"').err, "script.lua:1: pipeline 'a' got no steps")
+  end)
+
+  it("refuses a misspelt stage in --set before any frame is read", function()
+    local result =
+      support.sandbox():script('atlas.pipeline "a" { atlas.images "missing" }', "--set", "imgaes.fps=3")
+    contains(result.err, "did you mean 'images'?")
+  end)
+
+  it("refuses a pivot that is set by name", function()
+    local result = with_frames():script [[
+      local feet = atlas.stage { name = "feet", frame = function(frame) frame.pivot.y = 20 end }
+      atlas.pipeline "a" { atlas.images "in", feet {} }]]
+    contains(result.err, "pivot.y must be left out, as a pivot is the list {x, y}")
+  end)
+
+  it("refuses an exporter that returns its text", function()
+    local result = with_frames():script(([[
+      atlas.exporter { name = "list", write = function() return "text" end }
+      atlas.pipeline "a" { atlas.images "in", %s, atlas.export "list" }]]):format(LAYOUT))
+    contains(result.err, "'list' returned text and added no file")
+  end)
+end)
+
 describe("the command line", function()
   local TWO = ('atlas.pipeline "a" { atlas.images "in", atlas.scale { height = 10 }, %s }\n')
     :format(LAYOUT)

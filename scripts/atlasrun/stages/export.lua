@@ -61,7 +61,13 @@ return {
         fault.raise("%s", problem)
       end
       state.exported = state.exported or proved
-      exporter.write(job, map)
+      local files = #state.files
+      if type(exporter.write(job, map)) == "string" and #state.files == files then
+        fault.raise(
+          "'%s' returned text and added no file; pass the text to job:add_file(name, text)",
+          exporter.name
+        )
+      end
     end
     job:count("files", #state.files - before)
   end,
