@@ -62,7 +62,7 @@ return {
       end
       state.exported = state.exported or proved
       local files = #state.files
-      if type(exporter.write(job, map)) == "string" and #state.files == files then
+      if type((exporter.write(job, map))) == "string" and #state.files == files then
         fault.raise(
           "'%s' returned text and added no file; pass the text to job:add_file(name, text)",
           exporter.name
