@@ -2,22 +2,6 @@
 -- from disk, where a browser would refuse WebGL an image file.
 local atlas = require "atlasrun"
 
-local DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
-
----@param bytes string
----@return string
-local function base64(bytes)
-  local text = bytes:gsub("..?.?", function(group)
-    local bits, digits = (">I3"):unpack(group .. "\0\0"), ""
-    for place = 0, #group do
-      local digit = (bits >> 18 - 6 * place & 63) + 1
-      digits = digits .. DIGITS:sub(digit, digit)
-    end
-    return digits .. ("="):rep(3 - #group)
-  end)
-  return text
-end
-
 ---@param name string
 ---@return string
 local function read(name)
@@ -35,7 +19,7 @@ return atlas.stage {
   run = function(job, options)
     local urls = {}
     for index, page in ipairs(job.pages) do
-      urls[index] = ('"data:image/%s;base64,%s"'):format(page.format, base64(page.bytes))
+      urls[index] = ('"data:image/%s;base64,%s"'):format(page.format, atlas.base64(page.bytes))
     end
     local folder = options.template:match "^.*/"
     local html = read(options.template):gsub('(<script[^>]*) src="([^"]+)">', function(tag, source)

@@ -55,6 +55,16 @@ function atlas.load_image(name)
   return images and images[1] or fault.raise("%s: %s", path.show(absolute), problem)
 end
 
+---Bytes as text, for a `data:` URL in a page that a script writes.
+---@param bytes string
+---@return string
+function atlas.base64(bytes)
+  if type(bytes) ~= "string" then
+    fault.raise("atlas.base64 takes a string of bytes, not %s", options.show(bytes))
+  end
+  return require "atlasrun.base64"(bytes) -- loaded late, as it builds a table that few runs need
+end
+
 ---Stops the run with a message for its user and no traceback.
 ---@param message string
 function atlas.fail(message)

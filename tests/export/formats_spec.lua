@@ -1,6 +1,5 @@
 -- What the engine tests cannot see, or need no engine to see.
 local atlas = require "atlasrun"
-local base64 = require "atlasrun.export.shared.base64"
 local codec = require "atlasrun.native.codec"
 local json = require "atlasrun.json"
 local support = require "support"
@@ -120,7 +119,11 @@ describe("base64", function()
         return string.char(random(0, 255))
       end)
       box:write("bytes", bytes)
-      assert.equal(box:shell("base64 < bytes | tr -d '\\n'").out, base64(bytes))
+      assert.equal(box:shell("base64 < bytes | tr -d '\\n'").out, atlas.base64(bytes))
     end
+  end)
+
+  it("refuses what is not a string", function()
+    contains(support.error_of(atlas.base64, atlas.image(1, 1)), "atlas.base64 takes a string")
   end)
 end)

@@ -1,6 +1,5 @@
 -- One HTML page that holds the atlas, the canvas player and a viewer, and asks for nothing else.
 local atlas = require "atlasrun"
-local base64 = require "atlasrun.export.shared.base64"
 local embedded = require "atlasrun.native.embedded"
 local escape = require "atlasrun.export.shared.escape"
 local json = require "atlasrun.json"
@@ -53,7 +52,7 @@ atlas.exporter {
   write = function(job)
     local proved, pages = proof.ensure(job), {}
     for index, page in ipairs(proved.pages) do
-      pages[index] = ('<script type="text/plain" class="page">%s</script>'):format(base64(page.bytes))
+      pages[index] = ('<script type="text/plain" class="page">%s</script>'):format(atlas.base64(page.bytes))
     end
     -- All in one pass, so that a name which looks like a slot is never filled in itself.
     local page = assert(embedded.read "preview/page.html"):gsub("{{(%a+)}}", {
