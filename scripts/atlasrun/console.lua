@@ -3,6 +3,8 @@ local host = require "atlasrun.native.host"
 
 local console = {}
 
+local MOST_LISTED = 5
+
 local getenv = os.getenv -- as it is before a script's calls are traced: colour decides no output
 
 local STYLES = { bold = "1", dim = "2", red = "1;31", green = "32", yellow = "1;33", cyan = "36" }
@@ -67,6 +69,14 @@ end
 ---@return string
 function console.counted(count, plural)
   return console.grouped(count) .. " " .. (count == 1 and plural:gsub("^(%a+[^s])s%f[%A]", "%1") or plural)
+end
+
+---The first few of a list, so that one warning can stand for hundreds.
+---@param items string[]
+---@return string
+function console.listed(items)
+  local more = #items > MOST_LISTED and (" and %s more"):format(console.grouped(#items - MOST_LISTED)) or ""
+  return table.concat(items, ", ", 1, math.min(#items, MOST_LISTED)) .. more
 end
 
 ---@param bytes number

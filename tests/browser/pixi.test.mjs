@@ -52,7 +52,7 @@ test("loads every page from the first file, and has no animation with holes", as
   assert.ok(animations.includes(undefined));
   built.clips.forEach((clip, at) => {
     if (animations[at]) assert.deepEqual(animations[at], clip.frames);
-    else assert.ok(built.printed.includes(`clip ${JSON.stringify(clip.name)} lies on several pages`));
+    else assert.ok(built.printed.match(/`clips` only: .*/)[0].includes(JSON.stringify(clip.name)));
   });
 });
 
@@ -66,7 +66,7 @@ test("finds a clip that has a page of its own, with its empty frames", async (t)
 
 test("plays a clip that lies on several pages, the way that the docs show", async (t) => {
   const built = build(site.out, { formats, names: [], pack: { max_size: 48 } });
-  assert.match(built.printed, /clip "walk" lies on several pages/);
+  assert.match(built.printed, /`clips` only: .*"walk"/);
   const due = moments(built.clips);
   const page = await site.open(t);
   const shown = await page.evaluate(

@@ -93,6 +93,18 @@ describe("godot", function()
   end)
 end)
 
+describe("pixi", function()
+  it("warns once of all the clips that lie on several pages", function()
+    local frames = {}
+    for index = 1, 14 do
+      frames[index] = block("f" .. index, { clip = "c" .. (index + 1) // 2, alone = true })
+    end
+    local warnings = support.warnings(select(2, export(frames, "pixi")))
+    assert.equal(1, #warnings)
+    contains(warnings[1], '"c1", "c2", "c3", "c4", "c5" and 2 more')
+  end)
+end)
+
 describe("libgdx", function()
   it("keeps a clip's length in whole milliseconds", function()
     local durations = {}
@@ -106,7 +118,7 @@ describe("libgdx", function()
 
   it("warns of a clip that a frame's name would join", function()
     local files, job = export({ block "go", block("go_1", { clip = "go" }) }, "libgdx")
-    contains(support.warnings(job)[1], 'clip "go" is left out')
+    contains(support.warnings(job)[1], 'is left out: "go"')
     assert.is_nil(files["spec.libgdx.atlas"]:find "index")
   end)
 end)

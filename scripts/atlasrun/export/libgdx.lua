@@ -1,6 +1,7 @@
 -- The .atlas text of libGDX and Spine. Each frame is a region under its own name, and each step of a clip is one
 -- more, under the clip's name with an index, which is what `findRegions` looks for.
 local atlas = require "atlasrun"
+local console = require "atlasrun.console"
 local json = require "atlasrun.json"
 local pages = require "atlasrun.export.shared.pages"
 local sheets = require "atlasrun.export.shared.sheet"
@@ -53,7 +54,7 @@ atlas.exporter {
   end,
   write = function(job, map)
     pages.without_webp(job, map, "libgdx")
-    local sheet, texts, frames = sheets.of(job, map, "libgdx"), {}, {}
+    local sheet, texts, frames, left_out = sheets.of(job, map, "libgdx"), {}, {}, {}
     for index, page in ipairs(sheet.pages) do
       local filter = page.bled and "Linear, Linear" or "Nearest, Nearest"
       local heading = "%s\nsize: %d, %d\nformat: RGBA8888\nfilter: %s\nrepeat: none\n"
@@ -67,10 +68,12 @@ atlas.exporter {
       if not frames[clip.name] then
         add_clip(clip, texts)
       elseif clip.sprites[2] or clip.sprites[1] ~= frames[clip.name] then
-        job:warn(
-          ("libgdx: clip %s is left out, as a frame has its name; rename one"):format(json.string(clip.name))
-        )
+        left_out[#left_out + 1] = json.string(clip.name)
       end
+    end
+    if left_out[1] then
+      local text = "libgdx: a clip that has a frame's name is left out: %s; rename the clip or the frame"
+      job:warn(text:format(console.listed(left_out)))
     end
     local blocks = {}
     for index, text in ipairs(texts) do

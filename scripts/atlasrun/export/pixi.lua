@@ -1,11 +1,12 @@
 -- PixiJS 8 spritesheets: one for each page. Loading the first loads the rest.
 local atlas = require "atlasrun"
+local console = require "atlasrun.console"
 local escape = require "atlasrun.export.shared.escape"
 local json = require "atlasrun.json"
 local sheets = require "atlasrun.export.shared.sheet"
 
-local SPREAD = "pixi: clip %s lies on several pages, and PixiJS looks for an animation on one; it is listed in "
-  .. '`clips` only. pack { group = "clip" } or a larger max_size keeps a clip together'
+local SPREAD = "pixi: PixiJS looks for an animation on one page, so a clip that lies on several is listed in "
+  .. '`clips` only: %s. pack { group = "clip" } or a larger max_size keeps a clip together'
 
 ---@param job atlasrun.Job
 ---@param page integer
@@ -15,10 +16,10 @@ local function file_name(job, page)
 end
 
 ---PixiJS has no durations and no looping in its format, so the first file lists them for the game to read.
----@param job atlasrun.Job
 ---@param clip atlasrun.SheetClip
 ---@param files table[]
-local function add_clip(job, clip, files)
+---@return boolean # whether it lies on one page, and so is an animation too
+local function add_clip(clip, files)
   local names, page, together = {}, clip.sprites[1].page, true
   for at, sprite in ipairs(clip.sprites) do
     names[at], together = sprite.name, together and sprite.page == page
@@ -29,9 +30,8 @@ local function add_clip(job, clip, files)
   )
   if together then
     files[page].animations[clip.name] = names
-  else
-    job:warn(SPREAD:format(json.string(clip.name)))
   end
+  return together
 end
 
 atlas.exporter {
@@ -60,8 +60,14 @@ atlas.exporter {
       others[#others + 1] = index > 1 and escape.url(file_name(job, index)) or nil
     end
     files[1].clips, files[1].meta.related_multi_packs = json.object {}, others[1] and others
+    local spread = {}
     for _, clip in ipairs(sheet.clips) do
-      add_clip(job, clip, files)
+      if not add_clip(clip, files) then
+        spread[#spread + 1] = json.string(clip.name)
+      end
+    end
+    if spread[1] then
+      job:warn(SPREAD:format(console.listed(spread)))
     end
     for index, file in ipairs(files) do
       job:add_file(file_name(job, index), json.encode(file) .. "\n")

@@ -1,4 +1,5 @@
 local clips = require "atlasrun.clips"
+local console = require "atlasrun.console"
 local fault = require "atlasrun.fault"
 local states = require "atlasrun.state"
 
@@ -115,12 +116,16 @@ end
 ---@param job atlasrun.Job
 ---@param max_size integer
 local function warn_of_large_frames(job, max_size)
+  local large = {}
   for _, frame in ipairs(job.frames) do
     local width, height = frame.image.width, frame.image.height
     if (frame.alone or frame.data) and frame.draws[1] and math.max(width, height) > max_size then
-      local text = "pack: %s keeps a page of its own size, %dx%d, which is over max_size (%d)"
-      job:warn(text:format(frame.name, width, height, max_size))
+      large[#large + 1] = ("%s (%dx%d)"):format(frame.name, width, height)
     end
+  end
+  if large[1] then
+    local text = "pack: a frame that stands alone keeps a page of its own size, even over max_size (%d): %s"
+    job:warn(text:format(max_size, console.listed(large)))
   end
 end
 
