@@ -45,6 +45,17 @@ function Plan:is_open(first, last)
   return false
 end
 
+---Adds an output step at the end for the step that calls for it, unless the pipeline has one of that stage.
+---@param step atlasrun.Step
+---@param cause atlasrun.Use
+function Plan:ensure(step, cause)
+  if not self:find(step.stage.name) then
+    step.where = cause.where
+    local use = plan.use(step, self.job.name, "output")
+    use.index, self.steps[#self.steps + 1] = #self.steps + 1, use
+  end
+end
+
 ---@param list table
 ---@param steps atlasrun.Step[]
 ---@param depth integer

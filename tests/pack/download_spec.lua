@@ -86,6 +86,19 @@ describe("weigh", function()
     )
   end)
 
+  it("names only the remedies that are left", function()
+    local warning =
+      support.warnings(png_pages({ few(1, 1), few(2, 2) }, { group = "clip" }, atlas.weigh {}))[1]
+    support.contains(warning, "; try pack { palettes = true }, or border = 0")
+  end)
+
+  it("runs unasked after quantize, whose palettes one page may undo", function()
+    local frames = { packing.tile(48, 48, 1), packing.tile(48, 48, 2) }
+    local job = support.job(frames, { atlas.quantize {}, atlas.pack {}, atlas.encode { format = "png" } })
+    assert.is_false(has_palette(job.pages[1]))
+    support.contains(support.warnings(job)[1], "larger", "palettes = true")
+  end)
+
   it("only reports if it did not", function()
     local job = png_pages({ few(1), few(2) }, {}, atlas.weigh {})
     assert.same({}, support.warnings(job))

@@ -53,12 +53,7 @@ local function plan_palettes(options, plan, use)
     return "lossy pages have no palette; leave out `palettes`, or encode's `quality`"
   end
   options.palettes = encode.options.format
-  if not plan:find "weigh" then
-    local step = require "atlasrun.weigh" {}
-    step.where = use.where
-    local weigh = require("atlasrun.plan").use(step, plan.job.name, "output")
-    weigh.index, plan.steps[#plan.steps + 1] = #plan.steps + 1, weigh
-  end
+  plan:ensure(require "atlasrun.weigh" {}, use)
 end
 
 ---@param options table

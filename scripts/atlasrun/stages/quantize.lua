@@ -39,6 +39,13 @@ return {
     { name = "dither", type = "boolean", default = false, help = "trade bands for noise and a larger file" },
     { name = "only", type = "glob", help = "work only on the frames whose names match" },
   },
+  -- A page that mixes palettes is 32 bits again, and the colours are lost for little; `weigh` shows that.
+  plan = function(_, plan, use)
+    local encode = plan:find "encode"
+    if encode and not encode.custom then
+      plan:ensure(require "atlasrun.weigh" {}, use)
+    end
+  end,
   run = function(job, options)
     native_job.check_frames(job.frames)
     run.depend_on("program", "pngquant")

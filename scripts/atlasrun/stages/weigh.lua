@@ -41,6 +41,28 @@ local function files(count)
   return count == 1 and "1 file" or console.grouped(count) .. " files"
 end
 
+---@param plan atlasrun.Plan
+---@return string # what the script has yet to try for a smaller download
+local function remedies_of(plan)
+  local function options_of(role)
+    local use = plan:find(role)
+    return use and not use.custom and use.options or {}
+  end
+  local pack, remedies = options_of "pack", {}
+  local function add(applies, remedy)
+    remedies[#remedies + 1] = applies and remedy or nil
+  end
+  add(options_of("bleed").color, "bleed without `color`")
+  add(
+    pack.palettes == "none" and pack.layout ~= "grid" and not options_of("encode").quality,
+    "pack { palettes = true }"
+  )
+  add(pack.group ~= "clip", 'pack { group = "clip" }')
+  add(plan:find "dice", "fewer draws")
+  add(plan.job.border > 0, "border = 0")
+  return remedies[1] and "; try " .. table.concat(remedies, ", or ") or ""
+end
+
 ---@type atlasrun.StageDeclaration
 return {
   name = "weigh",
@@ -61,6 +83,7 @@ return {
       return "it needs atlas.encode {} before it; did you mean to put it after that?"
     end
     options.effort = options.effort or encode and not encode.custom and encode.options.effort or nil
+    options.remedies = remedies_of(plan)
   end,
   run = function(job, options)
     native_job.check(job)
@@ -74,9 +97,8 @@ return {
     local text = "download: %s in %s, beside %s for the frames as %s"
     job:note(text:format(console.size(packed), files(#job.pages), console.size(separate), files(count)))
     if packed > separate then
-      text = "packing made the download larger: %s bytes, and the frames as separate files take %s; "
-        .. 'try pack { palettes = true } or pack { group = "clip" }, fewer draws, or border = 0'
-      job:warn(text:format(console.grouped(packed), console.grouped(separate)))
+      text = "packing made the download larger: %s bytes, and the frames as separate files take %s%s"
+      job:warn(text:format(console.grouped(packed), console.grouped(separate), options.remedies or ""))
     end
   end,
 }
