@@ -25,7 +25,7 @@ local function count_layout(job, figures)
   for _, frame in ipairs(job.frames) do
     figures.draws, figures.most_draws =
       figures.draws + #frame.draws, math.max(figures.most_draws, #frame.draws)
-    if frame.draws[1] and not frame.data then
+    if frame.draws[1] and not frame.data and frame.format ~= "jpeg" then
       widest, tallest = math.max(widest, frame.box.width + 2), math.max(tallest, frame.box.height + 2)
     end
   end

@@ -28,7 +28,7 @@ export class CanvasAtlas extends Atlas {
     super(map, images);
     if (!(scratch >= 1)) throw new RangeError(`scratch must be at least 1, not ${scratch}`);
     this.#poolSize = Math.floor(scratch);
-    for (const { box } of this.frames.filter((frame) => !this.#isData(frame))) {
+    for (const { box } of this.frames.filter((frame) => !this.#standsAlone(frame))) {
       this.#scratchWidth = Math.max(this.#scratchWidth, box.width + 2);
       this.#scratchHeight = Math.max(this.#scratchHeight, box.height + 2);
     }
@@ -62,7 +62,7 @@ export class CanvasAtlas extends Atlas {
     context.save();
     context.translate(x, y);
     context.scale((width ?? frame.width) / frame.width, (height ?? frame.height) / frame.height);
-    if (this.#isData(frame)) {
+    if (this.#standsAlone(frame)) {
       this.#paint(context, frame);
     } else {
       const { box } = frame;
@@ -87,11 +87,11 @@ export class CanvasAtlas extends Atlas {
   }
 
   /**
-   * A data frame is a texture of its own, too large to size the scratch canvases by.
+   * A data or JPEG frame is a whole page, so it needs no rebuilding, and is too large to size the scratch canvases by.
    * @param {Frame} frame
    */
-  #isData(frame) {
-    return frame.draws.some((draw) => this.pages[draw.page].data);
+  #standsAlone(frame) {
+    return frame.draws.some(({ page }) => this.pages[page].data || this.pages[page].image.endsWith(".jpg"));
   }
 
   /**

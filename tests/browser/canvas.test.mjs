@@ -103,6 +103,17 @@ test("keeps the scratch canvases that it is allowed, rebuilds only on a miss, an
     assert.deepEqual([memory, left], [{ pages, scratch: held, total: pages + held }, 0]);
 });
 
+test("draws a JPEG frame straight from its page", async (t) => {
+  const page = await open(t, packed);
+  const held = await page.evaluate(async () => {
+    const { helpers, player, scene } = window;
+    const atlas = await player.load(`${scene.url}.json`);
+    atlas.draw(helpers.groundContext(scene), "photo", 0, 0);
+    return atlas.memory.scratch;
+  });
+  assert.equal(held, 0);
+});
+
 test("reports progress in the map's bytes", async (t) => {
   const page = await open(t, packed);
   const reports = await page.evaluate(async () => {

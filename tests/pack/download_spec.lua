@@ -156,6 +156,25 @@ describe("jpeg", function()
     support.contains(support.error_of(run, { only = "hero" }, 4), "hero is not opaque")
   end)
 
+  it("names a frame that a later step has made see-through", function()
+    local pad = atlas.stage {
+      name = "pad",
+      frame = function(frame)
+        frame:pad(1)
+      end,
+    }
+    local steps = { atlas.jpeg {}, pad {}, atlas.pack {}, atlas.encode {}, atlas.verify { tolerance = 4 } }
+    support.contains(
+      support.error_of(support.job, frames(), steps),
+      "sky is to be a JPEG",
+      "atlas.jpeg after"
+    )
+  end)
+
+  it("adds nothing to a player's scratch frames", function()
+    assert.is_true(run({}, 4).stats.scratch_px <= 14 * 14)
+  end)
+
   it("is held to verify's tolerance, which the script must state", function()
     support.contains(support.error_of(run, { quality = 1 }, 4), "sky", "tolerance")
     support.contains(support.error_of(run, {}, nil), "JPEG is lossy", "tolerance")

@@ -1,3 +1,22 @@
+local fault = require "atlasrun.fault"
+local native_job = require "atlasrun.native.job"
+local pixels = require "atlasrun.native.pixels"
+
+---The encoder sees only pages, so it could not name the frame.
+---@param job atlasrun.Job
+local function check_jpeg_frames(job)
+  for _, frame in ipairs(job.frames) do
+    if frame.format == "jpeg" and not frame.data and frame.draws[1] then
+      local image = frame.image
+      if select(2, pixels.solid_error(image, image)) < image.width * image.height then
+        local text = "%s is to be a JPEG, which has no alpha, but it is not opaque; "
+          .. "put atlas.jpeg after the steps that change its pixels"
+        fault.raise(text, frame.name)
+      end
+    end
+  end
+end
+
 ---@type atlasrun.StageDeclaration
 return {
   name = "encode",
@@ -12,5 +31,10 @@ return {
       return "with `quality` it is lossy, so the script must say how much error it accepts; did you mean to add "
         .. "atlas.verify { tolerance = 4 }? That is the mean colour error, out of 255, on any one frame"
     end
+  end,
+  run = function(job, _, native)
+    native_job.check(job)
+    check_jpeg_frames(job)
+    native()
   end,
 }
