@@ -80,6 +80,24 @@ describe("atlasrun init", function()
     support.contains(script, '"nearest"')
   end)
 
+  it("does not take a filmed GIF for pixel art, and keys it whatever its name", function()
+    local box = support.sandbox()
+    for index = 1, 2 do
+      local image = atlas.image(64, 64):fill(table.unpack(MAGENTA))
+      box:write(index .. ".png", image:circle(30 + index, 32, 20, "#5a1"):blur(1))
+    end
+    box:shell "ffmpeg -i %d.png -vf 'split[a][b];[a]palettegen[p];[b][p]paletteuse' caf\xe9.gif"
+    local stages = start(box, "caf\xe9.gif", "caf_")
+    assert.is_true(stages.key and stages.despill)
+  end)
+
+  it("says that it passes over a video beside pictures", function()
+    local box = support.sandbox()
+    box:write("in/thumbnail.png", support.sprite(8, 8))
+    box:write("in/run.mp4", "never read")
+    support.contains(box:run("init", "in").err, "and not in/run.mp4")
+  end)
+
   it("cuts a sheet by its grid, or else by islands", function()
     local box = support.sandbox()
     box:write(

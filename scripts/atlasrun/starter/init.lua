@@ -27,6 +27,18 @@ local function refuse_taken(file, input)
   end
 end
 
+---@param videos string[]
+local function warn_of_videos(videos)
+  local names = {}
+  for index, file in ipairs(videos) do
+    names[index] = path.show(file)
+  end
+  if names[1] then
+    local message = "the script takes the folder's pictures, and not %s; give init a video by its own name"
+    console.warn(message:format(console.listed(names)))
+  end
+end
+
 ---@param operands string[]
 ---@param settings atlasrun.Settings
 function starter.command(operands, settings)
@@ -47,6 +59,7 @@ function starter.command(operands, settings)
     refuse_taken(file, operands[1])
     fault.raise("cannot write %s: %s", path.show(file), problem)
   end
+  warn_of_videos(findings.passed_over or {})
   if not settings.quiet then
     local shown = path.show(file)
     local lines = {

@@ -1,4 +1,6 @@
 -- Guesses from one picture.
+local pixels = require "atlasrun.native.pixels"
+
 local looks = {}
 
 local LARGE, MOST_ROWS = 400, 256
@@ -45,6 +47,14 @@ function looks.is_pixel_art(image)
       end
     end
   end)
+end
+
+---Whether a keyed picture has a soft edge, as footage does, however few colours a GIF has left it.
+---@param image atlasrun.Image
+---@return boolean
+function looks.is_soft(image)
+  local ink, _, solid = image:ink(), pixels.solid_error(image, image)
+  return 100 * (ink - solid) > ink
 end
 
 ---@param image atlasrun.Image

@@ -30,6 +30,7 @@ local run = require "atlasrun.run"
 ---@field pixel_art boolean
 ---@field grid { columns: integer, rows: integer }? it is a sheet
 ---@field islands boolean? it is a sheet whose figures sit off any grid
+---@field passed_over string[]? videos that lie beside the pictures
 
 local survey = { TALL = 480, HEIGHT = 360 }
 
@@ -147,10 +148,11 @@ local function add_sources(findings, input, out)
   end
   local job = { out = out, warn = function() end }
   local found, files = pcall(picture_files.find, input, job)
-  local videos = not found and tostring(files):find "^found no" and videos_in(input) or {}
-  if videos[1] then
+  local videos = videos_in(input)
+  if videos[1] and not found and tostring(files):find "^found no" then
     return add_videos(findings, videos)
   end
+  findings.passed_over = videos
   return add_pictures(findings, input, found and files or fault.raise("%s", files))
 end
 
@@ -177,7 +179,8 @@ local function keys_throughout(findings, out)
   for _, source in ipairs(findings.sources) do
     local count = (source.frames or 0) > MOST_TRIED and not source.to and MOST_TRIED or nil
     local job = rehearse(out, function()
-      local frames = source.stage == "video" and atlas.video { source.path, to = source.to, count = count }
+      local frames = source.stage == "video"
+        and atlas.video { source.path, clip = source.clip, to = source.to, count = count }
       return { frames or atlas.images { source.path }, atlas.key {}, atlas.scale { height = 8 } }
     end)
     if not job then
@@ -230,6 +233,7 @@ function survey.of(input, out)
   local cut = {}
   for index, frame in ipairs(keyed and keyed.frames or {}) do
     cut[index], findings.backdrop = frame.image, findings.backdrop or frame.backdrop
+    findings.pixel_art = findings.pixel_art and not looks.is_soft(frame.image)
   end
   local factor = survey.is_scaled(findings) and survey.HEIGHT / findings.height or 1
   shorten(findings, findings.backdrop and cut or samples, factor)

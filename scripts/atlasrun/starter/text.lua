@@ -1,5 +1,4 @@
 -- The script that `atlasrun init` writes. File names appear in it only as string literals.
-local catalog = require "atlasrun.catalog"
 local path = require "atlasrun.path"
 local survey = require "atlasrun.starter.survey"
 
@@ -150,11 +149,8 @@ function text.script(name, findings, folder, out)
   lines[#lines + 1] = ""
   add(true, ('encode { format = "%s" }'):format(findings.pixel_art and "png" or "webp"), "lossless")
   add(true, "verify {}", "rebuilds every frame from the files")
-  if catalog.find "export" then
-    local more = diced and 'or "mesh", "love"; other engines need no dice'
-      or 'or "pixi", "phaser", "godot"...'
-    add(true, 'export { "preview", "canvas" }', more)
-  end
+  local more = diced and 'or "mesh", "love"; other engines need no dice' or 'or "pixi", "phaser", "godot"...'
+  add(true, 'export { "preview", "canvas" }', more)
   return table.concat(lines, "\n") .. "\n}\n"
 end
 
