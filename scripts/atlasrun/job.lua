@@ -158,7 +158,9 @@ function job.append(self, spec)
   frames.check_name("frame", spec.name)
   local namesake, holder = state.names[spec.name], state.holders[spec.image]
   if namesake and namesake.name == spec.name and index_in(self.frames, namesake) then
-    fault.raise("two frames are named '%s'; give one another name, or its source another `clip`", spec.name)
+    local remedy = spec.data and "give one another `name`"
+      or "give one another name, or its source another `clip`"
+    fault.raise("two frames are named '%s'; %s", spec.name, remedy)
   elseif #self.frames >= host.limits.frames then
     fault.raise(
       "there would be more than the limit of %d frames; split them between pipelines",

@@ -68,6 +68,13 @@ describe("the circles frame", function()
   end)
 end)
 
+describe("two circles steps", function()
+  it("are told which option keeps their frames apart", function()
+    local circles = atlas.circles { size = 16 }
+    support.contains(support.error_of(support.job, nil, { circles, circles }), "another `name`")
+  end)
+end)
+
 describe("pipelines/circles.lua", function()
   it("writes the same texture and page with one thread or several", function()
     local box = support.sandbox()
