@@ -6,7 +6,7 @@ local pixels = require "atlasrun.native.pixels"
 ---@param job atlasrun.Job
 local function check_jpeg_frames(job)
   for _, frame in ipairs(job.frames) do
-    if frame.format == "jpeg" and not frame.data and frame.draws[1] then
+    if frame.format == "jpeg" and not frame.data and frame.image:ink() > 0 then
       local image = frame.image
       if select(2, pixels.solid_error(image, image)) < image.width * image.height then
         local text = "%s is to be a JPEG, which has no alpha, but it is not opaque; "
@@ -33,8 +33,11 @@ return {
     end
   end,
   run = function(job, _, native)
-    native_job.check(job)
-    check_jpeg_frames(job)
-    native()
+    local done, problem = pcall(native)
+    if not done then
+      native_job.check_frames(job.frames)
+      check_jpeg_frames(job)
+      error(problem, 0)
+    end
   end,
 }

@@ -1,9 +1,7 @@
 -- Guesses from one picture.
-local pixels = require "atlasrun.native.pixels"
-
 local looks = {}
 
-local LARGE, MOST_ROWS = 400, 256
+local LARGE, MOST_ROWS, NEARLY_SOLID = 400, 256, 200
 
 ---Calls `visit` with the bytes of some evenly spread rows, until it returns true.
 ---@param image atlasrun.Image
@@ -53,8 +51,14 @@ end
 ---@param image atlasrun.Image
 ---@return boolean
 function looks.is_soft(image)
-  local ink, _, solid = image:ink(), pixels.solid_error(image, image)
-  return 100 * (ink - solid) > ink
+  local ink, soft = 0, 0
+  any_row(image, function(row)
+    for at = 4, #row, 4 do
+      local alpha = row:byte(at)
+      ink, soft = ink + (alpha > 0 and 1 or 0), soft + (alpha > 0 and alpha < NEARLY_SOLID and 1 or 0)
+    end
+  end)
+  return 100 * soft > ink
 end
 
 ---@param image atlasrun.Image
