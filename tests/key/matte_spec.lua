@@ -25,6 +25,17 @@ describe("key's matte", function()
     assert.is_true(scene.keyed(scene.film(art, MAGENTA)):equals(art))
   end)
 
+  it("gives shaded pixel art back exactly", function()
+    local shades = { { 96, 64, 64 }, { 104, 56, 72 }, { 80, 64, 56 }, { 88, 72, 56 } }
+    local art = require("support").image(40, 40, function(x, y)
+      if (x - 20) ^ 2 + (y - 20) ^ 2 < 150 then
+        local r, g, b = table.unpack(shades[(x * x + 3 * y) % 7 % 4 + 1])
+        return r, g, b, 255
+      end
+    end)
+    assert.is_true(scene.keyed(scene.film(art, MAGENTA)):equals(art))
+  end)
+
   it("keeps the edge of an outlined figure soft and true in footage", function()
     local art = figure(72, 72, disc(36, 36, 24, { 20, 16, 30 }), disc(36, 36, 22, { 240, 200, 90 }))
     for _, shade in ipairs { MAGENTA, GENERATED, GREEN, { 20, 60, 220 } } do

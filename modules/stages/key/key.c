@@ -118,6 +118,32 @@ static bool write_frame(Step *step, const Matte *matte, Image *image, Error *err
   return true;
 }
 
+// Pixel art has no blended edge: its backdrop is one exact colour, and nothing is clearly translucent.
+static bool is_hard_edged(const Matte *matte, const Image *image) {
+  const int nearly_solid = 224;
+  Rect window = matte->window;
+  for (int y = 0; y < window.height; y++) {
+    const Pixel *keyed = matte->seen + matte_row(matte, y),
+                *source = image_row(image, window.y + y) + window.x;
+    for (int x = 0; x < window.width; x++) {
+      int alpha = pixel_alpha(keyed[x]);
+      if (alpha ? alpha < nearly_solid : source[x] != matte->backdrop->shade) return false;
+    }
+  }
+  return true;
+}
+
+// There, what the rim's fit took for a trace of backdrop is the artist's shading.
+static void restore_figure(const Matte *matte, const Image *image) {
+  Rect window = matte->window;
+  for (int y = 0; y < window.height; y++) {
+    Pixel *keyed = matte->seen + matte_row(matte, y);
+    const Pixel *source = image_row(image, window.y + y) + window.x;
+    for (int x = 0; x < window.width; x++)
+      if (pixel_alpha(keyed[x])) keyed[x] = source[x];
+  }
+}
+
 static bool remove_backdrop(Step *step, Image *image, const Backdrop *backdrop, Error *error) {
   const Settings *settings = step->settings;
   Matte matte = {.backdrop = backdrop,
@@ -130,7 +156,9 @@ static bool remove_backdrop(Step *step, Image *image, const Backdrop *backdrop, 
   matte.window = rect_intersection(rect_grown(box, fringe), image_rect(image));
   if (!matte_measure(&matte, image, error)) return false;
   matte_sort(&matte);
-  bool done = matte_unmix(&matte, error) && write_frame(step, &matte, image, error);
+  bool done = matte_unmix(&matte, error);
+  if (done && is_hard_edged(&matte, image)) restore_figure(&matte, image);
+  done = done && write_frame(step, &matte, image, error);
   planes_free(&matte.planes);
   return done;
 }
