@@ -52,8 +52,10 @@ test("loads every page from the first file, and has no animation with holes", as
   assert.ok(animations.includes(undefined));
   built.clips.forEach((clip, at) => {
     if (animations[at]) assert.deepEqual(animations[at], clip.frames);
-    else assert.ok(built.printed.match(/`clips` only: .*/)[0].includes(JSON.stringify(clip.name)));
   });
+  const spread = built.clips.filter((_, at) => !animations[at]).map((clip) => JSON.stringify(clip.name));
+  const [warning, more = 0] = built.printed.match(/`clips` only: .*?(?: and (\d+) more)?\. pack/);
+  assert.equal(spread.filter((name) => warning.includes(name)).length + Number(more), spread.length);
 });
 
 test("finds a clip that has a page of its own, with its empty frames", async (t) => {
