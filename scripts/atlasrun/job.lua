@@ -92,6 +92,7 @@ function job.new(fields)
     holders = setmetatable({}, { __mode = "k" }),
     private_images = setmetatable({}, { __mode = "k" }),
     files = {},
+    read = { files = 0, bytes = 0 },
     lines = {},
     notes = {},
     warnings = {},

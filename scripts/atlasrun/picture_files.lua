@@ -15,6 +15,7 @@ local suggest = require "atlasrun.suggest"
 ---@field name string its path below the folder, without the ending
 ---@field width integer
 ---@field height integer
+---@field bytes integer
 
 ---@class atlasrun.Search
 ---@field root string
@@ -188,7 +189,13 @@ function picture_files.find(pattern, job)
     local file = paths[index]
     if not probe.problem then
       local name = path.without_ending(path.below(file, root) --[[@as string]])
-      files[#files + 1] = { path = file, name = name, width = probe.width, height = probe.height }
+      files[#files + 1] = {
+        path = file,
+        name = name,
+        width = probe.width,
+        height = probe.height,
+        bytes = (fs.stat(file) or {}).size or 0,
+      }
     elseif probe.format or single or READABLE[ending_of(file)] then
       local video = not probe.format and not READABLE[ending_of(file)]
       fault.raise(

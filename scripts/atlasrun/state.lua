@@ -16,6 +16,7 @@
 ---@field holders table<atlasrun.Image, atlasrun.Frame> the frame that each image was added with
 ---@field private_images table<atlasrun.Image, true> those that no script supplied
 ---@field files { name: string, bytes: string }[]
+---@field read { files: integer, bytes: integer } the image files that frames came from
 ---@field lines atlasrun.Line[]
 ---@field line atlasrun.Line? of the step that is running
 ---@field notes string[]

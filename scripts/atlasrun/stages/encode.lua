@@ -1,6 +1,8 @@
 local fault = require "atlasrun.fault"
 local native_job = require "atlasrun.native.job"
 local pixels = require "atlasrun.native.pixels"
+local states = require "atlasrun.state"
+local weighing = require "atlasrun.weighing"
 
 ---The encoder sees only pages, so it could not name the frame.
 ---@param job atlasrun.Job
@@ -17,6 +19,17 @@ local function check_jpeg_frames(job)
   end
 end
 
+---Weighing costs a second encode, so unasked it waits for this sign, which costs nothing.
+---@param job atlasrun.Job
+---@return boolean
+local function outweighs_its_input(job)
+  local read, bytes = states[job].read, 0
+  for _, page in ipairs(job.pages) do
+    bytes = bytes + #page.bytes
+  end
+  return read.files > 1 and read.files == #job.frames and bytes > read.bytes
+end
+
 ---@type atlasrun.StageDeclaration
 return {
   name = "encode",
@@ -30,14 +43,18 @@ return {
     if options.quality and not (verify and verify.options.tolerance) and not plan:is_open(use.index) then
       return "with `quality` it is lossy, so the script must say how much error it accepts; did you mean to add "
         .. "atlas.verify { tolerance = 4 }? That is the mean colour error, out of 255, on any one frame"
+    elseif options.format == "png" and not plan:find "weigh" then
+      options.remedies = weighing.remedies(plan)
     end
   end,
-  run = function(job, _, native)
+  run = function(job, options, native)
     local done, problem = pcall(native)
     if not done then
       native_job.check_frames(job.frames)
       check_jpeg_frames(job)
       error(problem, 0)
+    elseif options.remedies and outweighs_its_input(job) then
+      weighing.report(job, options.effort, options.remedies)
     end
   end,
 }

@@ -3,6 +3,7 @@ local fault = require "atlasrun.fault"
 local host = require "atlasrun.native.host"
 local path = require "atlasrun.path"
 local picture_files = require "atlasrun.picture_files"
+local states = require "atlasrun.state"
 
 ---@param name string
 ---@param root string
@@ -89,8 +90,9 @@ return {
         host.limits.frames
       )
     end
-    local clips, bytes = {}, 0
+    local clips, bytes, read = {}, 0, states[job].read
     for index, file in ipairs(files) do
+      read.files, read.bytes = read.files + 1, read.bytes + file.bytes
       file.name = (options.prefix or "") .. file.name
       clips[index], bytes =
         options.clip or clip_of(file.name, root) or false, bytes + 4 * file.width * file.height
