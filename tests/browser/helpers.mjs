@@ -48,7 +48,7 @@ export async function pixiApplication({ width, height, ground }) {
 
 /** Starts a Phaser game, and gives its scene once `preload` has loaded its files. */
 export async function phaserScene({ width, height, ground }, renderer, preload) {
-  const Phaser = await import("/node_modules/phaser/dist/phaser.esm.js");
+  const Phaser = await import("/tests/node_modules/phaser/dist/phaser.esm.js");
   return new Promise((resolve) => {
     const scene = {
       preload() {

@@ -37,10 +37,10 @@ test("a TypeScript game compiles against the exported types, which catch its sli
     game: { files: ["game.ts"], compilerOptions: { ...options, skipLibCheck: true } },
     declarations: { files: ["bat.canvas.d.ts", "bat.mesh.d.ts"], compilerOptions: options },
   };
-  fs.symlinkSync(path.join(root, "node_modules"), path.join(folder, "node_modules"));
+  fs.symlinkSync(path.join(root, "tests/node_modules"), path.join(folder, "node_modules"));
   fs.writeFileSync(path.join(folder, "game.ts"), GAME);
   for (const [name, project] of Object.entries(projects)) {
     fs.writeFileSync(path.join(folder, `${name}.json`), JSON.stringify(project));
-    run(path.join(root, "node_modules/.bin/tsc"), ["-p", path.join(folder, `${name}.json`)]);
+    run(path.join(root, "tests/node_modules/.bin/tsc"), ["-p", path.join(folder, `${name}.json`)]);
   }
 });
