@@ -34,7 +34,7 @@ function help.stages_of(phase)
     stages[#stages + 1] = stage.phase == phase and stage or nil
   end
   table.sort(stages, function(a, b)
-    local rank_a, rank_b = order.rank(a.name) or 0, order.rank(b.name) or 0
+    local rank_a, rank_b = order.rank(a.name) or math.huge, order.rank(b.name) or math.huge
     return rank_a < rank_b or rank_a == rank_b and a.name < b.name
   end)
   return stages
