@@ -129,16 +129,6 @@ local function unfrozen_state(self, method)
   return state
 end
 
----@param method string
----@param name string
----@param value any
----@param low integer
----@param high integer
----@return integer
-local function integer_argument(method, name, value, low, high)
-  return options.convert("job:" .. method, { name = name, type = "integer", min = low, max = high }, value)
-end
-
 ---@param list any[]
 ---@param wanted any
 ---@return integer?
@@ -212,7 +202,7 @@ end
 function Job:remove_frame(which)
   local state = unfrozen_state(self, "remove_frame")
   local index =
-    integer_argument("remove_frame", "index", index_in(self.frames, which) or which, 1, #self.frames)
+    options.integer("job:remove_frame", "index", index_in(self.frames, which) or which, 1, #self.frames)
   local frame = self.frames[index]
   for name, clip in pairs(self.clips) do
     for at = #clip.frames, 1, -1 do
@@ -259,11 +249,11 @@ end
 function Job:add_piece(index, x, y, width, height)
   state_of(self, "add_piece")
   reference.freeze(self)
-  local frame = self.frames[integer_argument("add_piece", "frame", index, 1, #self.frames)]
-  x = integer_argument("add_piece", "x", x, 0, frame.image.width - 1)
-  y = integer_argument("add_piece", "y", y, 0, frame.image.height - 1)
-  width = integer_argument("add_piece", "width", width, 1, frame.image.width - x)
-  height = integer_argument("add_piece", "height", height, 1, frame.image.height - y)
+  local frame = self.frames[options.integer("job:add_piece", "frame", index, 1, #self.frames)]
+  x = options.integer("job:add_piece", "x", x, 0, frame.image.width - 1)
+  y = options.integer("job:add_piece", "y", y, 0, frame.image.height - 1)
+  width = options.integer("job:add_piece", "width", width, 1, frame.image.width - x)
+  height = options.integer("job:add_piece", "height", height, 1, frame.image.height - y)
   table.insert(self.pieces, { frame = index, x = x, y = y, width = width, height = height })
   table.insert(frame.draws, { piece = #self.pieces, x = x, y = y, turn = 0 })
   return #self.pieces
@@ -275,8 +265,8 @@ end
 function Job:add_page(width, height)
   state_of(self, "add_page")
   reference.freeze(self)
-  width = integer_argument("add_page", "width", width, 1, host.limits.side)
-  height = integer_argument("add_page", "height", height, 1, host.limits.side)
+  width = options.integer("job:add_page", "width", width, 1, host.limits.side)
+  height = options.integer("job:add_page", "height", height, 1, host.limits.side)
   table.insert(
     self.pages,
     { image = require("atlasrun.native.image").new(width, height), border = self.border }
@@ -296,11 +286,11 @@ function Job:place(piece, page, x, y, turn)
   if not frame then
     return fault.raise("job:place takes an entry of job.pieces first, not %s", options.show(piece))
   end
-  page = integer_argument("place", "page", page, 1, #self.pages)
+  page = options.integer("job:place", "page", page, 1, #self.pages)
   local target = self.pages[page]
-  x = integer_argument("place", "x", x, 0, target.image.width - 1)
-  y = integer_argument("place", "y", y, 0, target.image.height - 1)
-  turn = integer_argument("place", "turn", turn or 0, 0, 7)
+  x = options.integer("job:place", "x", x, 0, target.image.width - 1)
+  y = options.integer("job:place", "y", y, 0, target.image.height - 1)
+  turn = options.integer("job:place", "turn", turn or 0, 0, 7)
   target.image:paste(frame.image, x, y, piece.x, piece.y, piece.width, piece.height, turn)
   piece.page, piece.page_x, piece.page_y, piece.turn = page, x, y, turn
   target.data = target.data or frame.data

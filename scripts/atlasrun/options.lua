@@ -83,6 +83,17 @@ function options.convert(owner, option, value)
   return converted
 end
 
+---Checks a method's argument as it would a whole-number option.
+---@param owner string
+---@param name string
+---@param value any
+---@param low integer
+---@param high integer?
+---@return integer
+function options.integer(owner, name, value, low, high)
+  return options.convert(owner, { name = name, type = "integer", min = low, max = high }, value)
+end
+
 ---@param option atlasrun.Option
 ---@param text string
 ---@return any

@@ -22,7 +22,7 @@ local suggest = require "atlasrun.suggest"
 ---@field out string? the identity of the folder that the pipeline writes to
 ---@field written table<string, true> files that atlasrun wrote, which are no frames
 ---@field entered table<string, true> the folders on the way down, against loops of links
----@field found table<string, true>
+---@field found table<string, integer> each file's size
 
 local picture_files = {}
 
@@ -78,7 +78,7 @@ local function walk(search, folder, status, parts, at)
       elseif found and found.type == "folder" then
         walk(search, file, found, parts, part == "**" and at or at + 1)
       elseif found and found.type == "file" and last then
-        search.found[file] = true
+        search.found[file] = found.size
         run.depend(file, found)
       elseif not found and last and READABLE[ending_of(entry)] then
         fault.raise("%s: %s", path.show(file), problem)
@@ -140,7 +140,7 @@ end
 
 ---@param pattern string
 ---@param job atlasrun.Job
----@return string[] files
+---@return table<string, integer> sizes of the files, by path
 ---@return string root
 ---@return boolean single whether one file was asked for by name
 local function candidates(pattern, job)
@@ -150,7 +150,7 @@ local function candidates(pattern, job)
   status = status or fault.raise("%s", explain_missing(root, problem))
   if status.type ~= "folder" then
     run.depend(root, status)
-    return { root == pattern and root or nil }, path.folder(root), true
+    return { [root] = root == pattern and status.size or nil }, path.folder(root), true
   end
   local search = { root = root, out = (fs.stat(job.out) or {}).id, written = {}, entered = {}, found = {} }
   for _, flag in ipairs { "report", "depfile" } do
@@ -158,7 +158,7 @@ local function candidates(pattern, job)
     search.written[file] = not READABLE[ending_of(file)] or nil
   end
   walk(search, root, status, parts, 1)
-  return suggest.keys(search.found), root, false
+  return search.found, root, false
 end
 
 ---@param files atlasrun.PictureFile[] in order of their names
@@ -183,8 +183,8 @@ end
 ---@return atlasrun.PictureFile[] # in natural order
 ---@return string # the folder that their names count from
 function picture_files.find(pattern, job)
-  local paths, root, single = candidates(pattern, job)
-  local files, passed = {}, {}
+  local sizes, root, single = candidates(pattern, job)
+  local paths, files, passed = suggest.keys(sizes), {}, {}
   for index, probe in ipairs(codec.probe(paths)) do
     local file = paths[index]
     if not probe.problem then
@@ -194,7 +194,7 @@ function picture_files.find(pattern, job)
         name = name,
         width = probe.width,
         height = probe.height,
-        bytes = (fs.stat(file) or {}).size or 0,
+        bytes = sizes[file],
       }
     elseif probe.format or single or READABLE[ending_of(file)] then
       local video = not probe.format and not READABLE[ending_of(file)]

@@ -78,24 +78,14 @@ local function check_self(self, method)
   end
 end
 
----@param method string
----@param name string
----@param value any
----@param low integer
----@param high integer?
----@return integer
-local function integer_argument(method, name, value, low, high)
-  return options.convert("stream:" .. method, { name = name, type = "integer", min = low, max = high }, value)
-end
-
 ---How many frames of that size to add at a time.
 ---@param width integer
 ---@param height integer
 ---@return integer
 function Stream:batch(width, height)
   check_self(self, "batch")
-  width = integer_argument("batch", "width", width, 1, host.limits.side)
-  height = integer_argument("batch", "height", height, 1, host.limits.side)
+  width = options.integer("stream:batch", "width", width, 1, host.limits.side)
+  height = options.integer("stream:batch", "height", height, 1, host.limits.side)
   return math.max(2, math.min(BATCH_BYTES // (4 * width * height), MOST_FRAMES) & ~1)
 end
 
@@ -104,8 +94,8 @@ end
 ---@param bytes integer? their size as RGBA
 function Stream:expect(count, bytes)
   check_self(self, "expect")
-  self.expected = count and integer_argument("expect", "count", count, 0)
-  bytes = integer_argument("expect", "bytes", bytes or 0, 0)
+  self.expected = count and options.integer("stream:expect", "count", count, 0)
+  bytes = options.integer("stream:expect", "bytes", bytes or 0, 0)
   for _, follower in ipairs(self.followers) do
     if follower.use.custom or follower.use.role == "scale" then
       return

@@ -38,12 +38,6 @@ local function packed_bytes(job)
   return total
 end
 
----@param count integer
----@return string
-local function files(count)
-  return count == 1 and "1 file" or console.grouped(count) .. " files"
-end
-
 ---@param plan atlasrun.Plan
 ---@return string # what the script has yet to try for a smaller download
 function weighing.remedies(plan)
@@ -80,7 +74,14 @@ function weighing.report(job, effort, remedies)
   end
   job:count("bytes as separate files", separate)
   local text = "download: %s in %s, beside %s for the frames as %s"
-  job:note(text:format(console.size(packed), files(#job.pages), console.size(separate), files(count)))
+  job:note(
+    text:format(
+      console.size(packed),
+      console.counted(#job.pages, "files"),
+      console.size(separate),
+      console.counted(count, "files")
+    )
+  )
   if packed > separate then
     text = "packing made the download larger: %s bytes, and the frames as separate files take %s%s"
     job:warn(text:format(console.grouped(packed), console.grouped(separate), remedies or ""))

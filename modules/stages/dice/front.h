@@ -17,11 +17,11 @@ typedef struct {
   Layout layouts[FRONT_MOST + 1];
   int count;
   int region, uses;
-  int allotted; // its share of the draws, in pieces
-  Rect box;     // round its pieces; a region with many is divided among several fronts
-  int clear;    // the pixels of the box that have no ink
-  int64_t work; // what it may still spend, in the units of front_improve; a debt is carried over
-  uint64_t random;
+  int allotted;    // its share of the draws, in pieces
+  Rect box;        // round its pieces; a region with many is divided among several fronts
+  int clear;       // the pixels of the box that have no ink
+  int64_t work;    // what it may still spend, in the units of front_improve; a debt is carried over
+  uint64_t random; // a sequence of its own, so no result depends on which thread ran when
 } Front;
 
 // Keeps a copy of the pieces if no layout is as good in both count and pixels. A full front then forgets the

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/random.h"
 #include "stages/dice/front.h"
 
 // Many moves on small grids gain more than few on large ones, whose cost goes with the fifth power.
@@ -22,12 +23,6 @@ typedef struct {
   Rect pieces[WINDOW_MOST]; // all that reach into `rect`
   int count;
 } Window;
-
-// Each front has its own sequence, so no result depends on which thread ran when.
-static int random_below(Front *front, int limit) {
-  front->random = front->random * 6364136223846793005U + 1442695040888963407U;
-  return (int)((front->random >> 32) * (uint64_t)limit >> 32);
-}
 
 static inline bool overlap(Rect a, Rect b) {
   return (a.x < b.x + b.width) & (b.x < a.x + a.width) & (a.y < b.y + b.height) & (b.y < a.y + a.height);
@@ -62,7 +57,7 @@ static Rect pick_neighbour(Front *front, const Layout *layout, Rect rect) {
     if (overlap(rect, piece)) continue;
     int64_t added =
         stored_pixels(rect_union(rect, piece), 0) - stored_pixels(rect, 0) - stored_pixels(piece, 0);
-    added = (added + 16) * (1 + random_below(front, 4));
+    added = (added + 16) * (1 + random_below(&front->random, 4));
     if (added < least) {
       least = added;
       best = piece;
@@ -72,7 +67,7 @@ static Rect pick_neighbour(Front *front, const Layout *layout, Rect rect) {
 }
 
 static void pick_window(Window *window, Front *front, const Layout *layout, int wanted) {
-  window->rect = window->pieces[0] = layout->pieces[random_below(front, layout->count)];
+  window->rect = window->pieces[0] = layout->pieces[random_below(&front->random, layout->count)];
   window->count = 1;
   int most = min_int(wanted + WINDOW_SLACK, WINDOW_MOST);
   for (int misses = 0; window->count < min_int(wanted, layout->count) && misses < 2;)
@@ -105,7 +100,7 @@ static void mark_cuts(Axis *axis, const Window *window, int most) {
 
 static void mark_evenly(Axis *axis, Front *front, int most) {
   int first = axis->marks[0], length = axis->marks[axis->count] - first, count = most - axis->count;
-  int phase = 64 + random_below(front, 128);
+  int phase = 64 + random_below(&front->random, 128);
   for (int i = 0; i < count; i++) add_mark(axis, first + (i * 256 + phase) * length / (count * 256), most);
 }
 
@@ -122,8 +117,9 @@ static void choose_lines(Axis *axis, Front *front, const Window *window, int ext
   }
   int reach = max_int(2, rect.width / 20);
   for (int i = 0; i < min_int(near, 3 * (cuts.count - 1)); i++) {
-    int step = 1 + random_below(front, 1 + random_below(front, reach));
-    add_mark(axis, cuts.marks[1 + random_below(front, cuts.count - 1)] + (i & 1 ? step : -step), most);
+    int step = 1 + random_below(&front->random, 1 + random_below(&front->random, reach));
+    add_mark(axis, cuts.marks[1 + random_below(&front->random, cuts.count - 1)] + (i & 1 ? step : -step),
+             most);
   }
   mark_evenly(axis, front, most);
 }
@@ -164,8 +160,8 @@ static bool make_move(Front *front, const Mask *mask, Workshop *workshop, Move *
 }
 
 static void plan_move(Move *move, Front *front, const Workshop *workshop) {
-  double price = workshop->price * front->uses, spread = 1 + 0.3 * random_below(front, 256) / 256;
-  move->price = random_below(front, 2) ? price * spread : price / spread;
+  double price = workshop->price * front->uses, spread = 1 + 0.3 * random_below(&front->random, 256) / 256;
+  move->price = random_below(&front->random, 2) ? price * spread : price / spread;
   if (workshop->manner == SURVEY) {
     move->layout = front->layouts;
     pick_window(&move->window, front, move->layout, WINDOW_MOST);
@@ -174,11 +170,12 @@ static void plan_move(Move *move, Front *front, const Workshop *workshop) {
     return;
   }
   bool polish = workshop->manner == POLISH;
-  move->layout = polish || !random_below(front, 8) ? front_within(front, front->allotted)
-                                                   : front_cheapest(front, move->price);
-  pick_window(&move->window, front, move->layout, WINDOW_FEWEST + random_below(front, WINDOW_SPREAD + 1));
+  move->layout = polish || !random_below(&front->random, 8) ? front_within(front, front->allotted)
+                                                            : front_cheapest(front, move->price);
+  pick_window(&move->window, front, move->layout,
+              WINDOW_FEWEST + random_below(&front->random, WINDOW_SPREAD + 1));
   move->extra = MOVE_LINES;
-  move->near = random_below(front, MOVE_LINES + 2) + (polish ? 2 : 0);
+  move->near = random_below(&front->random, MOVE_LINES + 2) + (polish ? 2 : 0);
 }
 
 bool front_improve(Front *front, const Mask *mask, Workshop *workshop, Error *error) {

@@ -2,6 +2,7 @@
 #ifndef STAGES_PACK_SEARCH_H
 #define STAGES_PACK_SEARCH_H
 
+#include "core/random.h"
 #include "stages/pack/skyline.h"
 
 // What a strategy sees when a pass needs a page.
@@ -31,12 +32,6 @@ typedef struct {
 // Pixels, and so little for skew that it only chooses between pages of much the same area.
 static inline int64_t size_cost(Size size) {
   return size_area(size) + (max_int(size.width, size.height) - min_int(size.width, size.height)) / 4;
-}
-
-// A number from 0 to `count` - 1.
-static inline int random_below(uint64_t *state, int count) {
-  *state = *state * 6364136223846793005U + 1442695040888963407U;
-  return (int)((*state >> 32) * (uint64_t)count >> 32);
 }
 
 // Fills an empty layout.
