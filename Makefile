@@ -1,6 +1,6 @@
 # make            builds build/atlasrun, after installing any missing packages (scripts/setup)
 # make demo       runs pipelines/bat.lua
-# make test       runs the specs; SPEC=tests/layout runs some of them
+# make test       runs the specs; SPEC=tests/stages/layout runs some of them
 # make lint       runs the linters, and `make format` the formatters; see tests/lint.mk
 # make docs       writes docs/stages.md from the stages' declarations
 # make install    copies the binary to $(DESTDIR)$(PREFIX)/bin
@@ -14,15 +14,15 @@ BINARY := $(BUILD)/atlasrun
 step = $(if $(V),,@echo '  $(1)';)
 
 LUA = $(firstword $(foreach name,lua5.4 lua-5.4 lua54 lua,$(shell pkg-config --exists '$(name) >= 5.4' && echo $(name))))
-CODECS := zlib libpng libwebp libwebpdemux libjpeg zlib
+LIBRARIES := zlib libpng libwebp libwebpdemux libjpeg lcms2 libgif libuv libxxhash libutf8proc
 # Unfused, unreordered floating point keeps the bytes the same on every instruction set.
 LANGUAGE := -std=c11 -D_GNU_SOURCE -ffp-contract=off -fno-math-errno -fno-trapping-math -pthread
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wvla -Wno-missing-field-initializers
 SANITIZE_address := -O1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer
 SANITIZE_thread := -O1 -fsanitize=thread
 # Only the runtime gets Lua's include path, so the compiler keeps Lua out of modules/.
-MODULE_INCLUDES = -Imodules $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(CODECS)))
-RUNTIME_INCLUDES = -Imodules -Iruntime -I$(BUILD) $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LUA) zlib))
+MODULE_INCLUDES = -Imodules $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES)))
+RUNTIME_INCLUDES = -Imodules -Iruntime -I$(BUILD) $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LUA) $(LIBRARIES)))
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CFLAGS) $(SANITIZE_$(SANITIZE)) -MMD -MP
 
 MODULE_SOURCES := $(sort $(shell find modules -name '*.c'))
@@ -42,7 +42,7 @@ need-%: FORCE
 
 $(BINARY): $(OBJECTS)
 	$(call step,link $@) $(CC) $(CFLAGS) $(SANITIZE_$(SANITIZE)) $(LDFLAGS) -pthread -Wl,-E -o $@ $^ \
-	  $(shell pkg-config --libs $(LUA) $(CODECS)) -lm
+	  $(shell pkg-config --libs $(LUA) $(LIBRARIES)) -lm
 
 $(BUILD)/modules/%.o: modules/%.c
 	@mkdir -p $(@D)

@@ -1,12 +1,12 @@
 // Image files in and out, many at a time on all cores.
-#include "io/codec.h"
+#include "codec/codec.h"
 
 #include <string.h>
 
 #include "binding.h"
 #include "core/limits.h"
 #include "core/threads.h"
-#include "io/files.h"
+#include "os/files.h"
 
 // Holds nearly every header; a file whose header is longer is read whole.
 enum { HEAD_BYTES = 4096 };

@@ -1,5 +1,5 @@
 // atlasrun.native.cycle: looks for one cycle in frames that it is shown a batch at a time.
-#include "io/video/cycle.h"
+#include "video/cycle.h"
 #include "binding.h"
 
 #define SEARCH_TYPE "atlasrun.cycle search"

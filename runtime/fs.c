@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "binding.h"
-#include "io/files.h"
+#include "os/files.h"
 
 static int push_failure(lua_State *L, const Error *error) {
   lua_pushnil(L);

@@ -5,10 +5,10 @@
 #include <unistd.h>
 
 #include "binding.h"
+#include "codec/codec.h"
 #include "core/cpu.h"
 #include "core/limits.h"
 #include "core/threads.h"
-#include "io/codec.h"
 
 static int read_clock(lua_State *L) {
   lua_pushnumber(L, cpu_clock());

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "arguments.h"
-#include "io/process.h"
+#include "os/process.h"
 
 #define RESULT_TYPE "atlasrun.process result"
 

@@ -2,9 +2,9 @@
 #include <stdlib.h>
 
 #include "binding.h"
+#include "codec/pngquant.h"
 #include "core/palette.h"
 #include "core/threads.h"
-#include "io/pngquant.h"
 
 typedef struct {
   Item *items;

@@ -7,8 +7,8 @@
 
 #include "arguments.h"
 #include "core/limits.h"
-#include "io/video/animation.h"
-#include "io/video/decoder.h"
+#include "video/animation.h"
+#include "video/decoder.h"
 
 #define PICTURE_TYPE "atlasrun.picture"
 #define DECODER_TYPE "atlasrun.decoder"

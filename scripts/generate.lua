@@ -1,6 +1,6 @@
 -- Prints what the Makefile generates from the stages' declarations: `atlasrun scripts/generate.lua docs|types`.
-local help = require "atlasrun.help"
-local pipeline = require "atlasrun.pipeline"
+local help = require "atlasrun.cli.help"
+local pipeline = require "atlasrun.engine.pipeline"
 
 ---@param text string
 ---@return string # safe in a table's cell; what stands in backticks is left alone
@@ -55,6 +55,7 @@ if arg[1] == "docs" then
   print_docs()
 else -- the stages alone, since the checkout has the other types in its source
   print(
-    "---@meta\n\n---@class atlasrun\nlocal atlasrun = {}\n\n" .. require("atlasrun.editor.stage_types").text()
+    "---@meta\n\n---@class atlasrun\nlocal atlasrun = {}\n\n"
+      .. require("atlasrun.cli.editor.stage_types").text()
   )
 end

@@ -1,6 +1,6 @@
 -- Runs the Busted specs inside the host: `atlasrun tests/run.lua -- [PATH or Busted option]...`
 local fs = require "atlasrun.native.fs"
-local path = require "atlasrun.path"
+local path = require "atlasrun.util.path"
 
 local tests = fs.real_path "."
 package.path = ("%s/?.lua;%s/?/init.lua;%s"):format(tests, tests, package.path)

@@ -1,6 +1,6 @@
 -- `atlasrun examples/art/loose_pictures.lua` makes onionskin.webp and sheets.webp in docs/images.
 local atlas = require "atlasrun"
-local onion_skin = require "atlasrun.onion.picture"
+local onion_skin = require "atlasrun.stages.onion.picture"
 
 local MARGIN = 16
 

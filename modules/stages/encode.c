@@ -1,10 +1,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "codec/codec.h"
 #include "core/job_check.h"
 #include "core/stage.h"
 #include "core/threads.h"
-#include "io/codec.h"
 
 typedef struct {
   int format, quality, effort;

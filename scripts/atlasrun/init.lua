@@ -1,24 +1,24 @@
 -- What `require "atlasrun"` gives a script. The built-in stages are its other fields.
-local catalog = require "atlasrun.catalog"
+local catalog = require "atlasrun.stages"
 local codec = require "atlasrun.native.codec"
-local exporters = require "atlasrun.exporters"
-local fault = require "atlasrun.fault"
+local dependencies = require "atlasrun.context.dependencies"
+local exporters = require "atlasrun.api.exporters"
+local errors = require "atlasrun.util.errors"
 local native_image = require "atlasrun.native.image"
 local options = require "atlasrun.options"
-local path = require "atlasrun.path"
-local run = require "atlasrun.run"
-local stage = require "atlasrun.stage"
-local suggest = require "atlasrun.suggest"
+local path = require "atlasrun.util.path"
+local stage = require "atlasrun.engine.stage"
+local suggest = require "atlasrun.util.suggest"
 
 ---@class atlasrun
 local atlas = {}
 
 ---@type string
-atlas.version = require "atlasrun.version"
+atlas.version = require "atlasrun.util.version"
 
 ---`atlas.pipeline "name" { ... }` checks the order of the steps, runs them, and returns the job.
 ---@type fun(name: string): fun(steps: atlasrun.options.pipeline): atlasrun.Job
-atlas.pipeline = require("atlasrun.pipeline").named
+atlas.pipeline = require("atlasrun.engine.pipeline").named
 
 ---Defines a stage.
 ---@param declaration atlasrun.StageDeclaration
@@ -42,7 +42,7 @@ atlas.image = native_image.new
 ---@return string # its absolute path
 function atlas.depend(name)
   local absolute = options.convert("atlas.depend", { name = "path", type = "path" }, name)
-  run.depend(absolute)
+  dependencies.add("path", absolute)
   return absolute
 end
 
@@ -52,7 +52,7 @@ end
 function atlas.load_image(name)
   local absolute = atlas.depend(name)
   local images, problem = codec.load { absolute }
-  return images and images[1] or fault.raise("%s: %s", path.show(absolute), problem)
+  return images and images[1] or errors.raise("%s: %s", path.show(absolute), problem)
 end
 
 ---Bytes as text, for a `data:` URL in a page that a script writes.
@@ -60,15 +60,15 @@ end
 ---@return string
 function atlas.base64(bytes)
   if type(bytes) ~= "string" then
-    fault.raise("atlas.base64 takes a string of bytes, not %s", options.show(bytes))
+    errors.raise("atlas.base64 takes a string of bytes, not %s", options.show(bytes))
   end
-  return require "atlasrun.base64"(bytes) -- loaded late, as it builds a table that few runs need
+  return require "atlasrun.util.base64"(bytes) -- loaded late, as it builds a table that few runs need
 end
 
 ---Stops the run with a message for its user and no traceback.
 ---@param message string
 function atlas.fail(message)
-  fault.raise("%s", message)
+  errors.raise("%s", message)
 end
 
 return setmetatable(atlas, {
@@ -78,7 +78,7 @@ return setmetatable(atlas, {
       local known = catalog.names()
       local nearest = suggest.nearest(name, known) or suggest.nearest(name, suggest.keys(atlas))
       local hint = nearest and ("did you mean '%s'?"):format(nearest) or "`atlasrun help` lists them"
-      fault.raise_at(fault.where(), "there is no stage '%s'; %s", name, hint)
+      errors.raise_at(errors.where(), "there is no stage '%s'; %s", name, hint)
     end
     return found
   end,

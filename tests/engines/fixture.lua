@@ -1,7 +1,7 @@
 -- The atlas that the engine tests draw: `atlasrun fixture.lua -- SETTINGS`, which fixture.mjs describes.
 -- Beside it goes expected.json, the frames and clips as they were before any layout.
 local atlas = require "atlasrun"
-local json = require "atlasrun.json"
+local json = require "atlasrun.util.json"
 
 local settings = assert(json.decode(arg[1]))
 
@@ -101,7 +101,7 @@ local expect = atlas.stage {
     end
     job:add_file(
       "expected.json",
-      json.encode { frames = listed, clips = require("atlasrun.clips").list(job) }
+      json.encode { frames = listed, clips = require("atlasrun.model.clips").list(job) }
     )
   end,
 }

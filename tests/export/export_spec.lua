@@ -1,5 +1,5 @@
 local atlas = require "atlasrun"
-local exporters = require "atlasrun.exporters"
+local exporters = require "atlasrun.api.exporters"
 local support = require "support"
 
 local contains = support.contains
@@ -13,7 +13,7 @@ describe("export", function()
 
   it("names each file after the pipeline and the format", function()
     local names =
-      require("atlasrun.suggest").keys(support.files(exported(frames, atlas.export(exporters.built_in))))
+      require("atlasrun.util.suggest").keys(support.files(exported(frames, atlas.export(exporters.built_in))))
     assert.same({
       "spec.canvas.d.ts",
       "spec.canvas.js",

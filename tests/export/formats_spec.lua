@@ -1,7 +1,7 @@
 -- What the engine tests cannot see, or need no engine to see.
 local atlas = require "atlasrun"
 local codec = require "atlasrun.native.codec"
-local json = require "atlasrun.json"
+local json = require "atlasrun.util.json"
 local support = require "support"
 
 local contains = support.contains
@@ -66,7 +66,7 @@ describe("the formats", function()
   end)
 
   it("all take a clip of no length", function()
-    for _, format in ipairs(require("atlasrun.exporters").built_in) do
+    for _, format in ipairs(require("atlasrun.api.exporters").built_in) do
       for name, bytes in pairs(export(clip_of { 0, 0 }, format, { format = "png" })) do
         assert.is_nil(bytes:find "[ -]nan%f[%A]" or bytes:find "[ -]inf%f[%A]", name)
       end

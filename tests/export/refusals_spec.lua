@@ -1,5 +1,5 @@
 local atlas = require "atlasrun"
-local json = require "atlasrun.json"
+local json = require "atlasrun.util.json"
 local support = require "support"
 
 local contains = support.contains

@@ -2,7 +2,7 @@
 local fs = require "atlasrun.native.fs"
 local host = require "atlasrun.native.host"
 local new_chance = require "chance"
-local suggest = require "atlasrun.suggest"
+local suggest = require "atlasrun.util.suggest"
 
 local Case = {}
 Case.__index = Case
@@ -104,7 +104,7 @@ end
 return function(number, folder, seed_folder, replayed)
   assert(fs.enter(folder))
   clear(folder)
-  require("atlasrun.run").begin({ arguments = {}, overrides = {}, quiet = true }, folder)
+  require "support.fresh_run"(folder)
   local fields =
     { chance = new_chance(number), folder = folder, seed_folder = seed_folder, replayed = replayed }
   fields.findings, fields.calls, fields.refused = {}, 0, 0

@@ -53,7 +53,7 @@ it("a script cannot change the report through job.stats", function()
   local job = support.job(frames(), { atlas.pack {} })
   local true_figure = job.stats.atlas_px
   job.stats.atlas_px = print
-  assert.equal(true_figure, require("atlasrun.state")[job].result.stats.atlas_px)
+  assert.equal(true_figure, require("atlasrun.model.state")[job].result.stats.atlas_px)
 end)
 
 describe("a method that is misused says", function()
@@ -108,7 +108,7 @@ it("a stamp whose checksum is right and whose content is not only costs a run", 
 end)
 
 describe("a number in ffmpeg's log that cannot be right", function()
-  local films = require "video.films"
+  local films = require "footage.films"
   local huge = ("9"):rep(25)
 
   local function read_through(edit)

@@ -9,7 +9,7 @@ FUZZ_CC ?= clang
 
 FUZZ_HOST := build/address/atlasrun
 FUZZ_FLAGS = $(LANGUAGE) $(WARNINGS) -g $(SANITIZE_address) $(MODULE_INCLUDES)
-FUZZ_MODULES := $(patsubst %.c,build/fuzz/%.o,$(filter modules/core/% modules/io/%,$(MODULE_SOURCES)))
+FUZZ_MODULES := $(patsubst %.c,build/fuzz/%.o,$(filter modules/core/% modules/os/% modules/codec/% modules/video/%,$(MODULE_SOURCES)))
 FUZZ_PROGRAMS := $(addprefix build/fuzz/,$(FUZZ_C))
 FUZZ_OBJECTS := $(FUZZ_MODULES) $(FUZZ_C:%=build/fuzz/tests/fuzz/c/%.o)
 
@@ -27,6 +27,6 @@ $(FUZZ_OBJECTS): build/fuzz/%.o: %.c | need-fuzz
 	$(call step,clang $<) $(FUZZ_CC) $(FUZZ_FLAGS) -fsanitize=fuzzer-no-link -MMD -MP -c -o $@ $<
 
 $(FUZZ_PROGRAMS): build/fuzz/%: build/fuzz/tests/fuzz/c/%.o $(FUZZ_MODULES)
-	$(call step,link $@) $(FUZZ_CC) $(FUZZ_FLAGS) -fsanitize=fuzzer -o $@ $^ $(shell pkg-config --libs $(CODECS)) -lm
+	$(call step,link $@) $(FUZZ_CC) $(FUZZ_FLAGS) -fsanitize=fuzzer -o $@ $^ $(shell pkg-config --libs $(LIBRARIES)) -lm
 
 -include $(FUZZ_OBJECTS:.o=.d)

@@ -2,7 +2,7 @@
 -- the working folder, or the name of a program.
 local atlas = require "atlasrun"
 local codec = require "atlasrun.native.codec"
-local suggest = require "atlasrun.suggest"
+local suggest = require "atlasrun.util.suggest"
 
 local Odd = {}
 Odd.__index = Odd

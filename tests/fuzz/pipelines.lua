@@ -1,9 +1,9 @@
 -- Small pipelines for the fuzzers of the script API. Their results are reported, and never written.
 local atlas = require "atlasrun"
-local order = require "atlasrun.order"
-local pipeline = require "atlasrun.pipeline"
-local report = require "atlasrun.report"
-local run = require "atlasrun.run"
+local order = require "atlasrun.engine.order"
+local pipeline = require "atlasrun.engine.pipeline"
+local report = require "atlasrun.model.report"
+local ledger = require "atlasrun.engine.ledger"
 
 local pipelines = {}
 
@@ -114,11 +114,11 @@ function pipelines.run(case, steps, afterwards)
     afterwards(job)
   end
   case:call("the script's end", function()
-    for _, reopened in ipairs(run.current.reopened) do
+    for _, reopened in ipairs(ledger.reopened) do
       pipeline.finish(reopened)
     end
-    report.as_json(run.current.results, 1)
-    require("atlasrun.report_table").of(run.current.results[1])
+    report.as_json(ledger.results, 1)
+    require("atlasrun.cli.report_table").of(ledger.results[1])
   end)
 end
 

@@ -1,7 +1,7 @@
 -- Makes the inputs that the fuzzers start from, out of the bat's video: `atlasrun seeds.lua --out FOLDER`.
 package.path = "../?.lua;../?/init.lua;" .. package.path
 local atlas = require "atlasrun"
-local films = require "video.films"
+local films = require "footage.films"
 local footage = require "atlasrun.footage"
 local fs = require "atlasrun.native.fs"
 local native = require "atlasrun.native.video"

@@ -1,14 +1,13 @@
 -- Runs one of the fuzzers in lua/ inside the host; `run` starts it. A fuzzer is a function of a case.
-local console = require "atlasrun.console"
+local console = require "atlasrun.context.console"
 local fs = require "atlasrun.native.fs"
 local host = require "atlasrun.native.host"
-local run = require "atlasrun.run"
 
 local name, scratch, seeds, seconds, seed, only = ...
 local HANG_SECONDS = 20
 
-local outer = run.current
-package.path = outer.folder .. "/?.lua;" .. package.path
+local home = require("atlasrun.context.settings").folder
+package.path = ("%s/?.lua;%s/../?.lua;%s"):format(home, home, package.path)
 local new_case, fuzzer = require "case", require("lua." .. name)
 local folder, marker = scratch .. "/work", assert(io.open(scratch .. "/case", "w"))
 assert(fs.make_folder(folder))
@@ -60,7 +59,7 @@ else
 end
 debug.sethook()
 
-run.current = outer
+require "support.fresh_run"(home)
 marker:close()
 fs.remove(scratch .. "/case")
 local refused = 100 * totals.refused // math.max(totals.calls, 1)

@@ -1,13 +1,14 @@
 -- What the specs share.
 local atlas = require "atlasrun"
+local fresh_run = require "support.fresh_run"
 local fs = require "atlasrun.native.fs"
-local path = require "atlasrun.path"
-local run = require "atlasrun.run"
+local path = require "atlasrun.util.path"
 local sandbox = require "support.sandbox"
+local settings = require "atlasrun.context.settings"
 
 local support = { sandbox = sandbox.new, quote = sandbox.quote, binary = sandbox.binary }
 
-support.root = path.folder(run.current.folder)
+support.root = path.folder(settings.folder)
 
 -- Built with a sanitizer, the binary cannot run under `ulimit -v`, and is slow.
 support.sanitized = support.binary:find "/address/atlasrun$" or support.binary:find "/thread/atlasrun$"
@@ -49,12 +50,13 @@ end
 -- Runs a function with a run of its own, so that a failed check or a result does not reach the specs' run.
 -- Returns what the function returns. Warnings are kept off the terminal; see support.warnings.
 function support.isolated(work, ...)
-  local outer, console = run.current, require "atlasrun.console"
+  local console = require "atlasrun.context.console"
   local warn = console.warn
-  run.begin({ arguments = {}, overrides = {}, quiet = true }, support.root)
   console.warn = function() end
+  fresh_run(support.root)
   local outcome = table.pack(pcall(work, ...))
-  run.current, console.warn = outer, warn
+  console.warn = warn
+  fresh_run(support.root)
   return table.unpack(outcome[1] and outcome or error(outcome[2], 0), 2, outcome.n)
 end
 
@@ -82,21 +84,21 @@ end
 
 -- The parsed map of a job that has been encoded.
 function support.map(job)
-  return require("atlasrun.map").parse(require("atlasrun.state")[job].proof.text)
+  return require("atlasrun.model.map").parse(require("atlasrun.model.state")[job].proof.text)
 end
 
 function support.warnings(job)
-  return require("atlasrun.state")[job].warnings
+  return require("atlasrun.model.state")[job].warnings
 end
 
 function support.notes(job)
-  return require("atlasrun.state")[job].notes
+  return require("atlasrun.model.state")[job].notes
 end
 
 -- The files that a job's steps added, as a table from name to content.
 function support.files(job)
   local files = {}
-  for _, file in ipairs(require("atlasrun.state")[job].files) do
+  for _, file in ipairs(require("atlasrun.model.state")[job].files) do
     files[file.name] = file.bytes
   end
   return files

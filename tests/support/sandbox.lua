@@ -1,7 +1,7 @@
 -- A temporary folder in which a spec runs the real binary.
 local fs = require "atlasrun.native.fs"
-local json = require "atlasrun.json"
-local path = require "atlasrun.path"
+local json = require "atlasrun.util.json"
+local path = require "atlasrun.util.path"
 
 local Sandbox = {}
 Sandbox.__index = Sandbox

@@ -2,7 +2,7 @@
 #ifndef STAGES_PACK_PALETTES_H
 #define STAGES_PACK_PALETTES_H
 
-#include "io/codec.h"
+#include "codec/codec.h"
 #include "stages/pack/groups.h"
 
 // Sets `families[frame]` for the group's frames. Those with one positive number have at most 256 colours

@@ -3,10 +3,10 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "codec/codec.h"
 #include "core/job_check.h"
 #include "core/stage.h"
 #include "core/threads.h"
-#include "io/codec.h"
 #include "stages/verify/compare.h"
 
 typedef struct {

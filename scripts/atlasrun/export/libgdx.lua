@@ -1,8 +1,8 @@
 -- The .atlas text of libGDX and Spine. Each frame is a region under its own name, and each step of a clip is one
 -- more, under the clip's name with an index, which is what `findRegions` looks for.
 local atlas = require "atlasrun"
-local console = require "atlasrun.console"
-local json = require "atlasrun.json"
+local console = require "atlasrun.context.console"
+local json = require "atlasrun.util.json"
 local pages = require "atlasrun.export.shared.pages"
 local sheets = require "atlasrun.export.shared.sheet"
 

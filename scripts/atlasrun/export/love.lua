@@ -2,9 +2,9 @@
 local atlas = require "atlasrun"
 local embedded = require "atlasrun.native.embedded"
 local escape = require "atlasrun.export.shared.escape"
-local json = require "atlasrun.json"
+local json = require "atlasrun.util.json"
 local pages = require "atlasrun.export.shared.pages"
-local suggest = require "atlasrun.suggest"
+local suggest = require "atlasrun.util.suggest"
 
 -- LuaJIT allows 65,536 constants in a function, so a long list is spread over several.
 local ENTRIES_A_FUNCTION = 500

@@ -1,7 +1,7 @@
 -- A Phaser 3 multiatlas. The same file holds the clips, in the form that `load.animation` reads.
 local atlas = require "atlasrun"
 local escape = require "atlasrun.export.shared.escape"
-local json = require "atlasrun.json"
+local json = require "atlasrun.util.json"
 local sheets = require "atlasrun.export.shared.sheet"
 
 local RESERVED =

@@ -1,8 +1,8 @@
 -- PixiJS 8 spritesheets: one for each page. Loading the first loads the rest.
 local atlas = require "atlasrun"
-local console = require "atlasrun.console"
+local console = require "atlasrun.context.console"
 local escape = require "atlasrun.export.shared.escape"
-local json = require "atlasrun.json"
+local json = require "atlasrun.util.json"
 local sheets = require "atlasrun.export.shared.sheet"
 
 local SPREAD = "pixi: PixiJS looks for an animation on one page, so a clip that lies on several is listed in "

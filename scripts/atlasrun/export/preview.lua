@@ -2,12 +2,12 @@
 local atlas = require "atlasrun"
 local embedded = require "atlasrun.native.embedded"
 local escape = require "atlasrun.export.shared.escape"
-local json = require "atlasrun.json"
+local json = require "atlasrun.util.json"
 local modules = require "atlasrun.export.shared.modules"
-local proof = require "atlasrun.proof"
-local report = require "atlasrun.report"
-local states = require "atlasrun.state"
-local stats = require "atlasrun.stats"
+local proof = require "atlasrun.engine.proof"
+local report = require "atlasrun.model.report"
+local states = require "atlasrun.model.state"
+local stats = require "atlasrun.model.stats"
 
 local MODULES = {
   "players/atlas.js",

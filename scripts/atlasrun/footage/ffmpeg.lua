@@ -1,6 +1,7 @@
 -- One run of the ffmpeg program: its arguments, and what its log says about the frames and their faults.
 -- The log stands in for ffprobe, which would take as long to start as thirty frames take to decode.
-local fault = require "atlasrun.fault"
+local dependencies = require "atlasrun.context.dependencies"
+local errors = require "atlasrun.util.errors"
 local host = require "atlasrun.native.host"
 local native = require "atlasrun.native.video"
 
@@ -115,7 +116,7 @@ end
 ---@param format string
 ---@param ... any
 function Run:refuse(format, ...)
-  fault.raise("%s: %s", self.name, format:format(...))
+  errors.raise("%s: %s", self.name, format:format(...))
 end
 
 ---@param text string
@@ -331,10 +332,10 @@ end
 ---@return atlasrun.footage.Run run to be closed
 ---@return atlasrun.footage.Announcement? first
 function ffmpeg.start(container, request)
-  require("atlasrun.run").depend_on("program", "ffmpeg")
+  dependencies.add("program", "ffmpeg")
   local decoder = native.decoder(arguments_of(container, request))
   if not decoder then
-    fault.raise(
+    errors.raise(
       "reading %s needs the ffmpeg program, which is not on PATH; install it with `sudo apt install ffmpeg` "
         .. "(Debian, Ubuntu), or from https://ffmpeg.org/download.html",
       container.name

@@ -1,7 +1,7 @@
 -- A video file, open for reading its container's structure. Whatever goes wrong is a fault that names it.
-local fault = require "atlasrun.fault"
+local errors = require "atlasrun.util.errors"
 local fs = require "atlasrun.native.fs"
-local show = require("atlasrun.path").show
+local show = require("atlasrun.util.path").show
 
 ---@class atlasrun.footage.File
 ---@field name string for messages
@@ -14,7 +14,7 @@ File.__index = File
 ---@return atlasrun.footage.File
 function File.open(path)
   if (fs.stat(path) or {}).type == "folder" then
-    fault.raise(
+    errors.raise(
       "%s is a folder, not a video; name a file in it, or read its pictures with `images`",
       show(path)
     )
@@ -22,7 +22,7 @@ function File.open(path)
   local readable, cause = fs.read(path, 1) -- this refuses a named pipe, on which io.open would hang
   local handle = readable and io.open(path, "rb")
   if not handle then
-    fault.raise("%s: %s", show(path), cause or "it cannot be opened; run again")
+    errors.raise("%s: %s", show(path), cause or "it cannot be opened; run again")
   end
   return setmetatable({ name = show(path), size = assert(handle):seek "end", handle = handle }, File)
 end
@@ -33,7 +33,7 @@ end
 
 ---@param cause string
 function File:refuse(cause)
-  fault.raise("%s: %s", self.name, cause)
+  errors.raise("%s: %s", self.name, cause)
 end
 
 ---@param what string

@@ -1,7 +1,7 @@
 -- A video's pictures in order, with their times, from ffmpeg, libpng or libwebp.
 local apng = require "atlasrun.footage.apng"
 local coding = require "atlasrun.footage.coding"
-local fault = require "atlasrun.fault"
+local errors = require "atlasrun.util.errors"
 local ffmpeg = require "atlasrun.footage.ffmpeg"
 local native = require "atlasrun.native.video"
 local timing = require "atlasrun.footage.timing"
@@ -40,7 +40,7 @@ local NEARLY_SQUARE = 0.01
 local function check_size(name, width, height)
   local fits, excess = native.size_fits(width, height)
   if not fits then
-    fault.raise("%s: %s", name, excess)
+    errors.raise("%s: %s", name, excess)
   end
 end
 
@@ -121,7 +121,7 @@ function Reader:start_animation()
     animation, cause = native.animation(self.container.path)
   end
   if not animation then
-    fault.raise("%s: %s", self.container.name, cause)
+    errors.raise("%s: %s", self.container.name, cause)
   end
   self.animation, self.alpha, self.tags, self.time = animation, true, {}, 0
   self.layout = { width = self.container.width, height = self.container.height, model = "rgba", depth = 8 }
@@ -195,10 +195,10 @@ function Reader:take_from_animation(picture, ahead)
   if self.animation then
     local got, cause = self.animation:take(picture)
     if not got then
-      fault.raise("%s: %s", name, cause)
+      errors.raise("%s: %s", name, cause)
     end
   elseif (self:take_from_ffmpeg(picture, ahead) == nil) ~= last then
-    fault.raise(
+    errors.raise(
       "%s: the video is damaged (it does not decode to its %d frames); export or copy it again",
       name,
       #durations

@@ -1,10 +1,10 @@
 -- Writes all of a run's files, or none.
-local fault = require "atlasrun.fault"
+local errors = require "atlasrun.util.errors"
 local fs = require "atlasrun.native.fs"
 local host = require "atlasrun.native.host"
 local journal = require "atlasrun.output.journal"
-local path = require "atlasrun.path"
-local suggest = require "atlasrun.suggest"
+local path = require "atlasrun.util.path"
+local suggest = require "atlasrun.util.suggest"
 local targets = require "atlasrun.output.targets"
 
 local output = {}
@@ -23,11 +23,11 @@ local function make_folder(folder, made)
     if done then
       table.insert(made, folder)
     elseif not fs.stat(folder) then -- another run may have just made it
-      fault.raise_at(nil, "cannot make the folder %s: %s", path.show(folder), problem)
+      errors.raise_at(nil, "cannot make the folder %s: %s", path.show(folder), problem)
     end
   end
   if fs.stat(folder).type ~= "folder" then
-    fault.raise_at(
+    errors.raise_at(
       nil,
       "cannot write into %s: it is a file; move it, or choose another `out`",
       path.show(folder)
@@ -43,7 +43,7 @@ local function write_all(all, commit)
   for index, folder in ipairs(folders) do
     make_folder(folder, commit.made)
     local lock, problem = fs.lock(folder)
-    commit.locks[index] = lock or fault.raise_at(nil, "cannot write into %s: %s", path.show(folder), problem)
+    commit.locks[index] = lock or errors.raise_at(nil, "cannot write into %s: %s", path.show(folder), problem)
     journal.repair(folder)
   end
   host.hold_signals(true)
@@ -52,7 +52,7 @@ local function write_all(all, commit)
     commit.journals[index]:stage()
   end
   if host.signal_waits() then
-    fault.raise_at(nil, "interrupted")
+    errors.raise_at(nil, "interrupted")
   end
   for _, changes in ipairs(commit.journals) do
     changes:rename()
@@ -64,9 +64,10 @@ end
 
 ---@param results atlasrun.Result[]
 ---@param loose { path: string, bytes: string, owner: string }[] files that belong to no pipeline
+---@param inputs table<string, atlasrun.FileStatus|false> what the run has read
 ---@return string[] # the absolute paths written, sorted
-function output.write(results, loose)
-  local all, commit = targets.of(results, loose), { made = {}, locks = {}, journals = {} }
+function output.write(results, loose, inputs)
+  local all, commit = targets.of(results, loose, inputs), { made = {}, locks = {}, journals = {} }
   local done, problem = pcall(write_all, all, commit)
   for index = #commit.journals, 1, -1 do
     commit.journals[index]:settle()

@@ -1,11 +1,11 @@
 -- Changes to one folder that happen together or not at all. A journal in the folder lists them, and its
 -- name says how far they have got, so that a run that was killed can be undone, or finished, by the next.
 -- Each new file waits beside its target, and each old one is kept beside it until all are in place.
-local fault = require "atlasrun.fault"
+local errors = require "atlasrun.util.errors"
 local fs = require "atlasrun.native.fs"
 local host = require "atlasrun.native.host"
-local json = require "atlasrun.json"
-local path = require "atlasrun.path"
+local json = require "atlasrun.util.json"
+local path = require "atlasrun.util.path"
 
 ---@class atlasrun.Change
 ---@field name string below the folder
@@ -37,7 +37,7 @@ end
 ---@param problem string?
 local function check(target, done, problem)
   if not done then
-    fault.raise_at(nil, "cannot write %s: %s", path.show(target), problem)
+    errors.raise_at(nil, "cannot write %s: %s", path.show(target), problem)
   end
 end
 

@@ -1,7 +1,7 @@
 -- `.NAME.atlasrun` in `out` lists the files that pipeline NAME last wrote there. A run deletes nothing else.
 local fs = require "atlasrun.native.fs"
-local json = require "atlasrun.json"
-local path = require "atlasrun.path"
+local json = require "atlasrun.util.json"
+local path = require "atlasrun.util.path"
 
 local manifest = {}
 

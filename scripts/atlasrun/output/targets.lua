@@ -1,11 +1,10 @@
 -- Which files a run writes and deletes, folder by folder, and what forbids it.
-local fault = require "atlasrun.fault"
+local errors = require "atlasrun.util.errors"
 local fs = require "atlasrun.native.fs"
 local journal = require "atlasrun.output.journal"
 local manifest = require "atlasrun.output.manifest"
-local path = require "atlasrun.path"
-local run = require "atlasrun.run"
-local suggest = require "atlasrun.suggest"
+local path = require "atlasrun.util.path"
+local suggest = require "atlasrun.util.suggest"
 
 ---@class atlasrun.Target everything bound for one folder
 ---@field folder string with links followed
@@ -16,6 +15,7 @@ local suggest = require "atlasrun.suggest"
 ---@class atlasrun.Targets
 ---@field folders table<string, atlasrun.Target>
 ---@field owners table<string, string> who writes each absolute path, for messages
+---@field inputs table<string, atlasrun.FileStatus|false>
 local Targets = {}
 Targets.__index = Targets
 
@@ -37,14 +37,14 @@ function Targets:claim(target, name, owner)
   if self.owners[file] then
     local who = self.owners[file] == owner and "twice by " .. owner
       or ("by %s and by %s"):format(self.owners[file], owner)
-    fault.raise_at(
+    errors.raise_at(
       nil,
       "%s would be written %s; give one of the two another name or folder",
       path.show(file),
       who
     )
   elseif path.base(name):sub(1, #journal.PREFIX) == journal.PREFIX or name:find "^%..+%.atlasrun$" then
-    fault.raise_at(nil, "%s has a name that atlasrun keeps for its own records; rename it", path.show(file))
+    errors.raise_at(nil, "%s has a name that atlasrun keeps for its own records; rename it", path.show(file))
   end
   self.owners[file] = owner
 end
@@ -70,9 +70,10 @@ end
 
 ---@param results atlasrun.Result[]
 ---@param loose { path: string, bytes: string, owner: string }[] files that belong to no pipeline
+---@param inputs table<string, atlasrun.FileStatus|false>
 ---@return atlasrun.Targets
-function targets.of(results, loose)
-  local self = setmetatable({ folders = {}, owners = {} }, Targets)
+function targets.of(results, loose, inputs)
+  local self = setmetatable({ folders = {}, owners = {}, inputs = inputs }, Targets)
   for _, result in ipairs(results) do
     if result.write and (result.proof or result.files[1]) then
       self:add_result(result)
@@ -87,10 +88,11 @@ function targets.of(results, loose)
   return self
 end
 
+---@param inputs table<string, atlasrun.FileStatus|false>
 ---@return table<string, true> # the identities of the files that the run has read
-local function input_ids()
+local function input_ids(inputs)
   local ids = {}
-  for _, status in pairs(run.current.inputs) do
+  for _, status in pairs(inputs) do
     ids[status and status.id or ""] = true
   end
   return ids
@@ -117,7 +119,7 @@ function Targets:check(target, name, precious, recorded)
     end
   end
   if problem then
-    fault.raise_at(nil, "cannot write %s: %s", path.show(file), problem)
+    errors.raise_at(nil, "cannot write %s: %s", path.show(file), problem)
   end
 end
 
@@ -127,7 +129,7 @@ end
 ---@return atlasrun.Change[]
 function Targets:changes(target)
   local changes, stale, own = {}, {}, {}
-  local precious, recorded = input_ids(), manifest.recorded(target.folder)
+  local precious, recorded = input_ids(self.inputs), manifest.recorded(target.folder)
   for _, pipeline in ipairs(suggest.keys(target.lists)) do
     local list = path.join(target.folder, manifest.name(pipeline))
     own[list] = true

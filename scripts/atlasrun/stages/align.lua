@@ -1,8 +1,8 @@
-local anchor = require "atlasrun.onion.anchor"
-local drift = require "atlasrun.onion.drift"
-local glob = require "atlasrun.glob"
-local groups = require "atlasrun.onion.groups"
-local marks = require "atlasrun.onion.marks"
+local anchor = require "atlasrun.stages.onion.anchor"
+local drift = require "atlasrun.stages.onion.drift"
+local glob = require "atlasrun.util.glob"
+local groups = require "atlasrun.stages.onion.groups"
+local marks = require "atlasrun.stages.onion.marks"
 
 ---@alias atlasrun.Bodies table<atlasrun.Frame, atlasrun.Frame> the body of each pinned frame
 

@@ -1,11 +1,11 @@
-local edit = require "atlasrun.sheets.edit"
-local fault = require "atlasrun.fault"
-local frames = require "atlasrun.frame"
-local glob = require "atlasrun.glob"
-local jobs = require "atlasrun.job"
-local picks = require "atlasrun.sheets.picks"
+local edit = require "atlasrun.stages.sheets.edit"
+local errors = require "atlasrun.util.errors"
+local frames = require "atlasrun.model.frame"
+local glob = require "atlasrun.util.glob"
+local jobs = require "atlasrun.model.job"
+local picks = require "atlasrun.stages.sheets.picks"
 local show = require("atlasrun.options").show
-local suggest = require "atlasrun.suggest"
+local suggest = require "atlasrun.util.suggest"
 
 ---@alias atlasrun.Slot { frame: atlasrun.Frame, duration: number }
 
@@ -49,7 +49,7 @@ end
 local function build(name, slots, options, loop)
   slots = picks.span(slots, options)
   if options.durations and #options.durations ~= #slots then
-    fault.raise(
+    errors.raise(
       "'%s' has %d frames but %d `durations`; give one for each, or one `duration` for all",
       name,
       #slots,
@@ -101,7 +101,7 @@ local function change(job, names, options)
   end
   if not found then
     local hint = suggest.hint(options.name, names, "clips"):gsub("[^?]$", "%0.")
-    fault.raise("there is no clip '%s' to change; %s To make one, give its `frames`", options.name, hint)
+    errors.raise("there is no clip '%s' to change; %s To make one, give its `frames`", options.name, hint)
   end
 end
 

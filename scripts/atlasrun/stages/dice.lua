@@ -1,7 +1,7 @@
 -- The search counts the pixels of pieces, but memory is the pixels of pages. Where it saves so little that
 -- packing might lose more, the later steps are rehearsed with the cuts and without, and the smaller atlas wins.
 local natives = require "atlasrun.native.stages"
-local only = require "atlasrun.only"
+local only = require "atlasrun.stages.shared.only"
 
 ---@class atlasrun.DiceSequel the options of the steps that follow a `dice`
 ---@field dedupe table?

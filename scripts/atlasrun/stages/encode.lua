@@ -1,8 +1,8 @@
-local fault = require "atlasrun.fault"
+local errors = require "atlasrun.util.errors"
 local native_job = require "atlasrun.native.job"
 local pixels = require "atlasrun.native.pixels"
-local states = require "atlasrun.state"
-local weighing = require "atlasrun.weighing"
+local states = require "atlasrun.model.state"
+local weighing = require "atlasrun.stages.shared.weighing"
 
 ---The encoder sees only pages, so it could not name the frame.
 ---@param job atlasrun.Job
@@ -13,7 +13,7 @@ local function check_jpeg_frames(job)
       if select(2, pixels.solid_error(image, image)) < image.width * image.height then
         local text = "%s is to be a JPEG, which has no alpha, but it is not opaque; "
           .. "put atlas.jpeg after the steps that change its pixels"
-        fault.raise(text, frame.name)
+        errors.raise(text, frame.name)
       end
     end
   end

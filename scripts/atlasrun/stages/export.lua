@@ -1,11 +1,11 @@
-local exporters = require "atlasrun.exporters"
-local fault = require "atlasrun.fault"
-local maps = require "atlasrun.map"
+local exporters = require "atlasrun.api.exporters"
+local errors = require "atlasrun.util.errors"
+local maps = require "atlasrun.model.map"
 local options = require "atlasrun.options"
-local proof = require "atlasrun.proof"
+local proof = require "atlasrun.engine.proof"
 local refusals = require "atlasrun.export.shared.refusals"
-local states = require "atlasrun.state"
-local suggest = require "atlasrun.suggest"
+local states = require "atlasrun.model.state"
+local suggest = require "atlasrun.util.suggest"
 
 ---@param formats any[]
 ---@return string?
@@ -58,12 +58,12 @@ return {
       local map = maps.parse(proved.text)
       local problem = refusals.of_map(exporter, job.name, map)
       if problem then
-        fault.raise("%s", problem)
+        errors.raise("%s", problem)
       end
       state.exported = state.exported or proved
       local files = #state.files
       if type((exporter.write(job, map))) == "string" and #state.files == files then
-        fault.raise(
+        errors.raise(
           "'%s' returned text and added no file; pass the text to job:add_file(name, text)",
           exporter.name
         )

@@ -1,9 +1,9 @@
 local codec = require "atlasrun.native.codec"
-local fault = require "atlasrun.fault"
+local errors = require "atlasrun.util.errors"
 local host = require "atlasrun.native.host"
-local path = require "atlasrun.path"
-local picture_files = require "atlasrun.picture_files"
-local states = require "atlasrun.state"
+local path = require "atlasrun.util.path"
+local picture_files = require "atlasrun.api.picture_files"
+local states = require "atlasrun.model.state"
 
 ---@param name string
 ---@param root string
@@ -42,7 +42,7 @@ local function load(specs)
     paths[index] = spec.path
   end
   local images, problem, failed = codec.load(paths)
-  for index, image in ipairs(images or fault.raise("%s: %s", path.show(paths[failed]), problem)) do
+  for index, image in ipairs(images or errors.raise("%s: %s", path.show(paths[failed]), problem)) do
     specs[index].image, specs[index].path = image, nil
   end
   return specs
@@ -84,7 +84,7 @@ return {
   source = function(job, options, stream)
     local files, root = picture_files.find(options.path, job)
     if #job.frames + #files > host.limits.frames then
-      fault.raise(
+      errors.raise(
         "%d images are over the limit of %d frames; split them between pipelines",
         #files,
         host.limits.frames

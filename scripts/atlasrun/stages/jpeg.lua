@@ -1,4 +1,4 @@
-local fault = require "atlasrun.fault"
+local errors = require "atlasrun.util.errors"
 local pixels = require "atlasrun.native.pixels"
 
 ---@param image atlasrun.Image
@@ -42,7 +42,7 @@ return {
     elseif options.only then
       local text = "%s is not opaque (%d of its pixels), and JPEG has no alpha; leave it out of `only`, "
         .. "or use atlas.quantize for it"
-      fault.raise(text, frame.name, not_solid)
+      errors.raise(text, frame.name, not_solid)
     end
     job:count("frames kept as JPEG", not_solid == 0 and 1 or 0)
   end,

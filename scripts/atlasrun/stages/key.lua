@@ -1,4 +1,4 @@
-local shade = require "atlasrun.shade"
+local shade = require "atlasrun.stages.shared.backdrop_option"
 
 ---@type atlasrun.StageDeclaration
 return { name = "key", check = shade.check }

@@ -1,11 +1,11 @@
-local anchor = require "atlasrun.onion.anchor"
-local drift = require "atlasrun.onion.drift"
-local fault = require "atlasrun.fault"
+local anchor = require "atlasrun.stages.onion.anchor"
+local drift = require "atlasrun.stages.onion.drift"
+local errors = require "atlasrun.util.errors"
 local fs = require "atlasrun.native.fs"
-local groups = require "atlasrun.onion.groups"
-local marks = require "atlasrun.onion.marks"
-local path = require "atlasrun.path"
-local picture = require "atlasrun.onion.picture"
+local groups = require "atlasrun.stages.onion.groups"
+local marks = require "atlasrun.stages.onion.marks"
+local path = require "atlasrun.util.path"
+local picture = require "atlasrun.stages.onion.picture"
 
 local OFF, MOST_LISTED = "off its anchor", 20
 
@@ -75,7 +75,7 @@ local function fail(job, reels, adrift, zoom)
       lines[#lines + 1] = fs.create(file, bytes) and "the onion skin is in " .. file or nil
     end
   end
-  fault.raise_check(
+  errors.raise_check(
     "%d %s; put atlas.align {} before this step, or correct the pivots\n%s",
     #adrift,
     #adrift == 1 and "pair of frames drifts" or "pairs of frames drift",

@@ -1,7 +1,7 @@
-local clips = require "atlasrun.clips"
-local console = require "atlasrun.console"
-local fault = require "atlasrun.fault"
-local states = require "atlasrun.state"
+local clips = require "atlasrun.model.clips"
+local console = require "atlasrun.context.console"
+local errors = require "atlasrun.util.errors"
+local states = require "atlasrun.model.state"
 
 ---@param options table
 ---@return integer # of a page
@@ -135,7 +135,7 @@ local function check_dice_knew(job, options)
   for _, piece in ipairs(job.pieces) do
     local frame = job.frames[piece.frame]
     if math.max(piece.width, piece.height) + 2 * job.border > side and not (frame.alone or frame.data) then
-      fault.raise(
+      errors.raise(
         'a piece of frame "%s" does not fit a page of %d a side, as dice ran before that was known; '
           .. "set job.max_size = %d before dice, or list pack among the pipeline's own steps",
         frame.name,

@@ -1,10 +1,10 @@
-local anchor = require "atlasrun.onion.anchor"
-local drift = require "atlasrun.onion.drift"
-local fault = require "atlasrun.fault"
-local glob = require "atlasrun.glob"
-local groups = require "atlasrun.onion.groups"
-local marks = require "atlasrun.onion.marks"
-local picks = require "atlasrun.sheets.picks"
+local anchor = require "atlasrun.stages.onion.anchor"
+local drift = require "atlasrun.stages.onion.drift"
+local errors = require "atlasrun.util.errors"
+local glob = require "atlasrun.util.glob"
+local groups = require "atlasrun.stages.onion.groups"
+local marks = require "atlasrun.stages.onion.marks"
+local picks = require "atlasrun.stages.sheets.picks"
 local shape = require "atlasrun.native.shape"
 
 ---@class atlasrun.Pin where an overlay would go by itself
@@ -33,7 +33,7 @@ local function choose(job, options)
   if #overlays == 0 then
     picks.refuse(job, "overlay", options.overlay)
   elseif #bodies == 0 and shared then
-    fault.raise "every frame that `body` matches is an overlay too; narrow `overlay`"
+    errors.raise "every frame that `body` matches is an overlay too; narrow `overlay`"
   elseif #bodies == 0 then
     picks.refuse(job, "body", options.body)
   end
@@ -51,7 +51,7 @@ local function muzzle_of(bodies)
       return { body = body, x = left + width / 2, y = top + 0.5 }
     end
   end
-  return fault.raise("%s has no ink to pin anything to; name another `body`", bodies[1].name)
+  return errors.raise("%s has no ink to pin anything to; name another `body`", bodies[1].name)
 end
 
 ---@param pin atlasrun.Pin

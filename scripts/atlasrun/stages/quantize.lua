@@ -1,9 +1,9 @@
-local glob = require "atlasrun.glob"
+local dependencies = require "atlasrun.context.dependencies"
+local glob = require "atlasrun.util.glob"
 local native_job = require "atlasrun.native.job"
 local pixels = require "atlasrun.native.pixels"
 local quantize = require "atlasrun.native.quantize"
-local run = require "atlasrun.run"
-local states = require "atlasrun.state"
+local states = require "atlasrun.model.state"
 
 ---@param job atlasrun.Job
 ---@param options table
@@ -48,7 +48,7 @@ return {
   end,
   run = function(job, options)
     native_job.check_frames(job.frames)
-    run.depend_on("program", "pngquant")
+    dependencies.add("program", "pngquant")
     local sets, frames, images, lengths = sets_of(job, options), {}, {}, {}
     for index, set in ipairs(sets) do
       lengths[index] = #set

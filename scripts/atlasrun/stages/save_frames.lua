@@ -1,5 +1,5 @@
 local codec = require "atlasrun.native.codec"
-local path = require "atlasrun.path"
+local path = require "atlasrun.util.path"
 
 ---@param folder string
 ---@return string # "" for `out` itself, else ending in a slash

@@ -1,7 +1,7 @@
-local edit = require "atlasrun.sheets.edit"
-local fault = require "atlasrun.fault"
-local glob = require "atlasrun.glob"
-local picks = require "atlasrun.sheets.picks"
+local edit = require "atlasrun.stages.sheets.edit"
+local errors = require "atlasrun.util.errors"
+local glob = require "atlasrun.util.glob"
+local picks = require "atlasrun.stages.sheets.picks"
 
 ---@param job atlasrun.Job
 ---@param options table
@@ -77,7 +77,7 @@ return {
     edit.settle_clips(job)
     local kept, gone = choose(job, options), {}
     if #kept == 0 then
-      fault.raise "no frame would be left; check `frames` and `except`"
+      errors.raise "no frame would be left; check `frames` and `except`"
     end
     local before, after = indices_of(job.frames), indices_of(kept)
     for _, frame in ipairs(job.frames) do

@@ -1,9 +1,9 @@
-local edit = require "atlasrun.sheets.edit"
-local glob = require "atlasrun.glob"
-local grid = require "atlasrun.sheets.grid"
+local edit = require "atlasrun.stages.sheets.edit"
+local glob = require "atlasrun.util.glob"
+local grid = require "atlasrun.stages.sheets.grid"
 local host = require "atlasrun.native.host"
-local islands = require "atlasrun.sheets.islands"
-local jobs = require "atlasrun.job"
+local islands = require "atlasrun.stages.sheets.islands"
+local jobs = require "atlasrun.model.job"
 
 ---@param job atlasrun.Job
 ---@param sheet atlasrun.Frame
@@ -90,7 +90,7 @@ local function check(options)
     return "it needs `cell = {w, h}`, or `columns` and `rows`, or `islands = true`"
   elseif by_grid and (options.gap or options.count) then
     return "`gap` and `count` are for `islands = true`; a grid has `spacing`, and atlas.select keeps some of its cells"
-  elseif options.clip and not pcall(require("atlasrun.frame").check_name, "clip", options.clip) then
+  elseif options.clip and not pcall(require("atlasrun.model.frame").check_name, "clip", options.clip) then
     return "`clip` must be plain UTF-8 text that is not empty"
   end
 end

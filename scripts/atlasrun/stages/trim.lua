@@ -1,4 +1,4 @@
-local only = require "atlasrun.only"
+local only = require "atlasrun.stages.shared.only"
 
 ---@type atlasrun.StageDeclaration
 return {

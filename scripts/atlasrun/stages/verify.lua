@@ -1,4 +1,4 @@
-local proof = require "atlasrun.proof"
+local proof = require "atlasrun.engine.proof"
 
 ---@type atlasrun.StageDeclaration
 return {

@@ -1,9 +1,9 @@
 local cycle = require "atlasrun.footage.cycle"
+local dependencies = require "atlasrun.context.dependencies"
 local footage = require "atlasrun.footage"
 local host = require "atlasrun.native.host"
 local native = require "atlasrun.native.video"
-local path = require "atlasrun.path"
-local run = require "atlasrun.run"
+local path = require "atlasrun.util.path"
 
 ---@param job atlasrun.Job
 ---@param video atlasrun.Footage
@@ -116,7 +116,7 @@ return {
     end
   end,
   source = function(job, options, stream)
-    run.depend(options.path)
+    dependencies.add("path", options.path)
     local video = footage.open(options.path, options)
     local span = span_of(job, video, options)
     local clip, number = options.clip or path.stem(options.path), 0

@@ -1,4 +1,4 @@
-local weighing = require "atlasrun.weighing"
+local weighing = require "atlasrun.stages.shared.weighing"
 
 ---@type atlasrun.StageDeclaration
 return {

@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "fuzz.h"
-#include "io/video/animation.h"
+#include "video/animation.h"
 
 static void fuzz(const uint8_t *data, size_t size) {
   int file = memfd_create("animation", 0);

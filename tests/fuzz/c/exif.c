@@ -1,5 +1,5 @@
 // A JPEG's APP1 segment.
-#include "io/exif.h"
+#include "codec/exif.h"
 #include "fuzz.h"
 
 static void fuzz(const uint8_t *data, size_t size) {

@@ -3,8 +3,8 @@
 #include <string.h>
 #include <zlib.h>
 
+#include "codec/codec.h"
 #include "fuzz.h"
-#include "io/codec.h"
 
 // Without this, nearly every changed PNG would stop at a checksum.
 static void repair_checksums(uint8_t *data, size_t size) {

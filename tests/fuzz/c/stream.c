@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "fuzz.h"
-#include "io/video/decoder.h"
+#include "video/decoder.h"
 
 typedef struct {
   uint8_t width, height, model, depth, flags, sites, ahead, crop[4];

@@ -1,11 +1,11 @@
 -- The command line, --set, and every option of every stage from text. Nothing is run, so no path is opened.
-local arguments = require "atlasrun.arguments"
+local arguments = require "atlasrun.cli.arguments"
 local atlas = require "atlasrun"
-local catalog = require "atlasrun.catalog"
-local help = require "atlasrun.help"
-local overrides = require "atlasrun.overrides"
-local run = require "atlasrun.run"
-local stage = require "atlasrun.stage"
+local catalog = require "atlasrun.stages"
+local help = require "atlasrun.cli.help"
+local overrides = require "atlasrun.options.overrides"
+local settings = require "atlasrun.context.settings"
+local stage = require "atlasrun.engine.stage"
 
 -- stylua: ignore
 local VALUES = {
@@ -38,8 +38,7 @@ local function words_of(chance)
   return words
 end
 
-local function apply(case, settings)
-  run.begin(settings, case.folder)
+local function apply(case)
   for _, override in ipairs(settings.overrides) do
     local of = catalog.find(override.stage)
     if of then
@@ -54,9 +53,9 @@ end
 
 return function(case)
   local chance = case.chance
-  local parsed, settings = case:parse("arguments.parse", arguments.parse, words_of(chance))
+  local parsed = case:parse("arguments.parse", arguments.parse, words_of(chance))
   if parsed then
-    apply(case, settings)
+    apply(case)
   end
   if chance:one_in(10) then
     case:parse("help.stage", help.stage, chance:text(catalog.names()))

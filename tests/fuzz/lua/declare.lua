@@ -3,9 +3,9 @@ local atlas = require "atlasrun"
 local new_odd = require "odd"
 local options = require "atlasrun.options"
 local pipelines = require "pipelines"
-local suggest = require "atlasrun.suggest"
+local suggest = require "atlasrun.util.suggest"
 
-local TYPES = suggest.keys(require "atlasrun.option_types")
+local TYPES = suggest.keys(require "atlasrun.options.types")
 -- stylua: ignore
 local OPTION_FIELDS = {
   "default", "default_text", "min", "max", "choices", "switchable", "automatic", "position", "required", "group", "help",

@@ -1,10 +1,10 @@
 -- A script's own stage that calls the methods of jobs, frames and steps with odd arguments, and edits the job
 -- into nonsense: anywhere in a pipeline, or after its end.
 local atlas = require "atlasrun"
-local catalog = require "atlasrun.catalog"
+local catalog = require "atlasrun.stages"
 local new_odd = require "odd"
 local pipelines = require "pipelines"
-local suggest = require "atlasrun.suggest"
+local suggest = require "atlasrun.util.suggest"
 
 local FIELDS = {
   "data",

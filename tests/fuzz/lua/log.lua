@@ -87,6 +87,6 @@ return function(case)
   options[1] = case:write(name, case:seed("container/" .. name))
   local read, job = case:parse("video", atlas.pipeline "log", { atlas.video(options), write = false })
   if read then
-    case:parse("clips.list", require("atlasrun.clips").list, job)
+    case:parse("clips.list", require("atlasrun.model.clips").list, job)
   end
 end

@@ -1,8 +1,8 @@
 -- Globs, natural order, and names in paths and in JSON, each held to what must be true of any text.
-local glob = require "atlasrun.glob"
-local json = require "atlasrun.json"
-local natural = require "atlasrun.natural"
-local path = require "atlasrun.path"
+local glob = require "atlasrun.util.glob"
+local json = require "atlasrun.util.json"
+local natural = require "atlasrun.util.natural"
+local path = require "atlasrun.util.path"
 
 local NAMES = { "walk/0001", "Walk_02", "f1", "f02", "f10", "a[1]", "歩く/3", "a.b.png", "é", "x/../y" }
 local PATTERNS = { "walk/*", "*a*a*a*b", "f?", "[a-c]*", "[!a-c]", "[]]", "[^-]", "*[0-9]", "[歩-走]*" }

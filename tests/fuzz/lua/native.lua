@@ -1,14 +1,14 @@
 -- Every function of atlasrun.native, and every method of an image or of any other handle that one returns.
 -- They are found, not listed. An argument that a call complains of is drawn again, which leads past its checks.
 local atlas = require "atlasrun"
-local catalog = require "atlasrun.catalog"
+local catalog = require "atlasrun.stages"
 local fs = require "atlasrun.native.fs"
 local host = require "atlasrun.native.host"
 local natives = require "atlasrun.native.stages"
 local new_odd = require "odd"
 local pipelines = require "pipelines"
 local shape = require "atlasrun.native.shape"
-local suggest = require "atlasrun.suggest"
+local suggest = require "atlasrun.util.suggest"
 local video = require "atlasrun.native.video"
 
 local functions = {}

@@ -1,7 +1,7 @@
 -- The manifest and the journal in `out`, which a run must get past whatever they hold, with no harm outside.
 local fs = require "atlasrun.native.fs"
 local journal = require "atlasrun.output.journal"
-local json = require "atlasrun.json"
+local json = require "atlasrun.util.json"
 local loop = require "atlasrun.native.loop"
 local manifest = require "atlasrun.output.manifest"
 local output = require "atlasrun.output"

@@ -1,8 +1,8 @@
 -- The stamp of the last run. Whatever it holds may cost a run, and nothing more.
-local facts = require "atlasrun.loop.facts"
+local facts = require "atlasrun.incremental.facts"
 local fs = require "atlasrun.native.fs"
 local loop = require "atlasrun.native.loop"
-local stamp = require "atlasrun.loop.stamp"
+local stamp = require "atlasrun.incremental.stamp"
 
 local SETTINGS = { script = "bat.lua", arguments = {}, overrides = {} }
 local KINDS = { "path", "library", "output", "program", "variable" }

@@ -1,5 +1,5 @@
 -- Every stage with odd options, in a pipeline that is otherwise sound.
-local catalog = require "atlasrun.catalog"
+local catalog = require "atlasrun.stages"
 local new_odd = require "odd"
 local pipelines = require "pipelines"
 

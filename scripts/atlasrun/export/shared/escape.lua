@@ -1,5 +1,5 @@
 -- Names as they must be spelt to stay the same text in each kind of file.
-local json = require "atlasrun.json"
+local json = require "atlasrun.util.json"
 
 local escape = {}
 

@@ -1,7 +1,7 @@
 -- What some exporters need of the pages.
 local codec = require "atlasrun.native.codec"
-local fault = require "atlasrun.fault"
-local proof = require "atlasrun.proof"
+local errors = require "atlasrun.util.errors"
+local proof = require "atlasrun.engine.proof"
 
 local pages = {}
 
@@ -16,7 +16,7 @@ function pages.without_webp(job, map, format)
       local verified, name = codec.decode(page.bytes), page.name:gsub("webp$", format .. ".png")
       local bytes = verified:encode "png"
       if not codec.decode(bytes):equals(verified) then
-        fault.raise_check("%s does not decode to the pixels of %s", name, page.name)
+        errors.raise_check("%s does not decode to the pixels of %s", name, page.name)
       end
       job:add_file(name, bytes)
       map.pages[index].image, copied = name, true

@@ -1,7 +1,7 @@
 -- What an engine would draw wrongly. The plan shows most of it before a frame is read; the map shows the rest,
 -- since a script may dice and pack by itself.
-local json = require "atlasrun.json"
-local suggest = require "atlasrun.suggest"
+local json = require "atlasrun.util.json"
+local suggest = require "atlasrun.util.suggest"
 
 local refusals = {}
 

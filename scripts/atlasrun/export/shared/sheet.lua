@@ -1,8 +1,8 @@
 -- An undiced atlas as the engines' own formats see it: pages of sprites, one for each frame.
-local json = require "atlasrun.json"
+local json = require "atlasrun.util.json"
 local native_image = require "atlasrun.native.image"
-local natural = require "atlasrun.natural"
-local suggest = require "atlasrun.suggest"
+local natural = require "atlasrun.util.natural"
+local suggest = require "atlasrun.util.suggest"
 
 ---@class atlasrun.Sprite
 ---@field name string

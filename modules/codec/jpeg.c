@@ -1,0 +1,155 @@
+#include <setjmp.h>
+#include <stdio.h>
+
+#include <jerror.h>
+#include <jpeglib.h>
+
+#include "codec/codec.h"
+#include "codec/exif.h"
+
+enum { DEFAULT_QUALITY = 85, FULL_CHROMA_QUALITY = 90 };
+
+typedef struct {
+  struct jpeg_error_mgr manager;
+  jmp_buf escape;
+  Error *error;
+} Guard;
+
+static void on_error(j_common_ptr jpeg) {
+  Guard *guard = (Guard *)jpeg->err;
+  char message[JMSG_LENGTH_MAX];
+  guard->manager.format_message(jpeg, message);
+  error_set(guard->error, ERROR_FAULT,
+            jpeg->is_decompressor ? "damaged JPEG (%s); export it again" : "the JPEG encoder failed: %s",
+            message);
+  longjmp(guard->escape, 1);
+}
+
+// libjpeg only warns about a cut or corrupt file, and fills the rest with grey.
+static void on_message(j_common_ptr jpeg, int level) {
+  int code = jpeg->err->msg_code;
+  if (level < 0 && code != JWRN_EXTRANEOUS_DATA && code != JWRN_JFIF_MAJOR && code != JWRN_ADOBE_XFORM)
+    on_error(jpeg);
+}
+
+static struct jpeg_error_mgr *guard_with(Guard *guard, Error *error) {
+  jpeg_std_error(&guard->manager);
+  guard->manager.error_exit = on_error;
+  guard->manager.emit_message = on_message;
+  guard->error = error;
+  return &guard->manager;
+}
+
+// Adobe's writers, which make nearly all CMYK files, store the inks inverted.
+static void inks_to_rgb(Image *image, bool inverted) {
+  for (size_t i = 0; i < image_area(image); i++) {
+    Pixel inks = inverted ? image->pixels[i] : ~image->pixels[i];
+    int light = pixel_channel(inks, 3), rgb[3];
+    for (int c = 0; c < 3; c++) rgb[c] = (pixel_channel(inks, c) * light + 127) / 255;
+    image->pixels[i] = pixel_of(rgb[0], rgb[1], rgb[2], 255);
+  }
+}
+
+static bool turn_upright(Decoding *decoding, int turn, Error *error) {
+  Image upright;
+  if (!image_new_raw(&upright, decoding->width, decoding->height, error)) return false;
+  pixels_copy(&upright, 0, 0, decoding->image, image_rect(decoding->image), turn, EDGE_CLEAR);
+  image_replace(decoding->image, &upright);
+  return true;
+}
+
+static bool read_jpeg(j_decompress_ptr jpeg, const uint8_t *data, size_t size, Decoding *decoding) {
+  Guard *guard = (Guard *)jpeg->err;
+  if (setjmp(guard->escape)) return false;
+  jpeg_create_decompress(jpeg);
+  jpeg_mem_src(jpeg, data, size);
+  jpeg_save_markers(jpeg, JPEG_APP0 + 1, 0xffff);
+  jpeg_read_header(jpeg, TRUE);
+  int turn = 0;
+  for (jpeg_saved_marker_ptr marker = jpeg->marker_list; marker && !turn; marker = marker->next)
+    turn = exif_turn(marker->data, marker->data_length);
+  decoding->width = turn & TURN_TRANSPOSE ? jpeg->image_height : jpeg->image_width;
+  decoding->height = turn & TURN_TRANSPOSE ? jpeg->image_width : jpeg->image_height;
+  if (!decoding->image) return true;
+  if (!image_new_raw(decoding->image, jpeg->image_width, jpeg->image_height, guard->error)) return false;
+  bool inks = jpeg->out_color_space == JCS_CMYK;
+  if (!inks) jpeg->out_color_space = JCS_EXT_RGBA;
+  jpeg_start_decompress(jpeg);
+  while (jpeg->output_scanline < jpeg->output_height) {
+    JSAMPROW row = (JSAMPROW)image_row(decoding->image, (int)jpeg->output_scanline);
+    jpeg_read_scanlines(jpeg, &row, 1);
+  }
+  if (inks) inks_to_rgb(decoding->image, jpeg->saw_Adobe_marker);
+  jpeg_finish_decompress(jpeg);
+  return !turn || turn_upright(decoding, turn, guard->error);
+}
+
+bool jpeg_file_decode(const uint8_t *data, size_t size, Decoding *decoding, Error *error) {
+  Guard guard;
+  struct jpeg_decompress_struct jpeg = {.err = guard_with(&guard, error)};
+  bool done = read_jpeg(&jpeg, data, size, decoding);
+  jpeg_destroy_decompress(&jpeg);
+  return done;
+}
+
+typedef struct {
+  struct jpeg_destination_mgr manager;
+  Bytes *out;
+  JOCTET buffer[1 << 14];
+} Sink;
+
+static void start_buffer(j_compress_ptr jpeg) {
+  Sink *sink = (Sink *)jpeg->dest;
+  sink->manager.next_output_byte = sink->buffer;
+  sink->manager.free_in_buffer = sizeof sink->buffer;
+}
+
+static void end_buffer(j_compress_ptr jpeg) {
+  Sink *sink = (Sink *)jpeg->dest;
+  Guard *guard = (Guard *)jpeg->err;
+  if (!bytes_append(sink->out, sink->buffer, sizeof sink->buffer - sink->manager.free_in_buffer,
+                    guard->error))
+    longjmp(guard->escape, 1);
+}
+
+static boolean next_buffer(j_compress_ptr jpeg) {
+  jpeg->dest->free_in_buffer = 0;
+  end_buffer(jpeg);
+  start_buffer(jpeg);
+  return TRUE;
+}
+
+static bool write_jpeg(j_compress_ptr jpeg, Sink *sink, const Image *image, const Encoding *encoding) {
+  if (setjmp(((Guard *)jpeg->err)->escape)) return false;
+  jpeg_create_compress(jpeg);
+  jpeg->dest = &sink->manager;
+  jpeg->image_width = (JDIMENSION)image->width;
+  jpeg->image_height = (JDIMENSION)image->height;
+  jpeg->input_components = 4;
+  jpeg->in_color_space = JCS_EXT_RGBA;
+  jpeg_set_defaults(jpeg);
+  jpeg_set_quality(jpeg, encoding->quality < 0 ? DEFAULT_QUALITY : encoding->quality, TRUE);
+  if (encoding->quality >= FULL_CHROMA_QUALITY)
+    jpeg->comp_info[0].h_samp_factor = jpeg->comp_info[0].v_samp_factor = 1;
+  jpeg->optimize_coding = TRUE;
+  jpeg_start_compress(jpeg, TRUE);
+  for (int y = 0; y < image->height; y++) {
+    JSAMPROW row = (JSAMPROW)image_row(image, y);
+    jpeg_write_scanlines(jpeg, &row, 1);
+  }
+  jpeg_finish_compress(jpeg);
+  return true;
+}
+
+bool jpeg_file_encode(const Image *image, Encoding encoding, Bytes *out, Error *error) {
+  for (size_t i = 0; i < image_area(image); i++)
+    if (pixel_alpha(image->pixels[i]) != 255)
+      return fail(error, "JPEG has no alpha, and the pixel at (%zu, %zu) is not solid; use PNG or WebP",
+                  i % (size_t)image->width, i / (size_t)image->width);
+  Guard guard;
+  Sink sink = {.manager = {NULL, 0, start_buffer, next_buffer, end_buffer}, .out = out};
+  struct jpeg_compress_struct jpeg = {.err = guard_with(&guard, error)};
+  bool done = write_jpeg(&jpeg, &sink, image, &encoding);
+  jpeg_destroy_compress(&jpeg);
+  return done;
+}

@@ -1,0 +1,146 @@
+-- The table that closes a run, for people.
+local console = require "atlasrun.context.console"
+local path = require "atlasrun.util.path"
+local report = require "atlasrun.model.report"
+
+local report_table = {}
+
+---@alias atlasrun.Painter fun(style: string, text: string): string
+
+-- With less room than this beside its label, a text goes underneath.
+local LEAST_COLUMNS = 20
+
+---@param text string
+---@return integer
+local function columns_of(text)
+  local visible = text:gsub("\27%[[%d;]*m", "")
+  return utf8.len(visible) or #visible
+end
+
+---A label and its text. On a terminal, a text that is too long is folded between words, clear of the label.
+---@param label string
+---@param text string
+---@return string
+local function folded(label, text)
+  local width, used = console.width(1) or math.huge, columns_of(label)
+  if used + columns_of(text) <= width then
+    return ((label .. text):gsub(" +$", ""))
+  end
+  local indent = width - used >= LEAST_COLUMNS and used or 4
+  local parts, gap = { label }, ""
+  for word in text:gmatch "%S+" do
+    if used + #gap + columns_of(word) > width and used > indent then
+      gap, used = "\n" .. (" "):rep(indent), indent
+    else
+      used = used + #gap
+    end
+    table.insert(parts, gap .. word)
+    gap, used = " ", used + columns_of(word)
+  end
+  return table.concat(parts)
+end
+
+---@param result atlasrun.Result
+---@param data table
+---@param paint atlasrun.Painter
+---@return string[]
+local function step_rows(result, data, paint)
+  local width = #"step"
+  for _, step in ipairs(data.steps) do
+    width = math.max(width, columns_of(console.plain(step.name)))
+  end
+  local function row(name, time, color_error, did)
+    local padding = (" "):rep(width - columns_of(name))
+    return folded(("  %s%s  %9s  %12s  "):format(name, padding, time, color_error), did)
+  end
+  local rows = { paint("dim", row("step", "time", "colour error", "what it did")) }
+  for index, step in ipairs(data.steps) do
+    local time = step.seconds < 10 and ("%.0f ms"):format(step.seconds * 1000)
+      or ("%.1f s"):format(step.seconds)
+    local color_error = step.color_error and ("%.2f"):format(step.color_error) or "-"
+    local did = report.what_it_did(data, index, result.lines[index])
+    table.insert(rows, row(console.plain(step.name), time, color_error, console.plain(did)))
+  end
+  return rows
+end
+
+---@param data table
+---@param paint atlasrun.Painter
+---@return string[][] # labels and their texts
+local function atlas_facts(data, paint)
+  local memory, stats, loss = data.memory, data.stats, data.lossy_error
+  local sheet = data.pages[2] and console.counted(#data.pages, "pages")
+    or ("%dx%d"):format(table.unpack(data.pages[1]))
+  local facts = {
+    {
+      "decoded memory",
+      ("%s as a grid sheet, %s as this atlas (%s, %.0f%% of the grid)"):format(
+        console.size(memory.grid_bytes),
+        paint("green", console.size(memory.atlas_bytes)),
+        sheet,
+        100 * memory.atlas_bytes / memory.grid_bytes
+      ),
+    },
+    { "with a player", ("%s, four scratch frames included"):format(console.size(memory.total_bytes)) },
+    { "draws a frame", ("%.1f, and %d at most"):format(data.draws_per_frame, stats.most_draws) },
+  }
+  if stats.file_bytes > 0 then
+    table.insert(facts, { "file size", console.size(stats.file_bytes) })
+  end
+  if loss then
+    local text = "%.2f at piece edges, %.2f inside them, %.2f on the worst frame"
+    table.insert(
+      facts,
+      { "lossy error", text:format(loss.edge, loss.inside, math.ceil(loss.worst_frame * 100) / 100) }
+    )
+  end
+  return facts
+end
+
+---@param result atlasrun.Result
+---@param files string[]
+---@return string
+local function files_written(result, files)
+  if not result.write then
+    return "nothing: write = false"
+  elseif not files[1] then
+    return "nothing: the pipeline has no encode step"
+  elseif #files > 5 then
+    files = { files[1], files[2], console.counted(#files - 3, "more"), files[#files] }
+  end
+  return console.plain(("%s in %s"):format(table.concat(files, ", "), path.show(result.out)))
+end
+
+---@param result atlasrun.Result
+---@param brief boolean? one line is enough: it is one of several, and wrote nothing
+---@return string
+function report_table.of(result, brief)
+  local data, paint = report.data_of(result), console.painter(1)
+  local title = ("%s: %s"):format(
+    paint("bold", console.plain(result.name)),
+    console.counted(data.stats.frames, "frames")
+  )
+  if brief and data.pages[1] and not data.notes[1] then
+    return ("%s, %s decoded, %.1f draws a frame (not written)\n"):format(
+      title,
+      console.size(data.memory.atlas_bytes),
+      data.draws_per_frame
+    )
+  end
+  local lines, facts = step_rows(result, data, paint), data.pages[1] and atlas_facts(data, paint) or {}
+  table.insert(lines, 1, title .. (data.verified and ", verified" or ""))
+  table.insert(lines, "")
+  for _, note in ipairs(data.notes) do
+    table.insert(lines, folded("  ", console.plain(note)))
+  end
+  if data.notes[1] then
+    table.insert(lines, "")
+  end
+  table.insert(facts, { "wrote", files_written(result, data.files) })
+  for _, fact in ipairs(facts) do
+    table.insert(lines, folded(("  %s  "):format(paint("dim", ("%-14s"):format(fact[1]))), fact[2]))
+  end
+  return "\n" .. table.concat(lines, "\n") .. "\n"
+end
+
+return report_table

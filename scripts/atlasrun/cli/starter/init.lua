@@ -1,0 +1,76 @@
+-- `atlasrun init INPUT [SCRIPT]`: looks at a clip, a folder or a sheet, and writes a first script for it.
+local console = require "atlasrun.context.console"
+local errors = require "atlasrun.util.errors"
+local fs = require "atlasrun.native.fs"
+local path = require "atlasrun.util.path"
+local survey = require "atlasrun.cli.starter.survey"
+local text = require "atlasrun.cli.starter.text"
+
+local starter = {}
+
+---@param word string
+---@return string # as it is typed in a shell
+local function typed(word)
+  word = word:gsub("^%-", "./-")
+  return word:find "[^%w\x80-\xff_./+-]" and "'" .. word:gsub("'", "'\\''") .. "'" or word
+end
+
+---@param file string
+---@param input string
+local function refuse_taken(file, input)
+  if fs.lstat(file) then
+    errors.raise(
+      "%s exists, and init never overwrites; move it, or name another script: atlasrun init %s NEW.lua",
+      path.show(file),
+      typed(input)
+    )
+  end
+end
+
+---@param videos string[]
+local function warn_of_videos(videos)
+  local names = {}
+  for index, file in ipairs(videos) do
+    names[index] = path.show(file)
+  end
+  if names[1] then
+    local message = "the script takes the folder's pictures, and not %s; give init a video by its own name"
+    console.warn(message:format(console.listed(names)))
+  end
+end
+
+---@param operands string[]
+---@param settings atlasrun.Settings
+function starter.command(operands, settings)
+  if not operands[1] or operands[1] == "" or operands[3] then
+    errors.raise "init takes one video, folder or picture: atlasrun init clip.mp4 [SCRIPT.lua]"
+  elseif operands[2] and not operands[2]:find "[^/]%.lua$" then
+    errors.raise("init takes one input, then a script's name, which ends in .lua; not '%s'", operands[2])
+  end
+  local input = path.absolute(operands[1], path.start)
+  local name = survey.name_of(input)
+  local file = path.absolute(operands[2] or name .. ".lua", path.start)
+  refuse_taken(file, operands[1])
+  local folder = path.real(path.folder(file))
+  local out = settings.out or path.join(folder, "out")
+  local findings = survey.of(input, out)
+  local made, problem = fs.create(file, text.script(name, findings, folder, out))
+  if not made then
+    refuse_taken(file, operands[1])
+    errors.raise("cannot write %s: %s", path.show(file), problem)
+  end
+  warn_of_videos(findings.passed_over or {})
+  if not settings.quiet then
+    local shown = path.show(file)
+    local lines = {
+      ("Wrote %s for %s."):format(shown, text.summary(findings)),
+      "",
+      "  run it                 atlasrun " .. typed(shown),
+      "  and on every change    atlasrun --watch " .. typed(shown),
+      "  completion in editors  atlasrun types\n",
+    }
+    io.stdout:write(console.plain(table.concat(lines, "\n")))
+  end
+end
+
+return starter

@@ -1,0 +1,133 @@
+-- What a run found in the world, in a form that can be held against the world later.
+local fs = require "atlasrun.native.fs"
+local native = require "atlasrun.native.loop"
+local path = require "atlasrun.util.path"
+
+---@alias atlasrun.FactKind "path"|"library"|"output"|"program"|"variable"
+
+---@class atlasrun.Fact
+---@field kind atlasrun.FactKind
+---@field name string an absolute path, or the name of a program or a variable
+---@field value string empty if there is no such thing
+---@field digest integer? of a file's bytes, where its dates cannot vouch for them
+
+local facts = {}
+
+local getenv = os.getenv -- as it is before a script's calls are traced
+
+-- In nanoseconds. A file's dates move in steps: the kernel's tick, or up to two seconds where they are round.
+local FINE_STEP, COARSE_STEP, ROUND = 25000000, 3000000000, 10000000
+
+---The date of the inode's last change gives away an edit whose `modified` was put back.
+---@param status atlasrun.FileStatus?
+---@return string
+function facts.signature(status)
+  return status and ("%s %d %d %d"):format(status.id, status.size, status.modified, status.changed) or ""
+end
+
+---Hidden files are no frames, and editors keep their own among them. Only atlasrun's lists count.
+---@param folder string
+---@return string # starts with "/", as no signature does
+local function listing(folder)
+  local names = {}
+  for _, name in ipairs(fs.list(folder) or { "." }) do
+    names[#names + 1] = (name:byte() ~= ("."):byte() or name == "." or name:find "%.atlasrun$") and name
+      or nil
+  end
+  table.sort(names)
+  return "/" .. table.concat(names, "/")
+end
+
+---@type table<atlasrun.FactKind, fun(name: string, status: atlasrun.FileStatus?): string>
+local observers = {}
+
+function observers.path(name, status)
+  status = status or fs.stat(name)
+  return status and status.type == "folder" and listing(name) or facts.signature(status)
+end
+
+function observers.library(name)
+  return facts.signature((fs.stat(name)))
+end
+
+-- Outputs always have a digest, so they may be touched.
+function observers.output(name)
+  local status = fs.stat(name)
+  return status and ("%s %s %d"):format(status.type, status.id, status.size) or ""
+end
+
+function observers.program(name)
+  local found = {}
+  for folder in ((getenv "PATH" or "/bin:/usr/bin") .. ":"):gmatch "([^:]*):" do
+    local status = fs.stat(path.join(folder == "" and "." or folder, name))
+    found[#found + 1] = status and facts.signature(status)
+  end
+  return table.concat(found, ", ")
+end
+
+function observers.variable(name)
+  local value = getenv(name)
+  return value and ("%d %d"):format(#value, native.digest(value)) or "" -- it may be a secret
+end
+
+---Whether the file could be written again without its dates moving.
+---@param status atlasrun.FileStatus
+---@return boolean
+local function is_fresh(status)
+  return native.now() - status.changed < (status.changed % ROUND == 0 and COARSE_STEP or FINE_STEP)
+end
+
+---@param kind atlasrun.FactKind
+---@param name string
+---@param status atlasrun.FileStatus? of a path, if the caller has just asked for it
+---@return atlasrun.Fact
+function facts.observe(kind, name, status)
+  status = status or kind == "path" and fs.stat(name) or nil
+  local digest = status and status.type == "file" and is_fresh(status) and native.digest_file(name) or nil
+  return { kind = kind, name = name, value = observers[kind](name, status), digest = digest }
+end
+
+---@param fact atlasrun.Fact
+---@return boolean
+function facts.holds(fact)
+  return observers[fact.kind](fact.name) == fact.value
+    and (not fact.digest or native.digest_file(fact.name) == fact.digest)
+end
+
+---@param list atlasrun.Fact[]
+---@return atlasrun.Fact?
+function facts.first_changed(list)
+  for _, fact in ipairs(list) do
+    if not facts.holds(fact) then
+      return fact
+    end
+  end
+end
+
+local FORMAT = "<s1s4s4i8"
+
+---@param list atlasrun.Fact[]
+---@return string
+function facts.encode(list)
+  local parts = {}
+  for index, fact in ipairs(list) do
+    parts[index] = FORMAT:pack(fact.kind, fact.name, fact.value, fact.digest or -1)
+  end
+  return table.concat(parts)
+end
+
+---Raises an error if the bytes are cut short or damaged.
+---@param bytes string
+---@return atlasrun.Fact[]
+function facts.decode(bytes)
+  local list, at = {}, 1
+  while at <= #bytes do
+    local kind, name, value, digest, after = FORMAT:unpack(bytes, at)
+    assert(observers[kind] and (kind == "variable" or not name:find "%z"), "not a fact")
+    list[#list + 1] = { kind = kind, name = name, value = value, digest = digest >= 0 and digest or nil }
+    at = after
+  end
+  return list
+end
+
+return facts

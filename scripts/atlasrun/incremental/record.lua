@@ -1,0 +1,65 @@
+-- Turns what a run depends on into facts, at the moment when it first meets each.
+local dependencies = require "atlasrun.context.dependencies"
+local facts = require "atlasrun.incremental.facts"
+local fs = require "atlasrun.native.fs"
+local path = require "atlasrun.util.path"
+local stamp = require "atlasrun.incremental.stamp"
+
+---@class atlasrun.Record
+---@field inputs table<string, atlasrun.FileStatus|false> each file read or folder listed, as it was just before
+---@field facts atlasrun.Fact[] all that the outcome rests on, in the order it was met
+---@field own_files table<string, true> those that the script wrote or removed by itself
+---@field unknowable string? what the script does that keeps it from being skipped
+---@field unsettled boolean? it wrote what it reads, so the next run may differ
+
+local record = {}
+
+-- A log may be sent into the input folder, where it changes with every run.
+local logs = {}
+for file = 1, 2 do
+  logs[(fs.stat("/proc/self/fd/" .. file) or {}).id or file] = true
+end
+
+---@param name string
+---@param status atlasrun.FileStatus?
+---@return boolean # whether its dates say nothing of what it gives
+local function is_volatile(name, status)
+  local top = name:match "^/(%l+)/"
+  return status ~= nil and status.type == "other"
+    or top == "proc"
+    or top == "sys"
+    or top == "dev" and not name:find "^/dev/shm/"
+end
+
+---@param self atlasrun.Record
+---@param name string
+---@param status atlasrun.FileStatus?
+local function add_path(self, name, status)
+  self.inputs[name] = status or false
+  if is_volatile(name, status) then
+    self.unknowable = self.unknowable or "reads " .. path.show(name)
+  elseif not (status and logs[status.id] or stamp.is_cached(name)) then
+    table.insert(self.facts, facts.observe("path", name, status))
+  end
+end
+
+---@return atlasrun.Record # which grows from now on
+function record.start()
+  local self, met = { inputs = {}, facts = {}, own_files = {} }, {}
+  dependencies.listen(function(kind, name, status)
+    if met[kind .. name] then
+      return
+    end
+    met[kind .. name] = true
+    if kind == "path" then
+      add_path(self, name, status or fs.stat(name))
+    elseif kind == "unknowable" then
+      self.unknowable = self.unknowable or name
+    else
+      table.insert(self.facts, facts.observe(kind --[[@as atlasrun.FactKind]], name))
+    end
+  end)
+  return self
+end
+
+return record

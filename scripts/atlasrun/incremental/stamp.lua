@@ -1,0 +1,147 @@
+-- The stamp: what the last good run of a command rested on and left. Stamps live in the user's cache, so that
+-- `out` holds the same bytes after every run. Whatever goes wrong here only costs a run.
+local facts = require "atlasrun.incremental.facts"
+local fs = require "atlasrun.native.fs"
+local host = require "atlasrun.native.host"
+local native = require "atlasrun.native.loop"
+local path = require "atlasrun.util.path"
+
+---@class atlasrun.Stamp
+---@field facts atlasrun.Fact[]
+---@field report string as --report writes it
+---@field targets string[] what a depfile names as made
+---@field warnings string[]
+
+local stamp = {}
+
+local FORMAT, UNUSED_AFTER = "<s4s4s4s4s4", 30 * 24 * 3600 * 1000000000
+
+---@return string?
+local function cache_folder()
+  local cache, home = os.getenv "XDG_CACHE_HOME" or "", os.getenv "HOME" or ""
+  local parent = cache:find "^/" and cache or home:find "^/" and home .. "/.cache"
+  return parent and path.absolute("atlasrun", parent) or nil
+end
+
+-- All read before a script can change them.
+local FOLDER = cache_folder()
+local HOST = table.concat({
+  facts.signature((fs.stat "/proc/self/exe")),
+  package.path,
+  package.cpath,
+  os.getenv "ATLASRUN_SIMD" or "",
+}, "\0")
+
+---@param list string[]
+---@return string
+local function joined(list)
+  return ("<s4"):rep(#list):pack(table.unpack(list))
+end
+
+---@param bytes string
+---@return string[]
+local function parted(bytes)
+  local list, at = {}, 1
+  while at <= #bytes do
+    list[#list + 1], at = ("<s4"):unpack(bytes, at)
+  end
+  return list
+end
+
+---A command has one stamp, whatever the binary or the threads; but those too must be as they were.
+---@param settings atlasrun.Settings
+---@return string? file
+---@return string key
+local function identify(settings)
+  local changes = {}
+  for index, override in ipairs(settings.overrides) do
+    changes[index] = override.text
+  end
+  local command =
+    joined { path.start, settings.script, settings.out or "", joined(settings.arguments), joined(changes) }
+  local key = joined { command, HOST, tostring(settings.jobs), tostring(settings.max_memory) }
+  return FOLDER and ("%s/%08x.stamp"):format(FOLDER, native.digest(command)), key
+end
+
+---@param folder string
+local function make_folder(folder)
+  if not fs.stat(folder) and folder ~= "/" then
+    make_folder(path.folder(folder))
+    fs.make_folder(folder)
+  end
+end
+
+---@return string? # the cache's folder, made if need be
+function stamp.folder()
+  make_folder(FOLDER or "/")
+  return FOLDER
+end
+
+---The cache may lie in an input folder, and changes with every run.
+---@param name string
+---@return boolean
+function stamp.is_cached(name)
+  return FOLDER ~= nil and (name == FOLDER or name:sub(1, #FOLDER + 1) == FOLDER .. "/")
+end
+
+---@param folder string
+local function prune(folder)
+  for _, name in ipairs(fs.list(folder) or {}) do
+    local status = fs.lstat(path.join(folder, name))
+    if status and status.type == "file" and native.now() - status.modified > UNUSED_AFTER then
+      fs.remove(path.join(folder, name))
+    end
+  end
+end
+
+---Raises an error if the bytes are no stamp's.
+---@param bytes string
+---@param key string
+---@return atlasrun.Stamp?
+local function decode(bytes, key)
+  local body = bytes:sub(5)
+  if body == "" or ("<I4"):unpack(bytes) ~= native.digest(body) or ("<s4"):unpack(body) ~= key then
+    return nil
+  end
+  local _, listed, report, targets, warnings = FORMAT:unpack(body)
+  return {
+    facts = facts.decode(listed),
+    report = report,
+    targets = parted(targets),
+    warnings = parted(warnings),
+  }
+end
+
+---@param settings atlasrun.Settings
+---@return atlasrun.Stamp?
+function stamp.read(settings)
+  local file, key = identify(settings)
+  local whole, content = pcall(decode, file and fs.read(file) or "", key)
+  return whole and content or nil
+end
+
+---@param settings atlasrun.Settings
+---@param content atlasrun.Stamp? nil removes it
+function stamp.write(settings, content)
+  local file, key = identify(settings)
+  if not file or not content then
+    fs.remove(file or "")
+    return
+  end
+  local body = FORMAT:pack(
+    key,
+    facts.encode(content.facts),
+    content.report,
+    joined(content.targets),
+    joined(content.warnings)
+  )
+  local folder, waiting = assert(stamp.folder()), ("%s.%d"):format(file, host.pid)
+  if file:find "00%.stamp$" or file:find "80%.stamp$" then -- one command in 128 does the sweeping
+    prune(folder)
+  end
+  if not (fs.create(waiting, ("<I4"):pack(native.digest(body)) .. body) and fs.rename(waiting, file)) then
+    fs.remove(waiting)
+  end
+end
+
+return stamp

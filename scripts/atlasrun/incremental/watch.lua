@@ -1,0 +1,122 @@
+-- --watch: runs the script in a process of its own, and again whenever something that it read has changed.
+-- It polls, which also works on network and container mounts, where no events arrive.
+local console = require "atlasrun.context.console"
+local facts = require "atlasrun.incremental.facts"
+local fs = require "atlasrun.native.fs"
+local host = require "atlasrun.native.host"
+local native = require "atlasrun.native.loop"
+local path = require "atlasrun.util.path"
+
+local watch = {}
+
+local open = io.open -- as it is before a script's calls are traced
+
+local INTERVAL = 100 -- milliseconds
+
+---@param mailbox string
+---@param bytes string
+local function post(mailbox, bytes)
+  local file <close> = open(mailbox, "wb")
+  if file then
+    file:write(bytes)
+  end
+end
+
+---In the child: tells the watcher what to watch. What a script writes by itself must not start it again.
+---@param mailbox string
+---@param list atlasrun.Fact[]
+---@param own_files table<string, true>
+function watch.tell(mailbox, list, own_files)
+  local touched, told = {}, {}
+  for file in pairs(own_files) do
+    touched[file], touched[path.folder(file)] = true, true
+  end
+  for _, fact in ipairs(list) do
+    local own = fact.kind == "path" and next(touched) and touched[path.real(fact.name)]
+    told[#told + 1] = own and facts.observe("path", fact.name) or fact.kind ~= "library" and fact or nil
+  end
+  post(mailbox, facts.encode(told))
+end
+
+---The same things as they are now. Outputs go by their dates from here on, so that none is read again and again.
+---@param list atlasrun.Fact[]
+---@return atlasrun.Fact[]
+local function renewed(list)
+  local fresh = {}
+  for index, fact in ipairs(list) do
+    fresh[index] = facts.observe(fact.kind == "output" and "path" or fact.kind, fact.name)
+  end
+  return fresh
+end
+
+---@param list atlasrun.Fact[]
+---@return atlasrun.Fact changed
+---@return atlasrun.Fact[] now
+local function await_change(list)
+  while true do
+    local started = host.clock()
+    local fresh = renewed(list) -- before the check, so that nothing slips between the two
+    local changed = facts.first_changed(list)
+    if changed then
+      return changed, fresh
+    end
+    list = fresh
+    native.pause(math.min(INTERVAL + math.floor((host.clock() - started) * 10000), 3000))
+  end
+end
+
+---A file that is being saved or copied is given the time to be whole.
+---@param list atlasrun.Fact[]
+---@return atlasrun.Fact[]
+local function await_calm(list)
+  repeat
+    list = renewed(list)
+    native.pause(INTERVAL)
+  until not facts.first_changed(list)
+  return list
+end
+
+---@param settings atlasrun.Settings
+---@param text string
+local function say(settings, text)
+  if not settings.quiet then
+    io.stdout:write(console.painter(1)("cyan", console.plain(text)), "\n")
+    io.stdout:flush()
+  end
+end
+
+---Ends only by a signal.
+---@param settings atlasrun.Settings
+---@param words string[] the command line
+---@return integer
+function watch.run(settings, words)
+  local binary, mailbox = assert(fs.real_path "/proc/self/exe"), native.mailbox()
+  local script = path.absolute(settings.script, path.start)
+  local known = { facts.observe("path", script) }
+  while true do
+    local program = facts.observe("path", binary)
+    post(mailbox, "")
+    fs.enter(path.start)
+    local status = native.run_child { binary, "--watcher=" .. mailbox, table.unpack(words) }
+    fs.enter(path.folder(script))
+    local whole, told = pcall(facts.decode, fs.read(mailbox) or "")
+    if whole and told[1] then -- or else it was killed, and what it read before is the best guess
+      known = told
+      table.insert(known, program)
+    end
+    if status < 0 or status == 127 then
+      console.error(
+        status < 0 and ("the run was ended by signal %d"):format(-status) or "cannot start " .. binary
+      )
+    end
+    say(
+      settings,
+      ("\n%sWatching for changes; Ctrl-C stops."):format(status == 0 and "" or "The run failed. ")
+    )
+    local changed, now = await_change(known)
+    known = await_calm(now)
+    say(settings, ("\n%s has changed."):format(path.show(changed.name)))
+  end
+end
+
+return watch

@@ -1,0 +1,179 @@
+-- The map, version 1, as docs/map.md describes it.
+local clips = require "atlasrun.model.clips"
+local codec = require "atlasrun.native.codec"
+local errors = require "atlasrun.util.errors"
+local json = require "atlasrun.util.json"
+local native_job = require "atlasrun.native.job"
+
+---@class atlasrun.Map the file as it parses: its indices count from 0
+---@field format string
+---@field version integer
+---@field pages { image: string, width: integer, height: integer, bytes: integer, border: integer, bled: boolean, data: boolean? }[]
+---@field pieces integer[][] [page, x, y, width, height]
+---@field frames { name: string, size: integer[], box: integer[], pivot: number[], draws: integer[][] }[]
+---@field clips table<string, { frames: integer[], durations: number[], loop: boolean }>
+
+local map = { VERSION = 1 }
+
+local ENDINGS = { webp = "webp", png = "png", jpeg = "jpg" }
+
+---@param turn integer
+---@return integer
+local function with_mirrors_swapped(turn)
+  return turn & 4 | turn >> 1 & 1 | (turn & 1) << 1
+end
+
+---The turn that undoes how a piece is stored, and then does its draw's.
+---@param stored integer
+---@param drawn integer
+---@return integer
+local function turn_from_page(stored, drawn)
+  local undo = stored & 4 ~= 0 and with_mirrors_swapped(stored) or stored
+  return (drawn & 4 ~= 0 and with_mirrors_swapped(undo) or undo) ~ drawn
+end
+
+---@param number number
+---@return string
+local function thousandths(number)
+  return json.number(math.floor(number * 1000 + 0.5) / 1000)
+end
+
+---@param job atlasrun.Job
+---@return string[] # each page's file name
+function map.page_names(job)
+  local names = {}
+  for index, page in ipairs(job.pages) do
+    if not page.bytes then
+      errors.raise("page %d has not been encoded; put atlas.encode {} after the step that made it", index)
+    end
+    local ending = ENDINGS[codec.sniff(page.bytes) or page.format or "png"]
+    names[index] = ("%s%s.%s"):format(job.name, #job.pages > 1 and "-" .. index or "", ending)
+  end
+  return names
+end
+
+---@param job atlasrun.Job
+---@return string[]
+local function page_lines(job)
+  local lines = {}
+  for index, name in ipairs(map.page_names(job)) do
+    local page = job.pages[index]
+    lines[index] = ('{"image": %s, "width": %d, "height": %d, "bytes": %d, "border": %d, "bled": %s%s}'):format(
+      json.string(name),
+      page.image.width,
+      page.image.height,
+      #page.bytes,
+      page.border or job.border,
+      page.bled and "true" or "false",
+      page.data and ', "data": true' or ""
+    )
+  end
+  return lines
+end
+
+---@param job atlasrun.Job
+---@return string[]
+local function piece_lines(job)
+  local lines = {}
+  for index, piece in ipairs(job.pieces) do
+    local width, height = piece.width, piece.height
+    if not piece.page then
+      errors.raise("piece %d lies on no page; put atlas.pack {} after the step that made it", index)
+    elseif (piece.turn or 0) & 4 ~= 0 then
+      width, height = height, width
+    end
+    lines[index] = ("[%d, %d, %d, %d, %d]"):format(piece.page - 1, piece.page_x, piece.page_y, width, height)
+  end
+  return lines
+end
+
+---@param job atlasrun.Job
+---@param frame atlasrun.Frame
+---@return string
+local function frame_line(job, frame)
+  local box, draws = frame.draws[1] and frame.box or { x = 0, y = 0, width = 0, height = 0 }, {}
+  for index, draw in ipairs(frame.draws) do
+    local turn = turn_from_page(job.pieces[draw.piece].turn or 0, draw.turn or 0)
+    draws[index] = (turn == 0 and "[%d, %d, %d]" or "[%d, %d, %d, %d]"):format(
+      draw.piece - 1,
+      draw.x - box.x,
+      draw.y - box.y,
+      turn
+    )
+  end
+  local width, height = frame.image.width, frame.image.height
+  local pivot = rawget(frame, "pivot") or { width / 2, height / 2 }
+  return ('{"name": %s, "size": [%d, %d], "box": [%d, %d, %d, %d], "pivot": [%s, %s], "draws": [%s]}'):format(
+    json.string(frame.name),
+    width,
+    height,
+    box.x,
+    box.y,
+    box.width,
+    box.height,
+    thousandths(pivot[1]),
+    thousandths(pivot[2]),
+    table.concat(draws, ", ")
+  )
+end
+
+---@param clip atlasrun.ListedClip
+---@return string
+local function clip_line(clip)
+  local indices, durations = {}, {}
+  for at, index in ipairs(clip.frames) do
+    indices[at], durations[at] = index - 1, thousandths(clip.durations[at])
+  end
+  return ('%s: {"frames": [%s], "durations": [%s], "loop": %s}'):format(
+    json.string(clip.name),
+    table.concat(indices, ", "),
+    table.concat(durations, ", "),
+    clip.loop
+  )
+end
+
+---@param lines string[]
+---@return string
+local function block(lines)
+  return lines[1] and "\n    " .. table.concat(lines, ",\n    ") .. "\n  " or ""
+end
+
+local LAYOUT = [[
+{
+  "format": "atlasrun",
+  "version": %d,
+  "pages": [%s],
+  "pieces": [%s],
+  "frames": [%s],
+  "clips": {%s}
+}
+]]
+
+---@param job atlasrun.Job
+---@return string
+function map.serialise(job)
+  native_job.check(job)
+  local pieces, frame_lines, clip_lines = piece_lines(job), {}, {}
+  for index, frame in ipairs(job.frames) do
+    frame_lines[index] = frame_line(job, frame)
+  end
+  for index, clip in ipairs(clips.list(job)) do
+    clip_lines[index] = clip_line(clip)
+  end
+  return LAYOUT:format(
+    map.VERSION,
+    block(page_lines(job)),
+    block(pieces),
+    block(frame_lines),
+    block(clip_lines)
+  )
+end
+
+---@param text string
+---@return atlasrun.Map
+function map.parse(text)
+  local parsed, problem = json.decode(text)
+  return parsed or errors.raise_check("the map does not parse: %s", problem)
+end
+
+return map

@@ -1,0 +1,122 @@
+-- `--set [PIPELINE:]STAGE.OPTION=VALUE`.
+local catalog = require "atlasrun.stages"
+local errors = require "atlasrun.util.errors"
+local fs = require "atlasrun.native.fs"
+local options = require "atlasrun.options"
+local path = require "atlasrun.util.path"
+local settings = require "atlasrun.context.settings"
+local suggest = require "atlasrun.util.suggest"
+
+---@class atlasrun.Override
+---@field text string as it was typed
+---@field pipeline string?
+---@field stage string
+---@field option string
+---@field value string
+---@field used boolean?
+
+local overrides = {}
+
+---@param text string
+---@return atlasrun.Override
+function overrides.parse(text)
+  local target, value = text:match "^([^=]*)=(.*)$"
+  local pipeline, rest = (target or ""):match "^(.+):([^:]*)$"
+  local stage, option = (rest or target or ""):match "^(.+)%.([^.]+)$"
+  if not stage and (rest == "border" or target == "border") then
+    errors.raise(
+      "--set %s: did you mean %spipeline.border=%s?",
+      text,
+      pipeline and pipeline .. ":" or "",
+      value
+    )
+  elseif not stage then
+    errors.raise("--set takes [PIPELINE:]STAGE.OPTION=VALUE, such as dice.draws=9, not '%s'", text)
+  end
+  return { text = text, pipeline = pipeline, stage = stage, option = option, value = value }
+end
+
+---@param override atlasrun.Override
+---@param declared atlasrun.Option[]
+---@param values table
+local function apply_one(override, declared, values)
+  local option = options.find(override.stage, declared, override.option)
+  for _, other in ipairs(declared) do
+    if other == option or option.group and other.group == option.group then
+      values[other.name] = nil
+    end
+  end
+  if override.value ~= "" then
+    local text = option.type == "path" and path.absolute(override.value, path.start) or override.value
+    values[option.name] = options.convert(override.stage, option, options.parse(option, text))
+  end
+end
+
+---A copy of the values that a script gave, changed as the command line asks. An empty value unsets.
+---@param pipeline string
+---@param stage string a stage's name, or "pipeline"
+---@param declared atlasrun.Option[]
+---@param given table
+---@return table
+function overrides.apply(pipeline, stage, declared, given)
+  local values = {}
+  for name, value in pairs(given) do
+    values[name] = value
+  end
+  for _, override in ipairs(settings.overrides) do
+    if override.stage == stage and (override.pipeline or pipeline) == pipeline then
+      override.used = true
+      local applied, problem = pcall(apply_one, override, declared, values)
+      if not applied then
+        errors.raise_at(nil, "--set %s: %s", override.text, problem)
+      end
+    end
+  end
+  return values
+end
+
+---Refuses, before any frame is read, a stage's name that is nearly a known one and nowhere in the script.
+function overrides.check_spelling()
+  for _, override in ipairs(settings.overrides) do
+    local nearest = suggest.nearest(override.stage, { "pipeline", table.unpack(catalog.names(true)) })
+    if nearest and nearest ~= override.stage and not override.used then
+      local text = fs.read(path.absolute(settings.script or "", path.start)) or ""
+      if not text:find(override.stage, 1, true) then
+        errors.raise_at(
+          nil,
+          "--set %s: there is no stage '%s'; did you mean '%s'?",
+          override.text,
+          override.stage,
+          nearest
+        )
+      end
+    end
+  end
+end
+
+---A setting that reached no step would leave the user believing that it had.
+---@param pipelines string[] the names of those that ran
+function overrides.check_used(pipelines)
+  for _, override in ipairs(settings.overrides) do
+    local known = not override.pipeline
+    for _, name in ipairs(pipelines) do
+      known = known or name == override.pipeline
+    end
+    if not known and not override.used then
+      local hint = suggest.hint(override.pipeline, pipelines, "pipelines")
+      errors.raise_at(nil, "--set %s: there is no pipeline '%s'; %s", override.text, override.pipeline, hint)
+    elseif not override.used then
+      local nearest = suggest.nearest(override.stage, { "pipeline", table.unpack(catalog.names(true)) })
+      local hint = nearest and nearest ~= override.stage and ("did you mean '%s'?"):format(nearest)
+      errors.raise_at(
+        nil,
+        "--set %s: no pipeline has a step '%s'; %s",
+        override.text,
+        override.stage,
+        hint or "add the step to the script, or leave the setting out"
+      )
+    end
+  end
+end
+
+return overrides

@@ -1,0 +1,52 @@
+-- What `align` and `pin` did to each frame, so that later steps neither undo it nor call it drift.
+local anchor = require "atlasrun.stages.onion.anchor"
+
+---@class atlasrun.Mark
+---@field window integer? the one that `align` searched
+---@field standing integer? its ink when `align` stood it on the baseline
+---@field pin { body: atlasrun.Frame, stride: atlasrun.Point?, ink: integer }?
+
+local marks = {}
+
+---@type table<atlasrun.Frame, atlasrun.Mark>
+local of = setmetatable({}, { __mode = "k" })
+
+---@param frame atlasrun.Frame
+---@return atlasrun.Mark
+function marks.of(frame)
+  of[frame] = of[frame] or {}
+  return of[frame]
+end
+
+---@param overlay atlasrun.Frame
+---@param body atlasrun.Frame
+function marks.pin(overlay, body)
+  marks.of(overlay).pin = { body = body, stride = anchor.stride(body, overlay), ink = overlay.image:ink() }
+end
+
+---The body that a frame is pinned to, unless it has been moved off it since. One that has been resized or
+---redrawn cannot be held to its old place, and is trusted.
+---@param overlay atlasrun.Frame
+---@return atlasrun.Frame?
+function marks.body(overlay)
+  local pin = marks.of(overlay).pin
+  if not pin then
+    return nil
+  end
+  local now, before = anchor.stride(pin.body, overlay), pin.stride
+  local moved = now and before and (now.x ~= before.x or now.y ~= before.y)
+  return not (moved and overlay.image:ink() == pin.ink) and pin.body or nil
+end
+
+---Whether two frames stand on one spot. Resizing rounds each one's outline its own way, by a source pixel or so.
+---@param a atlasrun.Frame
+---@param b atlasrun.Frame
+---@return boolean
+function marks.stand_together(a, b)
+  local stride, ink = anchor.stride(a, b), b.image:ink()
+  local before = marks.of(b).standing or ink
+  local slack = ink == before and 0 or 2 + math.sqrt(ink / math.max(before, 1))
+  return stride ~= nil and math.max(math.abs(stride.x), math.abs(stride.y)) <= slack
+end
+
+return marks

@@ -1,0 +1,118 @@
+-- JSON with a fixed key order. lua-cjson parses, and encodes the strings; its own tables come out in a
+-- different order on each run.
+local errors = require "atlasrun.util.errors"
+local suggest = require "atlasrun.util.suggest"
+
+local found, library = pcall(require, "cjson")
+if not found then
+  errors.raise "lua-cjson for Lua 5.4 is missing; install it (on Debian and Ubuntu: apt-get install lua-cjson)"
+end
+local cjson = library.new()
+cjson.decode_invalid_numbers(false)
+
+local json = { null = cjson.null }
+
+---Marks a table as an object, even if it is empty. The keys listed come first, and the rest sorted.
+---@generic T: table
+---@param fields T
+---@param order string[]?
+---@return T
+function json.object(fields, order)
+  return setmetatable(fields, { order = order or {} })
+end
+
+---@param text string
+---@return string
+function json.string(text)
+  local encoded = cjson.encode(text)
+  return encoded:find("\\/", 1, true) and encoded:gsub("\\(.)", { ["/"] = "/" }) or encoded
+end
+
+---The shortest form that reads back as the same number.
+---@param number number
+---@return string
+function json.number(number)
+  local whole = math.tointeger(number)
+  if whole then
+    return ("%d"):format(whole)
+  elseif number ~= number or math.abs(number) == math.huge then
+    errors.raise("JSON cannot hold the number %s", number)
+  end
+  local text = ("%.15g"):format(number)
+  return ((tonumber(text) == number and text or ("%.17g"):format(number)):gsub(",", "."))
+end
+
+---@param value table
+---@return string[]? # nil for a list
+local function keys_of(value)
+  local order = (getmetatable(value) or {}).order
+  if not order and (value[1] ~= nil or next(value) == nil) then
+    return nil
+  end
+  local keys, listed = {}, {}
+  for _, group in ipairs { order or {}, suggest.keys(value) } do
+    for _, key in ipairs(group) do
+      if value[key] ~= nil and not listed[key] then
+        table.insert(keys, key)
+      end
+      listed[key] = true
+    end
+  end
+  return keys
+end
+
+---@param value any
+---@param depth integer
+---@param indent string
+---@return string
+local function encode(value, depth, indent)
+  if type(value) == "string" then
+    return json.string(value)
+  elseif type(value) == "number" then
+    return json.number(value)
+  elseif type(value) ~= "table" then
+    return cjson.encode(value)
+  end
+  local keys, parts, inner = keys_of(value), {}, indent .. "  "
+  for index, entry in ipairs(keys or value) do
+    parts[index] = keys and json.string(entry) .. ": " .. encode(value[entry], depth - 1, inner)
+      or encode(entry, depth - 1, inner)
+  end
+  local body = table.concat(parts, depth > 0 and ",\n" .. inner or ", ")
+  if depth > 0 and #parts > 0 then
+    body = "\n" .. inner .. body .. "\n" .. indent
+  end
+  return keys and "{" .. body .. "}" or "[" .. body .. "]"
+end
+
+---@param value any
+---@param depth integer? how many levels get a line for each entry; 2 by default
+---@return string
+function json.encode(value, depth)
+  return encode(value, depth or 2, "")
+end
+
+---@param value any
+---@return any
+local function with_integers(value)
+  if type(value) == "table" then
+    for key, entry in pairs(value) do
+      value[key] = with_integers(entry)
+    end
+  end
+  return type(value) == "number" and math.tointeger(value) or value
+end
+
+---Whole numbers come back as integers.
+---@param text string
+---@return any value nil if the text is not JSON
+---@return string? problem
+function json.decode(text)
+  local parsed, value = pcall(cjson.decode, (text:gsub("^\xef\xbb\xbf", "")))
+  if not parsed then
+    return nil, value
+  end
+  return with_integers(value)
+end
+
+return json

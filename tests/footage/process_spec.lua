@@ -1,0 +1,114 @@
+local films = require "footage.films"
+local process = require "atlasrun.native.process"
+local support = require "support"
+
+describe("process.run", function()
+  it("passes more than a pipe holds, both ways", function()
+    local input = ("\0\255\n"):rep(1 << 19)
+    local status, output, log = process.run { "cat", input = input }
+    assert.same({ 0, true, "" }, { status, output == input, log })
+  end)
+
+  it("passes arguments as they are", function()
+    assert.same({ 0, "$HOME *;|7|", "" }, { process.run { "printf", "%s|", "$HOME *;", 7 } })
+    assert.has_error(function()
+      process.run { "printf", "a\0b" }
+    end)
+  end)
+
+  it("gives the status, a signal, or nil for a missing program", function()
+    assert.same(
+      { 3, "", "no\n" },
+      { process.run { "sh", "-c", "echo no >&2; exit 3", input = ("x"):rep(1 << 20) } }
+    )
+    assert.equal(-13, (process.run { "sh", "-c", "kill -PIPE $$" })) -- which the host itself ignores
+    assert.is_nil((process.run { "atlasrun-has-no-such-program" }))
+  end)
+end)
+
+describe("ffmpeg", function()
+  local box, file
+  setup(function()
+    file = films.make(".mp4", films.numbered(200), films.H264 .. " -s 640x360 -preset ultrafast")
+  end)
+
+  -- Puts a script in ffmpeg's place, which records its process id and has the real one as $REAL.
+  local function prepare(body, after)
+    box = support.sandbox()
+    local real = box:shell("command -v ffmpeg").out:gsub("\n", "")
+    box:write(
+      "bin/ffmpeg",
+      ("#!/bin/sh\nREAL=%s\necho $$ >%s\n%s\n"):format(
+        support.quote(real),
+        support.quote(box:path "pid"),
+        body
+      )
+    )
+    box:shell "chmod +x bin/ffmpeg"
+    local script =
+      'local atlas = require "atlasrun"; atlas.pipeline "p" { atlas.video { %q }, %s atlas.scale { height = 9 } }'
+    box:write("script.lua", script:format(file, after or ""))
+  end
+
+  local function frame_stage(code)
+    return ('atlas.stage { name = "s", frame = function() %s end } {},'):format(code)
+  end
+
+  local function run()
+    return box:shell 'PATH="$PWD/bin:$PATH" env --default-signal=INT "$ATLASRUN" script.lua'
+  end
+
+  -- One that nobody has waited for yet is a zombie, and gone for our purposes.
+  local function assert_gone()
+    local alive = "grep -qs '^State:.[^Z]' /proc/$(cat pid)/status"
+    assert.is_truthy(box:read "pid")
+    assert.equal(
+      1,
+      box:shell(("for i in $(seq 100); do %s || exit 1; sleep 0.05; done"):format(alive)).status
+    )
+  end
+
+  it("is asked for by name when it is missing", function()
+    prepare ""
+    local result = box:shell 'PATH=/nonexistent "$ATLASRUN" script.lua'
+    assert.equal(2, result.status)
+    support.contains(result.err, "needs the ffmpeg program", "apt install ffmpeg")
+  end)
+
+  it("fails the run if it is killed on the way", function()
+    prepare('exec "$REAL" "$@"', frame_stage 'if not done then done = os.execute "kill -KILL $(cat pid)" end')
+    local result = run()
+    assert.equal(2, result.status)
+    support.contains(result.err, "ffmpeg was killed by signal 9")
+  end)
+
+  it("fails the run if its output stops short, whatever its status", function()
+    prepare '"$REAL" "$@" | { head -c 1000000; cat >/dev/null; }'
+    support.contains(run().err, "in the middle of frame 3")
+  end)
+
+  it("fails the run with its own words if it cannot start", function()
+    prepare 'echo "libavcodec.so: cannot open" >&2; exit 127'
+    support.contains(run().err, "status 127", "libavcodec.so: cannot open")
+  end)
+
+  it("is given the older option where it lacks the newer", function()
+    prepare [[case "$*" in *-fps_mode*) echo "[error] Unrecognized option 'fps_mode'." >&2; exit 1;; esac; exec "$REAL" "$@"]]
+    assert.equal(0, run().status)
+  end)
+
+  for name, number in pairs { KILL = 9, INT = 2 } do
+    it("does not outlive a host that gets SIG" .. name, function()
+      prepare(("kill -%s $PPID; exec sleep 20"):format(name))
+      assert.equal(128 + number, run().status)
+      assert_gone()
+    end)
+  end
+
+  it("is stopped as soon as a later stage fails", function()
+    prepare('exec "$REAL" "$@"', frame_stage 'error "no"')
+    local check = 'os.exit(os.execute "kill -0 $(cat pid)" and 1 or 0)'
+    box:write("script.lua", ("assert(not pcall(function() %s end)); %s"):format(box:read "script.lua", check))
+    assert.equal(0, run().status)
+  end)
+end)

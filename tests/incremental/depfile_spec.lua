@@ -1,0 +1,75 @@
+local project = require "support.project"
+local support = require "support"
+
+local TOOLS = {
+  make = {
+    file = "Makefile",
+    rules = "out/a.json: a.lua Makefile\n\t@echo >> runs; $$ATLASRUN a.lua --depfile a.d\n-include a.d\n",
+  },
+  ninja = {
+    file = "build.ninja",
+    rules = "rule atlas\n  command = echo >> runs; $$ATLASRUN $in --depfile a.d\n  depfile = a.d\n"
+      .. "build out/a.json: atlas a.lua | build.ninja\n",
+  },
+}
+local NAMES =
+  { "a b", "a#b", "a$b", "a:b", "日本", "it's", "a=b;c", "50%", "[1]", "back\\slash", "(x)", "a&b|c" }
+
+describe("--depfile", function()
+  it("lists the script, its modules, the folders and the frames, also when the run is skipped", function()
+    local box = project.new 'require "lib"'
+    box:write("lib.lua", "")
+    box:write("in/a b#$:c.png", support.sprite(8, 8))
+    box:run("a.lua", "--depfile", "first.d")
+    assert.equal("skipped", project.outcome(box, '"$ATLASRUN" a.lua --depfile second.d'))
+    local text = box:read "first.d"
+    assert.equal(text, box:read "second.d")
+    assert.matches("^out/a.json: \\\n  a.lua \\\n", text)
+    support.contains(text, " lib.lua ", " in ", " in/f2.png ", " in/a\\ b\\#$$\\:c.png ", "\nin/f2.png:\n")
+  end)
+
+  it("spells a target as --out was typed", function()
+    local box = project.new()
+    for typed, target in pairs {
+      ["./x/"] = "x/a.json",
+      ["in/../y"] = "in/../y/a.json",
+      [box:path "z"] = box:path "z/a.json",
+    } do
+      box:run("a.lua", "--out", typed, "--depfile", "a.d")
+      assert.equal(target, box:read("a.d"):match "^[^:]*")
+    end
+  end)
+
+  for name, tool in pairs(TOOLS) do
+    -- Gives how often two builds in a row start atlasrun. The pause outlasts the step of a file's date.
+    local function builds(box, change)
+      local line = "rm -f runs; sleep 0.02; %s; unset MAKEFLAGS MAKELEVEL; %s && %s"
+      local result = box:shell(line:format(change, name, name))
+      assert.equal(0, result.status, result.out .. result.err)
+      return #(box:read "runs" or "")
+    end
+
+    it("has " .. name .. " build once for each change, whatever the file is called", function()
+      local box = project.new()
+      box:write(tool.file, tool.rules)
+      for _, odd in ipairs(NAMES) do
+        box:write("in/" .. odd .. ".png", support.sprite(8, 8))
+      end
+      assert.equal(1, builds(box, "true"))
+      for _, odd in ipairs(NAMES) do
+        assert.equal(1, builds(box, "touch " .. support.quote("in/" .. odd .. ".png")), odd)
+      end
+      assert.equal(1, builds(box, "cp in/f1.png in/new.png"))
+      assert.equal(1, builds(box, "rm in/a?b.png in/it*"))
+      assert.equal(1, builds(box, "touch " .. tool.file)) -- atlasrun skips this one
+      assert.equal(0, builds(box, "true"))
+    end)
+
+    it("has " .. name .. " settle when `out` is the input folder", function()
+      local box = project.new(nil, 'atlas.images "out"')
+      box:write(tool.file, tool.rules)
+      assert.equal(1, builds(box, "mv in out"))
+      assert.equal(1, builds(box, "touch a.lua"))
+    end)
+  end
+end)

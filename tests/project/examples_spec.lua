@@ -1,0 +1,40 @@
+local support = require "support"
+
+describe("the example", function()
+  local function run(script)
+    local box = support.sandbox()
+    local result = box:run(support.root .. "/" .. script, "--out", "out", "--report", "report.json")
+    assert.equal(0, result.status, result.err)
+    return box
+  end
+
+  it("of a folder makes a clip of each subfolder", function()
+    local clips = run("pipelines/sprites.lua"):json("out/sprites.json").clips
+    assert.same({ "coin", "flame", "gem", "slime" }, require("atlasrun.util.suggest").keys(clips))
+  end)
+
+  it("that tries dice settings writes only the smallest atlas within its budget", function()
+    local box = run "pipelines/best_dice.lua"
+    local trials = box:json("report.json").pipelines
+    local kept = table.remove(trials)
+    assert.same({ "flame.json", "flame.webp" }, box:list "out")
+    assert.is_true(#trials > 1 and kept.draws_per_frame <= 8)
+    for _, trial in ipairs(trials) do
+      assert.is_true(trial.draws_per_frame > 8 or kept.stats.atlas_px <= trial.stats.atlas_px, trial.name)
+    end
+  end)
+
+  it("stages outline, recolour and export", function()
+    local box = run "examples/stages/stickers.lua"
+    local map, page = box:json "out/stickers.json", box:image "out/stickers.png"
+    local function colors_of(frame)
+      local _, x, y, width, height = table.unpack(map.pieces[frame.draws[1][1] + 1])
+      return { page:get(x + width // 2, y + 2) }, { page:get(x + width // 2, y + height - 8) }
+    end
+    local line, green = colors_of(map.frames[1])
+    local _, blue = colors_of(map.frames[11])
+    assert.same({ 255, 255, 255, 255 }, line)
+    assert.is_true(green[2] > green[3] and blue[3] > blue[2])
+    support.contains(box:read "out/stickers.frames.h", "FRAME_STICKERS_BLUE_0001 = 10,")
+  end)
+end)
