@@ -21,7 +21,7 @@ WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wvla -Wno-missing-field-
 SANITIZE_address := -O1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer
 SANITIZE_thread := -O1 -fsanitize=thread
 # Only the runtime gets Lua's include path, so the compiler keeps Lua out of modules/.
-MODULE_INCLUDES = -Imodules $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES)))
+MODULE_INCLUDES = -Imodules -I$(BUILD) $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES)))
 RUNTIME_INCLUDES = -Imodules -Iruntime -I$(BUILD) $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LUA) $(LIBRARIES)))
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CFLAGS) $(SANITIZE_$(SANITIZE)) -MMD -MP
 
@@ -52,20 +52,22 @@ $(BUILD)/runtime/%.o: runtime/%.c
 	@mkdir -p $(@D)
 	$(call step,cc $<) $(COMPILE) $(RUNTIME_INCLUDES) -c -o $@ $<
 
-# Lists what the host holds: the files below scripts/, the native stages and the bindings.
+# Lists what the host holds: the files below scripts/, the native stages, the formats and the bindings.
 $(BUILD)/contents.h: FORCE
 	@mkdir -p $(@D)
 	@{ echo '#define EMBEDDED_FILES(X) \'; \
 	  number=0; for file in $(EMBEDDED); do number=$$((number + 1)); echo "X($$number, \"$${file#scripts/}\") \\"; done; \
 	  echo; echo '#define NATIVE_STAGES(X) \'; \
 	  sed -n 's/^const Stage stage_\([a-z_]*\) = .*/X(\1) \\/p' $(MODULE_SOURCES); \
+	  echo; echo '#define FORMATS(X) \'; \
+	  sed -n 's/^const Format format_\([a-z0-9_]*\) = .*/X(\1) \\/p' $(MODULE_SOURCES); \
 	  echo; echo '#define BINDINGS(X) \'; \
 	  sed -n 's/^void bind_\([a-z_]*\)(lua_State \*L) {/X(\1) \\/p' $(RUNTIME_SOURCES); \
 	  echo; } > $@.new
 	@cmp -s $@.new $@ && rm $@.new || mv $@.new $@
 
 $(OBJECTS): | need-build
-$(filter $(BUILD)/runtime/%,$(OBJECTS)): | $(BUILD)/contents.h
+$(OBJECTS): | $(BUILD)/contents.h
 $(BUILD)/runtime/embedded.o: $(EMBEDDED)
 
 demo: need-demo $(BINARY)

@@ -65,6 +65,7 @@ typedef struct {
   Image image;
   Bytes bytes;
   int64_t numbers[3];
+  const char *label; // constant text
 } Item;
 
 Item *push_items(lua_State *L, int count);

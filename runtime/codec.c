@@ -30,7 +30,8 @@ static Item *push_path_items(lua_State *L, int *count) {
 static bool measure_file(Item *item, size_t most, Error *error) {
   Bytes file = {0};
   bool done = file_read((const char *)item->bytes.data, most, &file, error);
-  if (done) item->numbers[0] = codec_sniff(file.data, file.size);
+  const Format *format = format_sniff(file.data, file.size);
+  if (format) item->label = format->name;
   done = done && codec_measure(file.data, file.size, &item->numbers[1], &item->numbers[2], error);
   bytes_free(&file);
   return done;
@@ -40,9 +41,8 @@ static bool measure_file(Item *item, size_t most, Error *error) {
 static bool probe_one(void *context, int index, Error *error) {
   Item *item = (Item *)context + index;
   Error cause;
-  item->numbers[0] = FORMAT_UNSET;
-  bool measured = measure_file(item, HEAD_BYTES, &cause) ||
-                  (item->numbers[0] != FORMAT_UNSET && measure_file(item, SIZE_MAX, &cause));
+  bool measured =
+      measure_file(item, HEAD_BYTES, &cause) || (item->label && measure_file(item, SIZE_MAX, &cause));
   item->bytes.size = 0;
   return measured || bytes_append(&item->bytes, cause.message, strlen(cause.message), error);
 }
@@ -56,7 +56,7 @@ static int probe(lua_State *L) {
   lua_createtable(L, count, 0);
   for (int i = 0; i < count; i++) {
     lua_createtable(L, 0, 3);
-    if (items[i].numbers[0] != FORMAT_UNSET) set_string(L, "format", format_names[items[i].numbers[0]]);
+    set_string(L, "format", items[i].label);
     if (items[i].bytes.size) {
       push_string_from(L, &items[i].bytes);
       lua_setfield(L, -2, "problem");
@@ -110,13 +110,13 @@ static int decode(lua_State *L) {
 static int sniff(lua_State *L) {
   size_t size = 0;
   const uint8_t *data = (const uint8_t *)luaL_checklstring(L, 1, &size);
-  Format format = codec_sniff(data, size);
-  lua_pushstring(L, format == FORMAT_UNSET ? NULL : format_names[format]);
+  const Format *format = format_sniff(data, size);
+  lua_pushstring(L, format ? format->name : NULL);
   return 1;
 }
 
 static Encoding check_encoding(lua_State *L) {
-  Encoding encoding = {(Format)luaL_checkoption(L, 2, "png", format_names), -1, EFFORT_DEFAULT};
+  Encoding encoding = {formats[luaL_checkoption(L, 2, "png", format_names)], -1, EFFORT_DEFAULT};
   if (!lua_isnoneornil(L, 3)) encoding.quality = check_int(L, 3, 0, 100);
   if (!lua_isnoneornil(L, 4)) encoding.effort = check_int(L, 4, 0, EFFORT_MOST);
   return encoding;
@@ -157,10 +157,40 @@ static int encode(lua_State *L) {
   return 1;
 }
 
+static void push_format(lua_State *L, const Format *format) {
+  lua_newtable(L);
+  set_string(L, "name", format->name);
+  set_string(L, "title", format->title);
+  set_string(L, "ending", format->endings[0]);
+  set_string(L, "mime", format->mime);
+  set_integer(L, "block", format->block);
+  set_boolean(L, "opaque", format->opaque);
+  set_boolean(L, "exact_alpha", format->exact_alpha);
+  set_boolean(L, "lossless", format->lossless);
+  set_boolean(L, "lossy", format->lossy);
+  set_boolean(L, "palette", format->palette);
+  set_boolean(L, "heavy_sheets", format->heavy_sheets);
+}
+
+// Into the table on top.
+static void set_formats(lua_State *L) {
+  lua_newtable(L);
+  lua_newtable(L);
+  for (int i = 0; formats[i]; i++) {
+    lua_pushstring(L, formats[i]->name);
+    lua_rawseti(L, -3, i + 1);
+    push_format(L, formats[i]);
+    lua_setfield(L, -2, formats[i]->name);
+  }
+  lua_setfield(L, -3, "formats");
+  lua_setfield(L, -2, "format_names");
+}
+
 void bind_codec(lua_State *L) {
   static const luaL_Reg methods[] = {{"encode", image_encode}, {0}};
   static const luaL_Reg functions[] = {{"probe", probe}, {"load", load},     {"decode", decode},
                                        {"sniff", sniff}, {"encode", encode}, {0}};
   add_image_methods(L, methods);
   luaL_newlib(L, functions);
+  set_formats(L);
 }

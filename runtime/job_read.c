@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "codec/format.h"
 #include "core/limits.h"
 #include "job_tables.h"
 
@@ -94,8 +95,9 @@ static int read_choice(lua_State *L, const Place *place, const char *name, const
   return found;
 }
 
-static Format read_format(lua_State *L, const Place *place) {
-  return (Format)read_choice(L, place, "format", format_names, "\"webp\", \"png\" or \"jpeg\"");
+static const Format *read_format(lua_State *L, const Place *place) {
+  int found = read_choice(L, place, "format", format_names, "the name of a format, such as \"png\"");
+  return found < 0 ? NULL : formats[found];
 }
 
 static Image read_image(lua_State *L, const Place *place) {

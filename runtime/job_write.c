@@ -1,4 +1,5 @@
 // From a Job back to its tables. Lists that a script may hold on to are changed in place.
+#include "codec/format.h"
 #include "job_tables.h"
 
 // Into the table on top. An image of the same size stays the same handle, as scripts may hold it.
@@ -108,7 +109,7 @@ void write_pages(lua_State *L, int table, Job *job) {
     set_integer(L, "border", page->border);
     set_boolean(L, "bled", page->bled);
     set_boolean(L, "data", page->data);
-    set_string(L, "format", page->format == FORMAT_UNSET ? NULL : format_names[page->format]);
+    set_string(L, "format", page->format ? page->format->name : NULL);
     if (page->quality >= 0)
       set_integer(L, "quality", page->quality);
     else

@@ -1,17 +1,7 @@
 #include "codec/codec.h"
 
 #include <stdatomic.h>
-#include <string.h>
 #include <time.h>
-
-static const struct {
-  bool (*decode)(const uint8_t *data, size_t size, Decoding *decoding, Error *error);
-  bool (*encode)(const Image *image, Encoding encoding, Bytes *out, Error *error);
-} codecs[] = {
-    [FORMAT_WEBP] = {webp_file_decode, webp_file_encode},
-    [FORMAT_PNG] = {png_file_decode, png_file_encode},
-    [FORMAT_JPEG] = {jpeg_file_decode, jpeg_file_encode},
-};
 
 static atomic_llong nanoseconds;
 
@@ -25,20 +15,13 @@ double codec_seconds(void) {
   return (double)atomic_load(&nanoseconds) * 1e-9;
 }
 
-Format codec_sniff(const uint8_t *data, size_t size) {
-  if (size >= 4 && memcmp(data, "\x89PNG", 4) == 0) return FORMAT_PNG;
-  if (size >= 12 && memcmp(data, "RIFF", 4) == 0 && memcmp(data + 8, "WEBP", 4) == 0) return FORMAT_WEBP;
-  if (size >= 3 && memcmp(data, "\xff\xd8\xff", 3) == 0) return FORMAT_JPEG;
-  return FORMAT_UNSET;
-}
-
 static bool read_picture(const uint8_t *data, size_t size, Decoding *decoding, Error *error) {
-  Format format = codec_sniff(data, size);
-  if (format == FORMAT_UNSET)
+  const Format *format = format_sniff(data, size);
+  if (!format)
     return fail(error, "%s; export it again as PNG, WebP or JPEG",
                 size ? "not an image: it does not start with the signature of a known format"
                      : "the file is empty");
-  return codecs[format].decode(data, size, decoding, error);
+  return format->decode(data, size, decoding, error);
 }
 
 bool codec_measure(const uint8_t *data, size_t size, int64_t *width, int64_t *height, Error *error) {
@@ -60,7 +43,7 @@ bool codec_decode(const uint8_t *data, size_t size, Image *image, Error *error) 
 
 bool codec_encode(const Image *image, Encoding encoding, Bytes *out, Error *error) {
   long long start = thread_time();
-  bool done = codecs[encoding.format].encode(image, encoding, out, error);
+  bool done = encoding.format->encode(image, encoding, out, error);
   atomic_fetch_add(&nanoseconds, thread_time() - start);
   return done;
 }

@@ -1,11 +1,12 @@
 #include <setjmp.h>
 #include <stdio.h>
+#include <string.h>
 
 #include <jerror.h>
 #include <jpeglib.h>
 
-#include "codec/codec.h"
 #include "codec/exif.h"
+#include "codec/format.h"
 
 enum { DEFAULT_QUALITY = 85, FULL_CHROMA_QUALITY = 90 };
 
@@ -84,7 +85,7 @@ static bool read_jpeg(j_decompress_ptr jpeg, const uint8_t *data, size_t size, D
   return !turn || turn_upright(decoding, turn, guard->error);
 }
 
-bool jpeg_file_decode(const uint8_t *data, size_t size, Decoding *decoding, Error *error) {
+static bool decode(const uint8_t *data, size_t size, Decoding *decoding, Error *error) {
   Guard guard;
   struct jpeg_decompress_struct jpeg = {.err = guard_with(&guard, error)};
   bool done = read_jpeg(&jpeg, data, size, decoding);
@@ -141,7 +142,7 @@ static bool write_jpeg(j_compress_ptr jpeg, Sink *sink, const Image *image, cons
   return true;
 }
 
-bool jpeg_file_encode(const Image *image, Encoding encoding, Bytes *out, Error *error) {
+static bool encode(const Image *image, Encoding encoding, Bytes *out, Error *error) {
   for (size_t i = 0; i < image_area(image); i++)
     if (pixel_alpha(image->pixels[i]) != 255)
       return fail(error, "JPEG has no alpha, and the pixel at (%zu, %zu) is not solid; use PNG or WebP",
@@ -153,3 +154,20 @@ bool jpeg_file_encode(const Image *image, Encoding encoding, Bytes *out, Error *
   jpeg_destroy_compress(&jpeg);
   return done;
 }
+
+static bool sniff(const uint8_t *data, size_t size) {
+  return size >= 3 && memcmp(data, "\xff\xd8\xff", 3) == 0;
+}
+
+const Format format_jpeg = {
+    .name = "jpeg",
+    .title = "JPEG",
+    .endings = {"jpg", "jpeg"},
+    .mime = "image/jpeg",
+    .block = 1,
+    .opaque = true,
+    .lossy = true,
+    .sniff = sniff,
+    .decode = decode,
+    .encode = encode,
+};

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "codec/codec.h"
+#include "codec/format.h"
 #include "core/palette.h"
 
 typedef struct {
@@ -62,7 +62,7 @@ static bool read_png(png_structp png, png_infop info, Decoding *decoding, Error 
   return true;
 }
 
-bool png_file_decode(const uint8_t *data, size_t size, Decoding *decoding, Error *error) {
+static bool decode(const uint8_t *data, size_t size, Decoding *decoding, Error *error) {
   png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, error, on_read_error, on_header_warning);
   png_infop info = png_create_info_struct(png);
   Input input = {data, size};
@@ -144,7 +144,7 @@ static bool write_png(png_structp png, png_infop info, const Image *image, int e
   return true;
 }
 
-bool png_file_encode(const Image *image, Encoding encoding, Bytes *out, Error *error) {
+static bool encode(const Image *image, Encoding encoding, Bytes *out, Error *error) {
   if (encoding.quality >= 0) return fail(error, "PNG is always lossless; leave `quality` out, or use WebP");
   png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, error, on_write_error, on_warning);
   png_infop info = png_create_info_struct(png);
@@ -156,3 +156,22 @@ bool png_file_encode(const Image *image, Encoding encoding, Bytes *out, Error *e
   png_destroy_write_struct(&png, &info);
   return done;
 }
+
+static bool sniff(const uint8_t *data, size_t size) {
+  return size >= 4 && memcmp(data, "\x89PNG", 4) == 0;
+}
+
+const Format format_png = {
+    .name = "png",
+    .title = "PNG",
+    .endings = {"png"},
+    .mime = "image/png",
+    .block = 1,
+    .exact_alpha = true,
+    .lossless = true,
+    .palette = true,
+    .heavy_sheets = true,
+    .sniff = sniff,
+    .decode = decode,
+    .encode = encode,
+};

@@ -116,7 +116,7 @@ bool pngquant_images(Image *images, int count, int colors, bool dither, Error *e
   Image sheet = {0}, reduced = {0};
   Bytes file = {0};
   bool done = places && gather(images, count, places, &sheet, error) &&
-              codec_encode(&sheet, (Encoding){FORMAT_PNG, -1, 0}, &file, error) &&
+              codec_encode(&sheet, (Encoding){format_named("png"), -1, 0}, &file, error) &&
               reduce(&sheet, &file, colors, dither, &reduced, error);
   // Where there was little or nothing clear, it has spent that place on a colour.
   if (done && !few_colors(&reduced, 1, colors))

@@ -1,7 +1,8 @@
+#include <string.h>
 #include <webp/decode.h>
 #include <webp/encode.h>
 
-#include "codec/codec.h"
+#include "codec/format.h"
 #include "codec/seams.h"
 
 static bool refuse(VP8StatusCode status, Error *error) {
@@ -10,7 +11,7 @@ static bool refuse(VP8StatusCode status, Error *error) {
               status == VP8_STATUS_NOT_ENOUGH_DATA ? "the file ends too early" : "its data is not valid");
 }
 
-bool webp_file_decode(const uint8_t *data, size_t size, Decoding *decoding, Error *error) {
+static bool decode(const uint8_t *data, size_t size, Decoding *decoding, Error *error) {
   WebPDecoderConfig config;
   if (!WebPInitDecoderConfig(&config))
     return fail(error, "libwebp is not the version of this build; rebuild");
@@ -66,7 +67,7 @@ static bool mend_seams(WebPPicture *picture, const Image *image, Encoding encodi
   return seams_refit(planes, image, encoding.in_piece, error);
 }
 
-bool webp_file_encode(const Image *image, Encoding encoding, Bytes *out, Error *error) {
+static bool encode(const Image *image, Encoding encoding, Bytes *out, Error *error) {
   if (image->width > WEBP_MAX_DIMENSION || image->height > WEBP_MAX_DIMENSION)
     return fail(error, "%dx%d is over WebP's limit of %d pixels a side; lower pack's max_size, or use PNG",
                 image->width, image->height, WEBP_MAX_DIMENSION);
@@ -90,3 +91,23 @@ bool webp_file_encode(const Image *image, Encoding encoding, Bytes *out, Error *
                       cause <= VP8_ENC_ERROR_BITSTREAM_OUT_OF_MEMORY ? "ran out of memory" : "overflowed",
                       image->width, image->height);
 }
+
+static bool sniff(const uint8_t *data, size_t size) {
+  return size >= 12 && memcmp(data, "RIFF", 4) == 0 && memcmp(data + 8, "WEBP", 4) == 0;
+}
+
+const Format format_webp = {
+    .name = "webp",
+    .title = "WebP",
+    .endings = {"webp"},
+    .mime = "image/webp",
+    .block = 1,
+    .exact_alpha = true,
+    .lossless = true,
+    .lossy = true,
+    .palette = true,
+    .mends_seams = true,
+    .sniff = sniff,
+    .decode = decode,
+    .encode = encode,
+};

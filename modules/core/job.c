@@ -4,8 +4,6 @@
 
 #include "core/limits.h"
 
-const char *const format_names[] = {"webp", "png", "jpeg", NULL};
-
 bool job_add_piece(Job *job, int frame, Rect rect, Error *error) {
   if (job->piece_count >= LIMIT_PIECES)
     return fail(error, "there would be more than %d pieces; cut the frames more coarsely", LIMIT_PIECES);
@@ -18,7 +16,7 @@ bool job_add_piece(Job *job, int frame, Rect rect, Error *error) {
 bool job_add_page(Job *job, int width, int height, Error *error) {
   if (!memory_grow(&job->pages, &job->page_capacity, (size_t)job->page_count + 1, sizeof(Page), error))
     return false;
-  Page page = {.border = job->border, .format = FORMAT_UNSET, .quality = -1};
+  Page page = {.border = job->border, .quality = -1};
   if (!image_new(&page.image, width, height, error)) return false;
   job->pages[job->page_count++] = page;
   return true;

@@ -7,10 +7,7 @@
 #include "core/memory.h"
 #include "core/pixels.h"
 
-typedef enum { FORMAT_UNSET = -1, FORMAT_WEBP, FORMAT_PNG, FORMAT_JPEG } Format;
-
-// The formats' names in the order of the enum, ended by NULL.
-extern const char *const format_names[];
+typedef struct Format Format; // see codec/format.h
 
 // A piece's pixels, as they lie in its own frame, turned by `turn` and put at (x, y) of the cell.
 typedef struct {
@@ -22,11 +19,11 @@ typedef struct {
   char *clip;  // the clip that it came with, or ""
   Image image; // the whole cell
   double pivot_x, pivot_y;
-  bool data;      // its channels are data, which no stage alters; implies `alone`
-  bool alone;     // never trimmed or diced, and stored on a page of exactly its own size
-  Format format;  // of that page, if the frame asks for one
-  int quality;    // likewise; -1 if it does not
-  Pixel backdrop; // the solid shade that `key` removed, or 0
+  bool data;            // its channels are data, which no stage alters; implies `alone`
+  bool alone;           // never trimmed or diced, and stored on a page of exactly its own size
+  const Format *format; // of that page, if the frame asks for one
+  int quality;          // likewise; -1 if it does not
+  Pixel backdrop;       // the solid shade that `key` removed, or 0
 
   // From the first layout step on, which starts each frame with ink as one piece of the whole cell.
   // There, and unless a script has written since, a pixel with alpha 0 is 0 (data frames apart).
@@ -48,9 +45,9 @@ typedef struct {
   Image image;
   int border;
   bool bled, data;
-  Format format; // if set before `encode`, it overrides that stage's
-  int quality;   // likewise; -1 for lossless
-  Bytes bytes;   // the encoded file
+  const Format *format; // if set before `encode`, it overrides that stage's
+  int quality;          // likewise; -1 for lossless
+  Bytes bytes;          // the encoded file
 } Page;
 
 typedef struct {

@@ -30,17 +30,18 @@ static bool encode_page(void *context, int index, Error *error) {
   const Work *work = context;
   const Settings *settings = work->step->settings;
   Page *page = &work->job->pages[index];
-  // On a page that is encoded already, the format is only the last encoder's choice; JPEG never is.
-  if (page->format == FORMAT_UNSET || (page->bytes.size && page->format != FORMAT_JPEG)) {
-    page->format = (Format)settings->format;
+  const Format *chosen = format_named(sheet_format_names[settings->format]);
+  // On a page that is encoded already, a format that this stage offers is only the last encoder's choice.
+  if (!page->format || (page->bytes.size && page->format->lossless)) {
+    page->format = chosen;
     page->quality = settings->quality;
   }
   if (page->data) {
-    if (page->format == FORMAT_JPEG) page->format = (Format)settings->format;
+    if (!page->format->lossless) page->format = chosen;
     page->quality = -1;
   }
   page->bytes.size = 0;
-  bool has_seams = page->format == FORMAT_WEBP && page->quality >= 0 && page->bled;
+  bool has_seams = page->format->mends_seams && page->quality >= 0 && page->bled;
   uint8_t *in_piece = has_seams ? mark_pieces(work->job, index, error) : NULL;
   Encoding encoding = {page->format, page->quality, settings->effort, in_piece};
   bool done = (in_piece || !has_seams) && codec_encode(&page->image, encoding, &page->bytes, error);
@@ -59,7 +60,7 @@ const Stage stage_encode = {
     .phase = PHASE_OUTPUT,
     .options =
         (const Option[]){{"format", OPTION_CHOICE, offsetof(Settings, format), "webp",
-                          .choices = (const char *const[]){"webp", "png", NULL},
+                          .choices = sheet_format_names,
                           .help = "a PNG of at most 256 colours gets a palette"},
                          {"quality", OPTION_INTEGER, offsetof(Settings, quality), NULL, 0, 100,
                           .help = "makes WebP lossy in colour, never in alpha; needs verify's tolerance"},

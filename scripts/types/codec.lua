@@ -1,5 +1,18 @@
 ---@meta atlasrun.native.codec
 
+---@class atlasrun.Format
+---@field name string as scripts spell it
+---@field title string as messages do
+---@field ending string without the dot
+---@field mime string
+---@field block integer pages and pieces must lie on a grid of this many pixels
+---@field opaque boolean it has no alpha
+---@field exact_alpha boolean at any quality
+---@field lossless boolean without a quality, it keeps all four channels everywhere
+---@field lossy boolean it takes a quality
+---@field palette boolean a picture of at most 256 colours takes fewer bytes
+---@field heavy_sheets boolean a sheet often takes more bytes than its frames do as separate files
+
 ---@class atlasrun.Probe
 ---@field format string? if the file starts as an image does
 ---@field width integer
@@ -8,6 +21,8 @@
 
 ---The functions that take a list work on all cores.
 ---@class atlasrun.native.codec
+---@field formats table<string, atlasrun.Format> by name
+---@field format_names string[] sorted
 ---@field probe fun(paths: string[]): atlasrun.Probe[]
 ---@field load fun(paths: string[]): atlasrun.Image[]?, string?, integer? or nil, the cause, and which file
 ---@field decode fun(bytes: string): atlasrun.Image

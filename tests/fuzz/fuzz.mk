@@ -22,7 +22,7 @@ fuzz: fuzz-host $(filter $(addprefix build/fuzz/,$(FUZZ)),$(FUZZ_PROGRAMS))
 fuzz-host: need-fuzz
 	@$(MAKE) --no-print-directory SANITIZE=address
 
-$(FUZZ_OBJECTS): build/fuzz/%.o: %.c | need-fuzz
+$(FUZZ_OBJECTS): build/fuzz/%.o: %.c | need-fuzz $(BUILD)/contents.h
 	@mkdir -p $(@D)
 	$(call step,clang $<) $(FUZZ_CC) $(FUZZ_FLAGS) -fsanitize=fuzzer-no-link -MMD -MP -c -o $@ $<
 

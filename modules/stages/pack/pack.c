@@ -6,7 +6,7 @@
 #include "stages/pack/palettes.h"
 
 enum { ROTATE_NONE, ROTATE_CW, ROTATE_CCW };
-enum { PALETTES_NONE, PALETTES_PNG, PALETTES_WEBP };
+enum { PALETTES_NONE };
 enum { LAYOUT_TIGHT, LAYOUT_GRID };
 
 typedef struct {
@@ -126,7 +126,7 @@ static bool copy_pieces(void *context, int index, Error *error) {
 static bool find_families(void *context, int index, Error *error) {
   enum { TRIAL_EFFORT = 1 };
   const Packing *packing = context;
-  Format format = packing->settings->palettes == PALETTES_WEBP ? FORMAT_WEBP : FORMAT_PNG;
+  const Format *format = format_named(palette_format_names[packing->settings->palettes]);
   return palettes_find_families(packing->job, &packing->groups.at[index], packing->rules,
                                 (Encoding){format, -1, TRIAL_EFFORT}, packing->families, error);
 }
@@ -186,7 +186,7 @@ const Stage stage_pack = {
              .choices = (const char *const[]){"clip", "folder", NULL},
              .help = "keep each clip, or each folder, on pages of its own"},
             {"palettes", OPTION_CHOICE, offsetof(Settings, palettes), "false",
-             .choices = (const char *const[]){"none", "png", "webp", NULL}, .switchable = true,
+             .choices = palette_format_names, .switchable = true,
              .help = "true gives frames that share 256 colours pages of their own, where that shrinks the "
                      "files; a format says what to weigh them in if the pipeline lists no encode"},
             {"layout", OPTION_CHOICE, offsetof(Settings, layout), "tight",

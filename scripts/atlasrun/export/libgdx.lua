@@ -53,7 +53,7 @@ atlas.exporter {
       or nil
   end,
   write = function(job, map)
-    pages.without_webp(job, map, "libgdx")
+    pages.copy_unreadable(job, map, "libgdx", { png = true, jpeg = true })
     local sheet, texts, frames, left_out = sheets.of(job, map, "libgdx"), {}, {}, {}
     for index, page in ipairs(sheet.pages) do
       local filter = page.bled and "Linear, Linear" or "Nearest, Nearest"

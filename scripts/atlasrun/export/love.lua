@@ -58,7 +58,7 @@ atlas.exporter {
   end,
   write = function(job, map)
     pages.warn_of_seams(job, map, "love")
-    pages.without_webp(job, map, "love")
+    pages.copy_unreadable(job, map, "love", { png = true, jpeg = true })
     local lines, images, clips = { EXTEND }, {}, {}
     for index, page in ipairs(map.pages) do
       images[index] = { image = page.image, data = page.data }

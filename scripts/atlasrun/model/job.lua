@@ -1,5 +1,6 @@
 -- The job: what a pipeline's steps work on. It is plain tables, which a script may read and write.
 local blame = require "atlasrun.model.diagnose"
+local codec = require "atlasrun.native.codec"
 local console = require "atlasrun.context.console"
 local errors = require "atlasrun.util.errors"
 local frames = require "atlasrun.model.frame"
@@ -76,7 +77,7 @@ local FRAME_SPEC = options.declare("job:add_frame", {
   { name = "pivot", type = "point" },
   { name = "data", type = "boolean" },
   { name = "alone", type = "boolean" },
-  { name = "format", choices = { "webp", "png", "jpeg" } },
+  { name = "format", choices = codec.format_names },
   { name = "quality", type = "integer", min = 0, max = 100 },
 })
 

@@ -15,8 +15,6 @@ local native_job = require "atlasrun.native.job"
 
 local map = { VERSION = 1 }
 
-local ENDINGS = { webp = "webp", png = "png", jpeg = "jpg" }
-
 ---@param turn integer
 ---@return integer
 local function with_mirrors_swapped(turn)
@@ -46,7 +44,7 @@ function map.page_names(job)
     if not page.bytes then
       errors.raise("page %d has not been encoded; put atlas.encode {} after the step that made it", index)
     end
-    local ending = ENDINGS[codec.sniff(page.bytes) or page.format or "png"]
+    local ending = codec.formats[codec.sniff(page.bytes) or page.format or "png"].ending
     names[index] = ("%s%s.%s"):format(job.name, #job.pages > 1 and "-" .. index or "", ending)
   end
   return names

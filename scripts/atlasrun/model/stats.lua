@@ -1,4 +1,5 @@
 -- A job's figures.
+local codec = require "atlasrun.native.codec"
 local native_job = require "atlasrun.native.job"
 local pixels = require "atlasrun.native.pixels"
 local states = require "atlasrun.model.state"
@@ -25,7 +26,7 @@ local function count_layout(job, figures)
   for _, frame in ipairs(job.frames) do
     figures.draws, figures.most_draws =
       figures.draws + #frame.draws, math.max(figures.most_draws, #frame.draws)
-    if frame.draws[1] and not frame.data and frame.format ~= "jpeg" then
+    if frame.draws[1] and not frame.data and not (codec.formats[frame.format] or {}).opaque then
       widest, tallest = math.max(widest, frame.box.width + 2), math.max(tallest, frame.box.height + 2)
     end
   end

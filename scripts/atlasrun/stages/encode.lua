@@ -1,3 +1,4 @@
+local codec = require "atlasrun.native.codec"
 local errors = require "atlasrun.util.errors"
 local native_job = require "atlasrun.native.job"
 local pixels = require "atlasrun.native.pixels"
@@ -6,14 +7,15 @@ local weighing = require "atlasrun.stages.shared.weighing"
 
 ---The encoder sees only pages, so it could not name the frame.
 ---@param job atlasrun.Job
-local function check_jpeg_frames(job)
+local function check_opaque_frames(job)
   for _, frame in ipairs(job.frames) do
-    if frame.format == "jpeg" and not frame.data and frame.image:ink() > 0 then
+    local format = codec.formats[frame.format]
+    if format and format.opaque and not frame.data and frame.image:ink() > 0 then
       local image = frame.image
       if select(2, pixels.solid_error(image, image)) < image.width * image.height then
-        local text = "%s is to be a JPEG, which has no alpha, but it is not opaque; "
-          .. "put atlas.jpeg after the steps that change its pixels"
-        errors.raise(text, frame.name)
+        local text = "%s is to be a %s, which has no alpha, but it is not opaque; "
+          .. "put atlas.%s after the steps that change its pixels"
+        errors.raise(text, frame.name, format.title, format.name)
       end
     end
   end
@@ -34,8 +36,10 @@ end
 return {
   name = "encode",
   check = function(options)
-    if options.quality and options.format == "png" then
-      return "PNG is always lossless; leave `quality` out, use WebP, or put atlas.quantize before the layout"
+    local format = codec.formats[options.format]
+    if options.quality and not format.lossy then
+      return format.title
+        .. " is always lossless; leave `quality` out, use WebP, or put atlas.quantize before the layout"
     end
   end,
   plan = function(options, plan, use)
@@ -43,7 +47,7 @@ return {
     if options.quality and not (verify and verify.options.tolerance) and not plan:is_open(use.index) then
       return "with `quality` it is lossy, so the script must say how much error it accepts; did you mean to add "
         .. "atlas.verify { tolerance = 4 }? That is the mean colour error, out of 255, on any one frame"
-    elseif options.format == "png" and not plan:find "weigh" then
+    elseif codec.formats[options.format].heavy_sheets and not plan:find "weigh" then
       options.remedies = weighing.remedies(plan)
     end
   end,
@@ -51,7 +55,7 @@ return {
     local done, problem = pcall(native)
     if not done then
       native_job.check_frames(job.frames)
-      check_jpeg_frames(job)
+      check_opaque_frames(job)
       error(problem, 0)
     elseif options.remedies and outweighs_its_input(job) then
       weighing.report(job, options.effort, options.remedies)

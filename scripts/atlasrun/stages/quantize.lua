@@ -1,3 +1,4 @@
+local codec = require "atlasrun.native.codec"
 local dependencies = require "atlasrun.context.dependencies"
 local glob = require "atlasrun.util.glob"
 local native_job = require "atlasrun.native.job"
@@ -11,7 +12,7 @@ local states = require "atlasrun.model.state"
 local function sets_of(job, options)
   local selects, sets, by_key = glob.matcher(options.only or "*"), {}, {}
   for _, frame in ipairs(job.frames) do
-    if not frame.data and frame.format ~= "jpeg" and selects(frame.name) then
+    if not frame.data and not (codec.formats[frame.format] or {}).opaque and selects(frame.name) then
       local key = options.palette == "all" or options.palette == "clip" and frame.clip or frame
       if not by_key[key] then
         by_key[key] = {}

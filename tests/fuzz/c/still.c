@@ -22,7 +22,7 @@ static void fuzz(const uint8_t *data, size_t size) {
   uint8_t *file = malloc(size + !size);
   REQUIRE(file);
   memcpy(file, data, size);
-  if (codec_sniff(file, size) == FORMAT_PNG) repair_checksums(file, size);
+  if (format_sniff(file, size) == format_named("png")) repair_checksums(file, size);
   int64_t width = 0, height = 0;
   Error error = {0};
   bool measured = codec_measure(file, size, &width, &height, &error);

@@ -5,27 +5,31 @@ local proof = require "atlasrun.engine.proof"
 
 local pages = {}
 
----For an engine that cannot read WebP: adds a PNG of each such page, and points the map at it.
+---Adds a PNG of each page that the engine cannot read, and points the map at it.
 ---@param job atlasrun.Job
 ---@param map atlasrun.Map
 ---@param format string
-function pages.without_webp(job, map, format)
-  local copied = false
+---@param readable table<string, true> the names of the picture formats that the engine reads
+function pages.copy_unreadable(job, map, format, readable)
+  local copied
   for index, page in ipairs(proof.ensure(job).pages) do
-    if codec.sniff(page.bytes) == "webp" then
-      local verified, name = codec.decode(page.bytes), page.name:gsub("webp$", format .. ".png")
+    local stored = codec.formats[codec.sniff(page.bytes)]
+    if stored and not readable[stored.name] then
+      local verified, name =
+        codec.decode(page.bytes), page.name:sub(1, -#stored.ending - 1) .. format .. ".png"
       local bytes = verified:encode "png"
       if not codec.decode(bytes):equals(verified) then
         errors.raise_check("%s does not decode to the pixels of %s", name, page.name)
       end
       job:add_file(name, bytes)
-      map.pages[index].image, copied = name, true
+      map.pages[index].image, copied = name, stored.title
     end
   end
   if copied then
     job:note(
-      ('%s cannot read WebP, so it gets PNG copies of the pages; encode { format = "png" } needs none'):format(
-        format
+      ('%s cannot read %s, so it gets PNG copies of the pages; encode { format = "png" } needs none'):format(
+        format,
+        copied
       )
     )
   end

@@ -16,7 +16,7 @@ local function batches_of(job)
   for _, frame in ipairs(job.frames) do
     local page = job.pages[frame.draws[1] and job.pieces[frame.draws[1].piece].page or 1]
     local format = codec.sniff(page.bytes)
-    if format ~= "jpeg" or frame.draws[1] then
+    if frame.draws[1] or not (format and codec.formats[format].opaque) then
       local key = ("%s %s"):format(format, page.quality)
       if not open[key] or #open[key].images == BATCH then
         open[key] = { format = format, quality = page.quality, images = {} }
