@@ -14,6 +14,7 @@ BINARY := $(BUILD)/atlasrun
 step = $(if $(V),,@echo '  $(1)';)
 
 LUA = $(firstword $(foreach name,lua5.4 lua-5.4 lua54 lua,$(shell pkg-config --exists '$(name) >= 5.4' && echo $(name))))
+CJSON := lua5.4-cjson
 LIBRARIES := zlib libpng libwebp libwebpdemux libjpeg lcms2 libgif libuv libxxhash libutf8proc
 # Unfused, unreordered floating point keeps the bytes the same on every instruction set.
 LANGUAGE := -std=c11 -D_GNU_SOURCE -ffp-contract=off -fno-math-errno -fno-trapping-math -pthread
@@ -25,7 +26,9 @@ MODULE_INCLUDES = -Imodules -I$(BUILD) $(patsubst -I%,-isystem %,$(shell pkg-con
 RUNTIME_INCLUDES = -Imodules -Iruntime -I$(BUILD) $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LUA) $(LIBRARIES)))
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CFLAGS) $(SANITIZE_$(SANITIZE)) -MMD -MP
 
-MODULE_SOURCES := $(sort $(shell find modules -name '*.c'))
+# The folders of modules/os/ that this system is built from.
+PLATFORM := posix linux
+MODULE_SOURCES := $(sort $(shell find modules -name '*.c' ! -path 'modules/os/*/*') $(wildcard $(PLATFORM:%=modules/os/%/*.c)))
 RUNTIME_SOURCES := $(sort $(wildcard runtime/*.c))
 OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(MODULE_SOURCES) $(RUNTIME_SOURCES))
 EMBEDDED := $(sort $(shell find scripts -mindepth 2 -type f))
@@ -42,7 +45,7 @@ need-%: FORCE
 
 $(BINARY): $(OBJECTS)
 	$(call step,link $@) $(CC) $(CFLAGS) $(SANITIZE_$(SANITIZE)) $(LDFLAGS) -pthread -Wl,-E -o $@ $^ \
-	  $(shell pkg-config --libs $(LUA) $(LIBRARIES)) -lm
+	  $(shell pkg-config --libs $(CJSON) $(LUA) $(LIBRARIES)) -lm
 
 $(BUILD)/modules/%.o: modules/%.c
 	@mkdir -p $(@D)

@@ -1,16 +1,19 @@
 // The file system. A call that fails returns nil and the cause, and leaves naming the file to its caller.
-#include <dirent.h>
-#include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include <utf8proc.h>
 
-#include "binding.h"
+#include "arguments.h"
+#include "core/threads.h"
 #include "os/files.h"
+
+#define LOCK_TYPE "atlasrun.lock"
+
+// Flushes that wait at one time. The file system serves those with one write to its own journal, which makes
+// thousands of files about twenty times quicker than one by one.
+enum { FLUSHES_AT_ONCE = 16 };
+
+static const char *const type_names[] = {
+    [FILE_REGULAR] = "file", [FILE_FOLDER] = "folder", [FILE_LINK] = "link", [FILE_OTHER] = "other"};
 
 static int push_failure(lua_State *L, const Error *error) {
   lua_pushnil(L);
@@ -18,89 +21,89 @@ static int push_failure(lua_State *L, const Error *error) {
   return 2;
 }
 
-static int push_outcome(lua_State *L, bool done) {
-  if (done) {
-    lua_pushboolean(L, true);
-    return 1;
-  }
-  Error error;
-  file_error(&error);
-  return push_failure(L, &error);
-}
-
-static int push_path(lua_State *L, const char *path) {
-  if (!path) return push_outcome(L, false);
-  lua_pushstring(L, path);
+static int push_outcome(lua_State *L, bool done, const Error *error) {
+  if (!done) return push_failure(L, error);
+  lua_pushboolean(L, true);
   return 1;
 }
 
-// Unsigned, so that a date beyond the year 2262 wraps round and is still a usable stamp.
-static lua_Integer nanoseconds(struct timespec time) {
-  return (lua_Integer)((uint64_t)time.tv_sec * 1000000000U + (uint64_t)time.tv_nsec);
+static int push_path(lua_State *L, bool done, const Path *path, const Error *error) {
+  if (!done) return push_failure(L, error);
+  lua_pushstring(L, path->text);
+  return 1;
 }
 
-static const char *type_name(mode_t mode) {
-  if (S_ISREG(mode)) return "file";
-  if (S_ISDIR(mode)) return "folder";
-  return S_ISLNK(mode) ? "link" : "other";
-}
-
-static int status_of(lua_State *L, int flags) {
-  struct stat status;
-  if (fstatat(AT_FDCWD, check_path(L, 1), &status, flags) != 0) return push_outcome(L, false);
-  lua_createtable(L, 0, 5);
-  set_string(L, "type", type_name(status.st_mode));
-  set_integer(L, "size", status.st_size);
-  set_integer(L, "modified", nanoseconds(status.st_mtim));
-  set_integer(L, "changed", nanoseconds(status.st_ctim));
-  lua_pushfstring(L, "%I:%I", (lua_Integer)status.st_dev, (lua_Integer)status.st_ino);
+static int push_status(lua_State *L, bool done, const FileStatus *status, const Error *error) {
+  if (!done) return push_failure(L, error);
+  lua_createtable(L, 0, 6);
+  set_string(L, "type", type_names[status->type]);
+  set_integer(L, "size", status->size);
+  set_integer(L, "names", status->names);
+  set_integer(L, "modified", status->modified);
+  set_integer(L, "changed", status->changed);
+  lua_pushfstring(L, "%I:%I", (lua_Integer)status->device, (lua_Integer)status->inode);
   lua_setfield(L, -2, "id");
   return 1;
 }
 
+static int status_of(lua_State *L, bool follow) {
+  FileStatus status;
+  Error error;
+  return push_status(L, file_status(check_path(L, 1), follow, &status, &error), &status, &error);
+}
+
 static int fs_stat(lua_State *L) {
-  return status_of(L, 0);
+  return status_of(L, true);
 }
 
 static int fs_lstat(lua_State *L) {
-  return status_of(L, AT_SYMLINK_NOFOLLOW);
+  return status_of(L, false);
 }
 
-static int release_folder(lua_State *L) {
-  DIR **folder = luaL_checkudata(L, 1, "atlasrun.folder");
-  if (*folder) closedir(*folder);
-  *folder = NULL;
-  return 0;
+static int fs_stat_stream(lua_State *L) {
+  FileStatus status;
+  Error error;
+  return push_status(L, file_stream_status(check_int(L, 1, 1, 2), &status, &error), &status, &error);
 }
 
-static DIR *push_folder(lua_State *L, const char *path) {
-  static const HandleType type = {"atlasrun.folder", release_folder};
-  DIR **folder = push_handle(L, &type, sizeof(DIR *));
-  return *folder = opendir(path);
+static int list_entries(lua_State *L, bool with_types) {
+  const char *path = check_path(L, 1);
+  Bytes *entries = push_bytes(L);
+  lua_toclose(L, -1);
+  Error error;
+  if (!folder_list(path, entries, &error)) return push_failure(L, &error);
+  lua_newtable(L);
+  lua_Integer count = 0;
+  for (size_t at = 0; at < entries->size;) {
+    const char *name = (const char *)entries->data + at + 1;
+    lua_pushstring(L, with_types ? type_names[entries->data[at]] : name);
+    if (with_types)
+      lua_setfield(L, -2, name);
+    else
+      lua_rawseti(L, -2, ++count);
+    at += strlen(name) + 2;
+  }
+  return 1;
 }
 
 static int fs_list(lua_State *L) {
-  DIR *folder = push_folder(L, check_path(L, 1));
-  if (!folder) return push_outcome(L, false);
-  lua_toclose(L, -1);
-  lua_newtable(L);
-  for (lua_Integer count = 0;;) {
-    errno = 0;
-    const struct dirent *entry = readdir(folder);
-    if (!entry) return errno ? push_outcome(L, false) : 1;
-    if (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0) continue;
-    lua_pushstring(L, entry->d_name);
-    lua_rawseti(L, -2, ++count);
-  }
+  return list_entries(L, false);
 }
 
-// The kernel drops the lock when the process dies, so none is ever stale. A file system that has no
-// locks is written to without one.
+static int fs_entries(lua_State *L) {
+  return list_entries(L, true);
+}
+
+static int release_lock(lua_State *L) {
+  folder_unlock(luaL_checkudata(L, 1, LOCK_TYPE));
+  return 0;
+}
+
 static int fs_lock(lua_State *L) {
-  DIR *folder = push_folder(L, check_path(L, 1));
-  if (!folder) return push_outcome(L, false);
-  while (flock(dirfd(folder), LOCK_EX) != 0 && errno == EINTR) continue;
-  return 1;
+  static const HandleType type = {LOCK_TYPE, release_lock};
+  const char *path = check_path(L, 1);
+  Error error;
+  return folder_lock(path, push_handle(L, &type, sizeof(FolderLock)), &error) ? 1 : push_failure(L, &error);
 }
 
 static int fs_read(lua_State *L) {
@@ -117,59 +120,96 @@ static int fs_create(lua_State *L) {
   size_t size = 0;
   const char *data = luaL_checklstring(L, 2, &size);
   Error error;
-  return file_create(check_path(L, 1), data, size, &error) ? push_outcome(L, true) : push_failure(L, &error);
+  return push_outcome(L, file_create(check_path(L, 1), data, size, &error), &error);
 }
 
-static int fs_rename(lua_State *L) {
-  return push_outcome(L, rename(check_path(L, 1), check_path(L, 2)) == 0);
+static bool flush_one(void *paths, int index, Error *error) {
+  return file_flush(((const char *const *)paths)[index], error);
 }
 
-static int fs_link(lua_State *L) {
-  return push_outcome(L, linkat(AT_FDCWD, check_path(L, 1), AT_FDCWD, check_path(L, 2), 0) == 0);
-}
-
-static int fs_remove(lua_State *L) {
-  return push_outcome(L, unlink(check_path(L, 1)) == 0);
-}
-
-static int fs_make_folder(lua_State *L) {
-  return push_outcome(L, mkdir(check_path(L, 1), 0777) == 0);
-}
-
-static int fs_remove_folder(lua_State *L) {
-  return push_outcome(L, rmdir(check_path(L, 1)) == 0);
+static int fs_flush(lua_State *L) {
+  const char *const *paths = push_strings(L, 1);
+  Error error;
+  bool done = threads_run_on(FLUSHES_AT_ONCE, (int)lua_rawlen(L, 1), flush_one, (void *)paths, &error);
+  return push_outcome(L, done, &error);
 }
 
 static int fs_temporary_folder(lua_State *L) {
-  const char *parent = getenv("TMPDIR");
-  char path[PATH_MAX];
-  (void)snprintf(path, sizeof path, "%s/atlasrun-XXXXXX", parent && *parent ? parent : "/tmp");
-  return push_path(L, mkdtemp(path));
+  Path path;
+  Error error;
+  return push_path(L, folder_make_temporary(&path, &error), &path, &error);
 }
 
-static int fs_real_path(lua_State *L) {
-  char path[PATH_MAX];
-  return push_path(L, realpath(check_path(L, 1), path));
+static int fs_is_virtual(lua_State *L) {
+  lua_pushboolean(L, file_is_virtual(check_path(L, 1)));
+  return 1;
 }
 
-static int fs_enter(lua_State *L) {
-  return push_outcome(L, chdir(check_path(L, 1)) == 0);
+// A name that is not UTF-8 is left as it is.
+static int fs_fold(lua_State *L) {
+  const char *name = check_path(L, 1);
+  Bytes *folded = push_bytes(L);
+  utf8proc_ssize_t size = utf8proc_map((const uint8_t *)name, 0, &folded->data,
+                                       UTF8PROC_NULLTERM | UTF8PROC_CASEFOLD | UTF8PROC_DECOMPOSE);
+  folded->size = size < 0 ? 0 : (size_t)size;
+  if (size < 0)
+    lua_pushvalue(L, 1);
+  else
+    push_string_from(L, folded);
+  return 1;
 }
+
+// The calls that differ only in the function of os/files.h that they make.
+#define ON_PATH(name, call)                                         \
+  static int name(lua_State *L) {                                   \
+    Error error;                                                    \
+    return push_outcome(L, call(check_path(L, 1), &error), &error); \
+  }
+#define ON_TWO_PATHS(name, call)                                                      \
+  static int name(lua_State *L) {                                                     \
+    Error error;                                                                      \
+    return push_outcome(L, call(check_path(L, 1), check_path(L, 2), &error), &error); \
+  }
+#define GIVES_PATH(name, call)                                                 \
+  static int name(lua_State *L) {                                              \
+    Path path;                                                                 \
+    Error error;                                                               \
+    return push_path(L, call(check_path(L, 1), &path, &error), &path, &error); \
+  }
+
+ON_PATH(fs_remove, file_remove)
+ON_PATH(fs_touch, file_touch)
+ON_PATH(fs_make_folder, folder_make)
+ON_PATH(fs_remove_folder, folder_remove)
+ON_PATH(fs_enter, folder_enter)
+ON_TWO_PATHS(fs_rename, file_rename)
+ON_TWO_PATHS(fs_link, file_hard_link)
+ON_TWO_PATHS(fs_symlink, file_symlink)
+GIVES_PATH(fs_real_path, file_real_path)
+GIVES_PATH(fs_link_target, file_link_target)
 
 void bind_fs(lua_State *L) {
   static const luaL_Reg functions[] = {{"stat", fs_stat},
                                        {"lstat", fs_lstat},
+                                       {"stat_stream", fs_stat_stream},
                                        {"list", fs_list},
+                                       {"entries", fs_entries},
                                        {"lock", fs_lock},
                                        {"read", fs_read},
                                        {"create", fs_create},
+                                       {"flush", fs_flush},
                                        {"rename", fs_rename},
                                        {"link", fs_link},
+                                       {"symlink", fs_symlink},
                                        {"remove", fs_remove},
+                                       {"touch", fs_touch},
                                        {"make_folder", fs_make_folder},
                                        {"remove_folder", fs_remove_folder},
                                        {"temporary_folder", fs_temporary_folder},
                                        {"real_path", fs_real_path},
+                                       {"link_target", fs_link_target},
+                                       {"is_virtual", fs_is_virtual},
+                                       {"fold", fs_fold},
                                        {"enter", fs_enter},
                                        {0}};
   luaL_newlib(L, functions);

@@ -1,29 +1,34 @@
 // The process and its limits, as Lua sees them.
-#include <signal.h>
-#include <sys/ioctl.h>
-#include <sys/resource.h>
-#include <unistd.h>
-
 #include "binding.h"
 #include "codec/codec.h"
 #include "core/cpu.h"
 #include "core/limits.h"
 #include "core/threads.h"
+#include "os/clock.h"
+#include "os/pages.h"
+#include "os/signals.h"
+#include "os/system.h"
 
 static int read_clock(lua_State *L) {
-  lua_pushnumber(L, cpu_clock());
+  lua_pushnumber(L, clock_seconds());
   return 1;
 }
 
+static int read_date(lua_State *L) {
+  lua_pushinteger(L, clock_date());
+  return 1;
+}
+
+static int pause_for(lua_State *L) {
+  clock_pause(check_int(L, 1, 0, 60000));
+  return 0;
+}
+
 static int usage(lua_State *L) {
-  struct rusage self = {0};
-  getrusage(RUSAGE_SELF, &self);
   lua_newtable(L);
-  set_number(L, "processor_seconds",
-             (double)(self.ru_utime.tv_sec + self.ru_stime.tv_sec) +
-                 (double)(self.ru_utime.tv_usec + self.ru_stime.tv_usec) * 1e-6);
+  set_number(L, "processor_seconds", clock_processor_seconds());
   set_number(L, "codec_seconds", codec_seconds());
-  set_integer(L, "peak_bytes", (lua_Integer)self.ru_maxrss * 1024);
+  set_integer(L, "peak_bytes", (lua_Integer)pages_peak());
   set_integer(L, "pixel_bytes", (lua_Integer)memory_used());
   set_integer(L, "threads", threads_count());
   set_boolean(L, "vector", cpu_vector());
@@ -31,10 +36,9 @@ static int usage(lua_State *L) {
 }
 
 static int terminal_width(lua_State *L) {
-  int file = check_int(L, 1, STDOUT_FILENO, STDERR_FILENO);
-  if (!isatty(file)) return 0;
-  struct winsize size = {0};
-  lua_pushinteger(L, ioctl(file, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : 80);
+  int width = system_terminal_width(check_int(L, 1, 1, 2));
+  if (!width) return 0;
+  lua_pushinteger(L, width);
   return 1;
 }
 
@@ -62,33 +66,20 @@ static int need_memory(lua_State *L) {
   return memory_fits(bytes, &error) ? 0 : raise_error(L, &error);
 }
 
-static const int stopping_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
-enum { STOPPING_SIGNALS = sizeof stopping_signals / sizeof *stopping_signals };
-
 static int hold_signals(lua_State *L) {
-  sigset_t signals;
-  sigemptyset(&signals);
-  for (int i = 0; i < STOPPING_SIGNALS; i++) sigaddset(&signals, stopping_signals[i]);
-  pthread_sigmask(lua_toboolean(L, 1) ? SIG_BLOCK : SIG_UNBLOCK, &signals, NULL);
+  signals_hold(lua_toboolean(L, 1));
   return 0;
 }
 
-// A held signal is pending even when it is ignored, as SIGHUP is under nohup.
 static int signal_waits(lua_State *L) {
-  sigset_t pending;
-  sigpending(&pending);
-  bool waits = false;
-  for (int i = 0; i < STOPPING_SIGNALS; i++) {
-    struct sigaction action;
-    sigaction(stopping_signals[i], NULL, &action);
-    waits |= sigismember(&pending, stopping_signals[i]) == 1 && action.sa_handler != SIG_IGN;
-  }
-  lua_pushboolean(L, waits);
+  lua_pushboolean(L, signals_waiting());
   return 1;
 }
 
 void bind_host(lua_State *L) {
   static const luaL_Reg functions[] = {{"clock", read_clock},
+                                       {"date", read_date},
+                                       {"pause", pause_for},
                                        {"usage", usage},
                                        {"terminal_width", terminal_width},
                                        {"set_threads", set_threads},
@@ -98,7 +89,11 @@ void bind_host(lua_State *L) {
                                        {"signal_waits", signal_waits},
                                        {0}};
   luaL_newlib(L, functions);
-  set_integer(L, "pid", getpid());
+  set_integer(L, "pid", system_process_id());
+  Path path;
+  Error error;
+  set_string(L, "program", system_program(&path, &error) ? path.text : NULL);
+  set_string(L, "cache_folder", system_cache_folder(&path) ? path.text : NULL);
   push_faults(L);
   lua_setfield(L, -2, "faults");
   lua_newtable(L);

@@ -1,14 +1,12 @@
-// The host: opens Lua, registers the bindings, and hands over to scripts/atlasrun/cli.lua.
+// The host: opens Lua, registers the bindings, and hands over to scripts/atlasrun/cli/.
 #include <lualib.h>
-#include <signal.h>
 #include <stdio.h>
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 #include "binding.h"
 #include "contents.h"
 #include "core/threads.h"
+#include "os/pages.h"
+#include "os/signals.h"
 
 #define DECLARE(name) void bind_##name(lua_State *L);
 BINDINGS(DECLARE)
@@ -22,10 +20,22 @@ static void open_bindings(lua_State *L) {
   lua_pop(L, 1);
 }
 
+// lua-cjson is linked, and has no header.
+int luaopen_cjson(lua_State *L);
+int luaopen_cjson_safe(lua_State *L);
+
+static void offer_cjson(lua_State *L) {
+  static const luaL_Reg loaders[] = {{"cjson", luaopen_cjson}, {"cjson.safe", luaopen_cjson_safe}, {0}};
+  luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
+  luaL_setfuncs(L, loaders, 0);
+  lua_pop(L, 1);
+}
+
 static int run(lua_State *L) {
   int argc = (int)lua_tointeger(L, 1);
   char **argv = lua_touserdata(L, 2);
   luaL_openlibs(L);
+  offer_cjson(L);
   open_bindings(L);
   if (luaL_loadstring(L, "return require('atlasrun.cli').main(...)") != LUA_OK) return lua_error(L);
   lua_createtable(L, argc, 0);
@@ -37,31 +47,9 @@ static int run(lua_State *L) {
   return 1;
 }
 
-// Frames come and go by the megabyte. Kept in one heap they are reused, where a mapping of their own
-// would be faulted in afresh each time; and an arena for each thread would eat into `ulimit -v`.
-static void tune_allocator(void) {
-#ifdef __GLIBC__
-  mallopt(M_MMAP_THRESHOLD, 32 << 20);
-  mallopt(M_TRIM_THRESHOLD, 128 << 20);
-  mallopt(M_ARENA_MAX, 1);
-#endif
-}
-
-static void do_nothing(int number) {
-  (void)number;
-}
-
-// Caught, these become errors of the write that caused them, which can be explained and undone. Ignoring
-// them would do the same, but the programs that a script starts would inherit that.
-static void let_writes_fail(void) {
-  struct sigaction action = {.sa_handler = do_nothing, .sa_flags = SA_RESTART};
-  sigaction(SIGPIPE, &action, NULL);
-  sigaction(SIGXFSZ, &action, NULL);
-}
-
 int main(int argc, char **argv) {
-  let_writes_fail();
-  tune_allocator();
+  signals_let_writes_fail();
+  pages_tune_heap();
   threads_set_count(0);
   memory_set_limit(0);
 

@@ -1,12 +1,10 @@
 // atlasrun.native.video: decoders, the pictures that they give, and their conversion to images.
 #include <string.h>
 #include <zlib.h>
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 #include "arguments.h"
 #include "core/limits.h"
+#include "os/pages.h"
 #include "video/animation.h"
 #include "video/decoder.h"
 
@@ -250,9 +248,7 @@ static int checksum(lua_State *L) {
 static int give_back_memory(lua_State *L) {
   if (memory_used() < WORTH_GIVING_BACK) return 0;
   lua_gc(L, LUA_GCCOLLECT);
-#ifdef __GLIBC__
-  malloc_trim(0);
-#endif
+  pages_trim_heap();
   return 0;
 }
 

@@ -1,15 +1,10 @@
 #include "codec/codec.h"
 
 #include <stdatomic.h>
-#include <time.h>
+
+#include "os/clock.h"
 
 static atomic_llong nanoseconds;
-
-static long long thread_time(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-  return now.tv_sec * 1000000000LL + now.tv_nsec;
-}
 
 double codec_seconds(void) {
   return (double)atomic_load(&nanoseconds) * 1e-9;
@@ -33,17 +28,17 @@ bool codec_measure(const uint8_t *data, size_t size, int64_t *width, int64_t *he
 }
 
 bool codec_decode(const uint8_t *data, size_t size, Image *image, Error *error) {
-  long long start = thread_time();
+  long long start = clock_thread_nanoseconds();
   *image = (Image){0};
   bool done = read_picture(data, size, &(Decoding){.image = image}, error);
   if (!done) image_free(image);
-  atomic_fetch_add(&nanoseconds, thread_time() - start);
+  atomic_fetch_add(&nanoseconds, clock_thread_nanoseconds() - start);
   return done;
 }
 
 bool codec_encode(const Image *image, Encoding encoding, Bytes *out, Error *error) {
-  long long start = thread_time();
+  long long start = clock_thread_nanoseconds();
   bool done = encoding.format->encode(image, encoding, out, error);
-  atomic_fetch_add(&nanoseconds, thread_time() - start);
+  atomic_fetch_add(&nanoseconds, clock_thread_nanoseconds() - start);
   return done;
 }

@@ -56,8 +56,8 @@ static bool gather(const Image *images, int count, Place *places, Image *sheet, 
 }
 
 static bool explain(const ProcessResult *result, Error *error) {
-  enum { NOT_FOUND = 127, LOG_SHOWN = 300 };
-  if (result->status == NOT_FOUND)
+  enum { LOG_SHOWN = 300 };
+  if (result->missing)
     return fail(error,
                 "the pngquant program is not on the PATH; install it (Debian and Ubuntu: `sudo apt install "
                 "pngquant`), or take the quantize step out");
@@ -71,12 +71,12 @@ static bool explain(const ProcessResult *result, Error *error) {
 static bool run_pngquant(const Bytes *file, int colors, bool dither, Image *image, Error *error) {
   char number[16];
   (void)snprintf(number, sizeof number, "%d", colors);
+  const char *arguments[] = {"pngquant", dither ? "--floyd=1" : "--nofs", number, "-", NULL};
   // With several threads its sums, and so its palette, depend on the number of cores.
-  const char *arguments[] = {
-      "/usr/bin/env", "OMP_NUM_THREADS=1", "pngquant", dither ? "--floyd=1" : "--nofs", number, "-", NULL};
+  const char *environment[] = {"OMP_NUM_THREADS=1", NULL};
   ProcessResult result = {0};
-  bool done = process_run(arguments, file->data, file->size, &result, error) &&
-              (!result.status || explain(&result, error));
+  bool done = process_run((Command){arguments, environment}, file->data, file->size, &result, error);
+  if (done ? result.status != 0 : result.missing) done = explain(&result, error);
   if (done && !codec_decode(result.output.data, result.output.size, image, error)) {
     error_prefix(error, "what pngquant wrote");
     done = false;

@@ -7,9 +7,6 @@
 // Whether AVX2 kernels run: the processor has it, and ATLASRUN_SIMD=0 has not switched it off.
 bool cpu_vector(void);
 
-// Seconds on a clock that never steps back.
-double cpu_clock(void);
-
 #define KERNEL_BODY static inline __attribute__((always_inline))
 
 #if defined(__x86_64__)

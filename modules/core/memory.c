@@ -3,8 +3,8 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <unistd.h>
+
+#include "os/pages.h"
 
 #define MEGABYTE ((size_t)1 << 20)
 #define DEFAULT_LIMIT (8192 * MEGABYTE)
@@ -74,15 +74,13 @@ size_t memory_limit(void) {
 void memory_set_limit(size_t bytes) {
   limit = bytes;
   if (!bytes) {
-    long pages = sysconf(_SC_PHYS_PAGES);
-    size_t most = pages > 0 ? (size_t)pages * (size_t)sysconf(_SC_PAGESIZE) / 4 * 3 : DEFAULT_LIMIT;
+    size_t physical = pages_physical(), most = physical ? physical / 4 * 3 : DEFAULT_LIMIT;
     limit = most < DEFAULT_LIMIT ? most : DEFAULT_LIMIT;
   }
   // A quarter of the address space is left for code, stacks and the codecs' working memory.
-  struct rlimit space;
-  limited_by_ulimit =
-      getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur != RLIM_INFINITY && space.rlim_cur / 4 * 3 < limit;
-  if (limited_by_ulimit) limit = space.rlim_cur / 4 * 3;
+  size_t space = pages_address_space();
+  limited_by_ulimit = space != SIZE_MAX && space / 4 * 3 < limit;
+  if (limited_by_ulimit) limit = space / 4 * 3;
 }
 
 bool bytes_append(Bytes *bytes, const void *data, size_t size, Error *error) {

@@ -2,10 +2,9 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include "core/cpu.h"
+#include "os/pages.h"
 
 int turn_then(int first, int second) {
   int mirrors = first & 3;
@@ -119,12 +118,12 @@ static bool all_zero(const Pixel *pixels, size_t count) {
 }
 
 void pixels_release_clear(const Image *image) {
-  size_t block = (size_t)sysconf(_SC_PAGESIZE) / sizeof(Pixel), area = image_area(image);
+  size_t block = pages_size() / sizeof(Pixel), area = image_area(image);
   size_t at = (block - (uintptr_t)image->pixels / sizeof(Pixel) % block) % block;
   while (at + block <= area) {
     size_t end = at;
     while (end + block <= area && all_zero(image->pixels + end, block)) end += block;
-    if (end > at) madvise(image->pixels + at, (end - at) * sizeof(Pixel), MADV_DONTNEED);
+    if (end > at) pages_release_zeros(image->pixels + at, (end - at) * sizeof(Pixel));
     at = end + block;
   }
 }

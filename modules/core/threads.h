@@ -11,6 +11,9 @@ typedef bool Task(void *context, int index, Error *error);
 // A call from inside a task runs on that task's thread.
 bool threads_run(int count, Task *task, void *context, Error *error);
 
+// The same on up to `most` threads whatever the cores, for tasks that only wait.
+bool threads_run_on(int most, int count, Task *task, void *context, Error *error);
+
 // 0 asks for one thread a core.
 void threads_set_count(int count);
 int threads_count(void);

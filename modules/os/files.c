@@ -1,84 +1,203 @@
 #include "os/files.h"
 
-#include <errno.h>
-#include <fcntl.h>
+#include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include <uv.h>
 
-static const char *remedy(int cause) {
-  switch (cause) {
-  case ENOSPC:
-  case EDQUOT:
-    return "; free some space";
-  case EFBIG:
-    return "; raise `ulimit -f`";
-  case EACCES:
-  case EPERM:
-  case EROFS:
-    return "; check the permissions, or choose another place";
-  case ENOENT:
-  case ENOTDIR:
-    return "; check the path";
-  case ENAMETOOLONG:
-    return "; use a shorter name";
-  default:
-    return "";
-  }
+#include "os/platform.h"
+
+enum { SCAN_BYTES = 1 << 16, MOST_BYTES_A_CALL = 1 << 30 };
+
+// With no loop and no callback, each of libuv's file calls is a plain blocking one.
+static bool finish(uv_fs_t *request, int result, Error *error) {
+  uv_fs_req_cleanup(request);
+  return platform_check(result, error);
 }
 
-void file_error(Error *error) {
-  int cause = errno;
-  error_set(error, ERROR_FAULT, "%s%s", strerror(cause), remedy(cause));
+// Unsigned, so that a date beyond the year 2262 wraps round and is still a usable stamp.
+static int64_t nanoseconds(uv_timespec_t time) {
+  return (int64_t)((uint64_t)time.tv_sec * 1000000000U + (uint64_t)time.tv_nsec);
 }
 
-static bool failed(Error *error) {
-  file_error(error);
-  return false;
+static FileType type_of(uint64_t mode) {
+  if ((mode & S_IFMT) == S_IFREG) return FILE_REGULAR;
+  if ((mode & S_IFMT) == S_IFDIR) return FILE_FOLDER;
+  return (mode & S_IFMT) == S_IFLNK ? FILE_LINK : FILE_OTHER;
 }
 
-static bool read_open(int file, size_t most, Bytes *out, Error *error) {
-  struct stat status;
-  if (fstat(file, &status) != 0) return failed(error);
-  if (!S_ISREG(status.st_mode)) return fail(error, "not a regular file; check the path");
-  size_t left = (size_t)status.st_size < most ? (size_t)status.st_size : most;
-  if (!memory_fits(left, error) || !memory_grow(&out->data, &out->capacity, out->size + left + 1, 1, error))
-    return false;
-  while (left > 0) {
-    ssize_t got = read(file, out->data + out->size, left);
-    if (got < 0 && errno == EINTR) continue;
-    if (got < 0) return failed(error);
-    if (got == 0) break;
-    out->size += (size_t)got;
-    left -= (size_t)got;
+static bool finish_status(uv_fs_t *request, int result, FileStatus *status, Error *error) {
+  const uv_stat_t *found = &request->statbuf;
+  *status = (FileStatus){0};
+  if (result >= 0)
+    *status = (FileStatus){type_of(found->st_mode),
+                           (int64_t)found->st_size,
+                           (int64_t)found->st_nlink,
+                           nanoseconds(found->st_mtim),
+                           nanoseconds(found->st_ctim),
+                           found->st_dev,
+                           found->st_ino};
+  return finish(request, result, error);
+}
+
+bool file_status(const char *path, bool follow, FileStatus *status, Error *error) {
+  uv_fs_t request;
+  return finish_status(&request, (follow ? uv_fs_stat : uv_fs_lstat)(NULL, &request, path, NULL), status,
+                       error);
+}
+
+bool file_stream_status(int stream, FileStatus *status, Error *error) {
+  uv_fs_t request;
+  return finish_status(&request, uv_fs_fstat(NULL, &request, stream, NULL), status, error);
+}
+
+static bool open_file(const char *path, int flags, uv_file *file, Error *error) {
+  uv_fs_t request;
+  *file = uv_fs_open(NULL, &request, path, flags, 0666, NULL);
+  return finish(&request, *file, error);
+}
+
+static bool close_file(uv_file file, Error *error) {
+  uv_fs_t request;
+  return finish(&request, uv_fs_close(NULL, &request, file, NULL), error);
+}
+
+static bool open_regular(const char *path, uv_file *file, size_t *size, Error *error) {
+  if (!open_file(path, PLATFORM_READ_FLAGS, file, error)) return false;
+  FileStatus status;
+  bool regular = file_stream_status(*file, &status, error) &&
+                 (status.type == FILE_REGULAR || fail(error, "not a regular file; check the path"));
+  *size = (size_t)status.size;
+  if (!regular) close_file(*file, error);
+  return regular;
+}
+
+static uv_buf_t buffer_of(const void *data, size_t size) {
+  return uv_buf_init((char *)data, size < MOST_BYTES_A_CALL ? (unsigned)size : MOST_BYTES_A_CALL);
+}
+
+// `*got` is less than `size` only at the file's end.
+static bool read_block(uv_file file, uint8_t *data, size_t size, size_t *got, Error *error) {
+  for (*got = 0; *got < size;) {
+    uv_fs_t request;
+    uv_buf_t buffer = buffer_of(data + *got, size - *got);
+    int result = uv_fs_read(NULL, &request, file, &buffer, 1, -1, NULL);
+    if (!finish(&request, result, error)) return false;
+    if (result == 0) break;
+    *got += (size_t)result;
   }
   return true;
 }
 
 bool file_read(const char *path, size_t most, Bytes *out, Error *error) {
-  int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK); // a named pipe must not hang the run
-  if (file < 0) return failed(error);
-  bool done = read_open(file, most, out, error);
-  close(file);
-  return done;
+  uv_file file = -1;
+  size_t size = 0, got = 0;
+  if (!open_regular(path, &file, &size, error)) return false;
+  size = size < most ? size : most;
+  bool done = memory_fits(size, error) &&
+              memory_grow(&out->data, &out->capacity, out->size + size + 1, 1, error) &&
+              read_block(file, out->data + out->size, size, &got, error);
+  out->size += got;
+  return close_file(file, error) && done;
 }
 
-static bool write_open(int file, const uint8_t *data, size_t size, Error *error) {
-  while (size > 0) {
-    ssize_t put = write(file, data, size);
-    if (put < 0 && errno == EINTR) continue;
-    if (put < 0) return failed(error);
-    data += put;
-    size -= (size_t)put;
-  }
-  return true;
+bool file_scan(const char *path, BlockReader *reader, void *context, Error *error) {
+  uv_file file = -1;
+  size_t size = 0, got = SCAN_BYTES;
+  if (!open_regular(path, &file, &size, error)) return false;
+  uint8_t block[SCAN_BYTES];
+  bool done = true;
+  while (got == SCAN_BYTES && (done = read_block(file, block, SCAN_BYTES, &got, error)))
+    reader(context, block, got);
+  return close_file(file, error) && done;
 }
 
 bool file_create(const char *path, const void *data, size_t size, Error *error) {
-  int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-  if (file < 0) return failed(error);
-  bool done = write_open(file, data, size, error);
-  if (close(file) != 0 && done) done = failed(error);
-  if (!done) unlink(path);
+  uv_file file = -1;
+  if (!open_file(path, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_EXCL, &file, error)) return false;
+  bool done = true;
+  for (size_t written = 0; done && written < size;) {
+    uv_fs_t request;
+    uv_buf_t buffer = buffer_of((const uint8_t *)data + written, size - written);
+    int result = uv_fs_write(NULL, &request, file, &buffer, 1, -1, NULL);
+    done = finish(&request, result, error);
+    written += (size_t)result;
+  }
+  done = close_file(file, error) && done;
+  Error ignored;
+  if (!done) file_remove(path, &ignored);
   return done;
+}
+
+bool file_rename(const char *from, const char *to, Error *error) {
+  uv_fs_t request;
+  return finish(&request, uv_fs_rename(NULL, &request, from, to, NULL), error);
+}
+
+bool file_hard_link(const char *from, const char *to, Error *error) {
+  uv_fs_t request;
+  return finish(&request, uv_fs_link(NULL, &request, from, to, NULL), error);
+}
+
+bool file_symlink(const char *target, const char *link, Error *error) {
+  uv_fs_t request;
+  return finish(&request, uv_fs_symlink(NULL, &request, target, link, 0, NULL), error);
+}
+
+bool file_remove(const char *path, Error *error) {
+  uv_fs_t request;
+  return finish(&request, uv_fs_unlink(NULL, &request, path, NULL), error);
+}
+
+static int copy_path(Path *path, const char *text) {
+  return (size_t)snprintf(path->text, sizeof path->text, "%s", text) < sizeof path->text ? 0
+                                                                                         : UV_ENAMETOOLONG;
+}
+
+bool file_real_path(const char *path, Path *real, Error *error) {
+  uv_fs_t request;
+  int result = uv_fs_realpath(NULL, &request, path, NULL);
+  return finish(&request, result < 0 ? result : copy_path(real, request.ptr), error);
+}
+
+bool file_link_target(const char *link, Path *target, Error *error) {
+  uv_fs_t request;
+  int result = uv_fs_readlink(NULL, &request, link, NULL);
+  return finish(&request, result < 0 ? result : copy_path(target, request.ptr), error);
+}
+
+bool folder_list(const char *path, Bytes *entries, Error *error) {
+  uv_fs_t request;
+  int result = uv_fs_scandir(NULL, &request, path, 0, NULL);
+  bool done = true;
+  for (uv_dirent_t entry; result >= 0 && done && uv_fs_scandir_next(&request, &entry) == 0;) {
+    uint8_t type = entry.type == UV_DIRENT_FILE ? FILE_REGULAR : FILE_LINK;
+    if (entry.type == UV_DIRENT_DIR) type = FILE_FOLDER;
+    done = bytes_append(entries, &type, 1, error) &&
+           bytes_append(entries, entry.name, strlen(entry.name) + 1, error);
+  }
+  return finish(&request, result, error) && done;
+}
+
+bool folder_make(const char *path, Error *error) {
+  uv_fs_t request;
+  return finish(&request, uv_fs_mkdir(NULL, &request, path, 0777, NULL), error);
+}
+
+bool folder_make_temporary(Path *made, Error *error) {
+  static const char name[] = "/atlasrun-XXXXXX";
+  size_t length = sizeof made->text - sizeof name;
+  if (!platform_check(uv_os_tmpdir(made->text, &length), error)) return false;
+  memcpy(made->text + length, name, sizeof name);
+  uv_fs_t request;
+  int result = uv_fs_mkdtemp(NULL, &request, made->text, NULL);
+  return finish(&request, result < 0 ? result : copy_path(made, request.path), error);
+}
+
+bool folder_remove(const char *path, Error *error) {
+  uv_fs_t request;
+  return finish(&request, uv_fs_rmdir(NULL, &request, path, NULL), error);
+}
+
+bool folder_enter(const char *path, Error *error) {
+  return platform_check(uv_chdir(path), error);
 }

@@ -3,10 +3,10 @@
 #ifndef VIDEO_DECODER_H
 #define VIDEO_DECODER_H
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 #include "os/process.h"
+#include "os/thread.h"
 #include "video/picture.h"
 
 enum { DECODER_MOST_AHEAD = 32 };
@@ -18,13 +18,13 @@ typedef struct {
   size_t log_read;
 
   bool reading; // the thread runs, and what follows is set
-  pthread_t thread;
+  Thread thread;
   Layout layout;
   Picture ring[DECODER_MOST_AHEAD];
   int ahead;
   atomic_llong filled, taken; // the thread owns the slots from `filled` up to `taken + ahead`
   atomic_bool ended, stopping;
-  int thread_bell, host_bell; // each side rings the other's after it has changed one of those four
+  Bell thread_bell, host_bell; // each side rings the other's after it has changed one of those four
 } Decoder;
 
 bool decoder_open(Decoder *decoder, const char *const *arguments, Error *error);

@@ -10,9 +10,13 @@
 
 ---@class atlasrun.native.host
 ---@field pid integer
+---@field program string? the path of this binary
+---@field cache_folder string? where the user's programs keep their caches
 ---@field faults table<any, integer> the exit status of each error message that has been explained
 ---@field limits { side: integer, pixels: integer, frames: integer, pieces: integer, border: integer, threads: integer }
 ---@field clock fun(): number seconds on a clock that never steps back
+---@field date fun(): integer nanoseconds, on the clock that dates files
+---@field pause fun(milliseconds: integer)
 ---@field usage fun(): atlasrun.Usage
 ---@field terminal_width fun(file: 1|2): integer? nil if that output is no terminal
 ---@field set_threads fun(count: integer) 0 is one a core

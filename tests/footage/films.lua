@@ -1,7 +1,7 @@
 -- Small videos whose right frames are known.
 local atlas = require "atlasrun"
 local native = require "atlasrun.native.video"
-local process = require "atlasrun.native.process"
+local process = require "support.process"
 local support = require "support"
 
 local films = {}

@@ -1,28 +1,34 @@
 local films = require "footage.films"
-local process = require "atlasrun.native.process"
 local support = require "support"
 
-describe("process.run", function()
-  it("passes more than a pipe holds, both ways", function()
-    local input = ("\0\255\n"):rep(1 << 19)
-    local status, output, log = process.run { "cat", input = input }
-    assert.same({ 0, true, "" }, { status, output == input, log })
-  end)
-
-  it("passes arguments as they are", function()
-    assert.same({ 0, "$HOME *;|7|", "" }, { process.run { "printf", "%s|", "$HOME *;", 7 } })
-    assert.has_error(function()
-      process.run { "printf", "a\0b" }
-    end)
-  end)
-
-  it("gives the status, a signal, or nil for a missing program", function()
-    assert.same(
-      { 3, "", "no\n" },
-      { process.run { "sh", "-c", "echo no >&2; exit 3", input = ("x"):rep(1 << 20) } }
+describe("pngquant", function()
+  -- Puts a script in its place. The noise makes a file that is more than a pipe holds, both ways.
+  local function run(body, setting)
+    local box = support.sandbox()
+    box:write("bin/pngquant", "#!/bin/sh\n" .. body)
+    box:write("noise.png", support.sprite(1000, 1000))
+    box:write(
+      "s.lua",
+      'local atlas = require "atlasrun"; atlas.pipeline "p" { atlas.images "noise.png", atlas.quantize {} }'
     )
-    assert.equal(-13, (process.run { "sh", "-c", "kill -PIPE $$" })) -- which the host itself ignores
-    assert.is_nil((process.run { "atlasrun-has-no-such-program" }))
+    return box:shell(('chmod +x bin/*; %s "$ATLASRUN" s.lua'):format(setting or 'PATH="$PWD/bin:$PATH"')), box
+  end
+
+  it("gets one thread, whatever the user has set, and the rest of the environment", function()
+    local result, box = run(
+      [[tr '\0' '\n' < /proc/$$/environ | grep -E '^(OMP_NUM_THREADS|OMP)=' > seen; exec cat]],
+      'PATH="$PWD/bin:$PATH" OMP_NUM_THREADS=8 OMP=kept'
+    )
+    assert.same({ 0, "OMP_NUM_THREADS=1\nOMP=kept\n" }, { result.status, box:read "seen" })
+  end)
+
+  it("fails the run with its status or its signal, though it has not read its input", function()
+    support.contains(run("echo no >&2; exit 127").err, "failed with status 127: no")
+    support.contains(run("kill -PIPE $$").err, "was ended by signal 13") -- which the host itself survives
+  end)
+
+  it("is asked for by name when it is missing", function()
+    support.contains(run("", "PATH=/nonexistent").err, "pngquant program is not on the PATH")
   end)
 end)
 

@@ -90,7 +90,7 @@ describe("an option that is declared wrongly is refused for its", function()
 end)
 
 it("a stamp whose checksum is right and whose content is not only costs a run", function()
-  local box, digest = support.sandbox(), require("atlasrun.native.loop").digest
+  local box, digest = support.sandbox(), require("atlasrun.native.incremental").digest
   local script =
     'atlas.pipeline "p" { atlas.draw { function() end, count = 1, size = 2 }, atlas.save_frames "f" }'
   assert.equal(0, box:script(script).status)
@@ -98,9 +98,10 @@ it("a stamp whose checksum is right and whose content is not only costs a run", 
     contains(box:run("script.lua").out, "skipped")
     local file = box:shell('echo "$XDG_CACHE_HOME"/atlasrun/*.stamp').out:gsub("\n", "")
     local bytes = require("atlasrun.native.fs").read(file)
-    local _, after_key = ("<s4"):unpack(bytes, 5)
-    local body = bytes:sub(5, after_key - 1) .. bytes:sub(after_key):gsub(damage[1], damage[2])
-    assert(io.open(file, "wb")):write(("<I4"):pack(digest(body)), body):close()
+    local _, start = ("s1"):unpack(bytes)
+    local _, after_key = ("<s4"):unpack(bytes, start)
+    local body = bytes:sub(start, after_key - 1) .. bytes:sub(after_key):gsub(damage[1], damage[2])
+    assert(io.open(file, "wb")):write(("s1"):pack(digest(body)), body):close()
     local again = box:run "script.lua"
     assert.equal(0, again.status, again.err)
     assert.is_nil(again.out:find "skipped")

@@ -55,7 +55,7 @@ local function conversation(file)
   local start, runs = native.decoder, {}
   native.decoder = function(arguments)
     local command = table.move(arguments, 1, #arguments, 5, { "sh", "-c", '"$@" 3>&1 >/dev/null', "sh" })
-    local _, listing, log = require("atlasrun.native.process").run(command)
+    local _, listing, log = require("support.process").run(command)
     runs[#runs + 1] = ("%s\f%s"):format(log, listing)
     return start(arguments)
   end

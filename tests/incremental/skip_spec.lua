@@ -128,7 +128,7 @@ describe("a rerun", function()
     local facts, box = require "atlasrun.incremental.facts", support.sandbox()
     local file = box:write("f", "one")
     local status = require("atlasrun.native.fs").stat(file)
-    status.changed = require("atlasrun.native.loop").now() // 1000000000 * 1000000000 -- as on a coarse disk
+    status.changed = require("atlasrun.native.host").date() // 1000000000 * 1000000000 -- as on a coarse disk
     local fact = facts.observe("path", file, status)
     fact.value = facts.observe("path", file).value
     assert.is_true(facts.holds(fact))

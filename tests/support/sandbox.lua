@@ -6,7 +6,7 @@ local path = require "atlasrun.util.path"
 local Sandbox = {}
 Sandbox.__index = Sandbox
 
-local sandbox = { binary = fs.real_path "/proc/self/exe" }
+local sandbox = { binary = require("atlasrun.native.host").program }
 
 function sandbox.quote(word)
   return "'" .. tostring(word):gsub("'", "'\\''") .. "'"

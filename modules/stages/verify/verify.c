@@ -1,12 +1,12 @@
 // The job here is the one that scripts/atlasrun/proof.lua parses from the serialised map: its frames' images
 // are the reference, and its pages hold the encoded bytes beside the pixels that went into the encoder.
-#include <pthread.h>
 #include <stdlib.h>
 
 #include "codec/codec.h"
 #include "core/job_check.h"
 #include "core/stage.h"
 #include "core/threads.h"
+#include "os/thread.h"
 #include "stages/verify/compare.h"
 
 typedef struct {
@@ -26,7 +26,7 @@ typedef struct {
   Image *exact; // a lossless page decoded, a lossy one as it was before the encoder
   bool lossy;
   atomic_bool *unbled;
-  pthread_mutex_t lock;
+  Mutex lock;
   int pictured; // the frame that the evidence is of
 } Work;
 
@@ -50,14 +50,14 @@ static bool decode_page(void *context, int index, Error *error) {
 
 // The lowest frame's picture is kept, as its message is.
 static void keep_evidence(Work *work, int index, const Rebuilt *rebuilt, bool exact) {
-  pthread_mutex_lock(&work->lock);
+  mutex_lock(&work->lock);
   if (index < work->pictured) {
     work->pictured = index;
     image_free(&work->step->evidence);
     Error ignored; // the mismatch is the news, with or without a picture
     compare_picture(&work->job->frames[index], rebuilt, exact, &work->step->evidence, &ignored);
   }
-  pthread_mutex_unlock(&work->lock);
+  mutex_unlock(&work->lock);
 }
 
 static double mean_of(ColorError error) {
@@ -95,10 +95,10 @@ static void count_loss(Work *work, Comparison found) {
   step_count(step, INSIDE_SUM, found.inside.sum);
   step_count(step, INSIDE_PIXELS, found.inside.pixels);
   long long mean = (long long)(mean_of(found.visible) * 1000 + 0.999);
-  pthread_mutex_lock(&work->lock);
+  mutex_lock(&work->lock);
   if (mean > atomic_load(&step->counts[WORST_THOUSANDTHS]))
     atomic_store(&step->counts[WORST_THOUSANDTHS], mean);
-  pthread_mutex_unlock(&work->lock);
+  mutex_unlock(&work->lock);
 }
 
 static bool check_pass(Work *work, int index, bool lossy, Error *error) {
@@ -146,12 +146,14 @@ static bool check_all(Work *work, Job *job, Error *error) {
 static bool verify(Step *step, Job *job, Error *error) {
   if (!job_check_packed(job, error)) return false;
   size_t pages = (size_t)job->page_count;
-  Work work = {step, job, .lock = PTHREAD_MUTEX_INITIALIZER, .pictured = job->frame_count};
+  Work work = {step, job, .pictured = job->frame_count};
+  if (!mutex_open(&work.lock, error)) return false;
   work.decoded = memory_array(pages, sizeof(Image), error);
   work.exact = memory_array(pages, sizeof(Image), error);
   work.unbled = memory_array(pages, sizeof(atomic_bool), error);
   bool done = work.decoded && work.exact && work.unbled && check_all(&work, job, error);
   for (size_t p = 0; work.decoded && p < pages; p++) image_free(&work.decoded[p]);
+  mutex_close(&work.lock);
   free(work.decoded);
   free(work.exact);
   free(work.unbled);

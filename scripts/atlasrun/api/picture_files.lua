@@ -75,6 +75,9 @@ local function walk(search, folder, status, parts, at)
     local file = path.join(folder, entry)
     if entry:sub(1, 1) ~= "." and (part == "**" or part(entry)) and not search.written[file] then
       local found, problem = fs.stat(file)
+      if not found then
+        dependencies.add("path", file) -- a dead link may come alive
+      end
       if found and found.type == "folder" and last then
         walk(search, file, found, { "**" }, 1)
       elseif found and found.type == "folder" then

@@ -1,6 +1,7 @@
 -- --depfile: a run's inputs as a rule that both Make and Ninja read.
 local fs = require "atlasrun.native.fs"
-local native = require "atlasrun.native.loop"
+local host = require "atlasrun.native.host"
+local native = require "atlasrun.native.incremental"
 local path = require "atlasrun.util.path"
 local stamp = require "atlasrun.incremental.stamp"
 
@@ -28,10 +29,10 @@ local function input_name(file)
   if is_spellable(name) then
     return escaped(name)
   end
-  local link = ("%s/%08x.link"):format(stamp.folder() or "/nonexistent", native.digest(file))
+  local link = ("%s/%s.link"):format(stamp.folder() or path.start, native.digest(file))
   if fs.real_path(link) ~= fs.real_path(file) then
     fs.remove(link)
-    native.symlink(file, link)
+    fs.symlink(file, link)
   end
   return escaped(link)
 end
@@ -65,8 +66,7 @@ function depfile.text(settings, targets, list)
   for _, fact in ipairs(list) do
     inputs[#inputs + 1] = fact.kind == "path" and fact.value ~= "" and input_name(fact.name) or nil
   end
-  local binary = fs.real_path "/proc/self/exe"
-  inputs[#inputs + 1] = binary and input_name(binary)
+  inputs[#inputs + 1] = host.program and input_name(host.program)
   return ("%s: \\\n  %s\n\n%s:\n"):format(
     table.concat(made, " "),
     table.concat(inputs, " \\\n  "),

@@ -1,7 +1,6 @@
 -- The files that the command line asks for, --report and --depfile, which a skipped run writes too.
 local errors = require "atlasrun.util.errors"
 local fs = require "atlasrun.native.fs"
-local native = require "atlasrun.native.loop"
 local output = require "atlasrun.output"
 local path = require "atlasrun.util.path"
 local settings = require "atlasrun.context.settings"
@@ -15,7 +14,7 @@ local open = io.open -- as it is before a script's calls are traced
 ---@return boolean
 local function is_stream(file)
   local status = fs.stat(file)
-  return status ~= nil and status.type == "other" or file:find "^/dev/std" ~= nil
+  return status ~= nil and status.type == "other" or fs.is_virtual(file)
 end
 
 ---@param file { path: string, bytes: string }
@@ -56,7 +55,7 @@ end
 ---@param targets string[]
 function extras.touch(targets)
   for _, target in ipairs(settings.depfile and targets or {}) do
-    native.touch(target)
+    fs.touch(target)
   end
 end
 

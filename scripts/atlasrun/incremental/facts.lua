@@ -1,7 +1,7 @@
 -- What a run found in the world, in a form that can be held against the world later.
 local fs = require "atlasrun.native.fs"
-local native = require "atlasrun.native.loop"
-local path = require "atlasrun.util.path"
+local host = require "atlasrun.native.host"
+local native = require "atlasrun.native.incremental"
 
 ---@alias atlasrun.FactKind "path"|"library"|"output"|"program"|"variable"
 
@@ -9,7 +9,7 @@ local path = require "atlasrun.util.path"
 ---@field kind atlasrun.FactKind
 ---@field name string an absolute path, or the name of a program or a variable
 ---@field value string empty if there is no such thing
----@field digest integer? of a file's bytes, where its dates cannot vouch for them
+---@field digest string? of a file's bytes, where its dates cannot vouch for them
 
 local facts = {}
 
@@ -56,25 +56,25 @@ function observers.output(name)
   return status and ("%s %s %d"):format(status.type, status.id, status.size) or ""
 end
 
+-- All of that name count, since the first may be a wrapper that runs a later one.
 function observers.program(name)
   local found = {}
-  for folder in ((getenv "PATH" or "/bin:/usr/bin") .. ":"):gmatch "([^:]*):" do
-    local status = fs.stat(path.join(folder == "" and "." or folder, name))
-    found[#found + 1] = status and facts.signature(status)
+  for index, file in ipairs(native.programs(name)) do
+    found[index] = facts.signature((fs.stat(file)))
   end
   return table.concat(found, ", ")
 end
 
 function observers.variable(name)
   local value = getenv(name)
-  return value and ("%d %d"):format(#value, native.digest(value)) or "" -- it may be a secret
+  return value and native.digest(value) or "" -- it may be a secret
 end
 
 ---Whether the file could be written again without its dates moving.
 ---@param status atlasrun.FileStatus
 ---@return boolean
 local function is_fresh(status)
-  return native.now() - status.changed < (status.changed % ROUND == 0 and COARSE_STEP or FINE_STEP)
+  return host.date() - status.changed < (status.changed % ROUND == 0 and COARSE_STEP or FINE_STEP)
 end
 
 ---@param kind atlasrun.FactKind
@@ -104,14 +104,14 @@ function facts.first_changed(list)
   end
 end
 
-local FORMAT = "<s1s4s4i8"
+local FORMAT = "<s1s4s4s1"
 
 ---@param list atlasrun.Fact[]
 ---@return string
 function facts.encode(list)
   local parts = {}
   for index, fact in ipairs(list) do
-    parts[index] = FORMAT:pack(fact.kind, fact.name, fact.value, fact.digest or -1)
+    parts[index] = FORMAT:pack(fact.kind, fact.name, fact.value, fact.digest or "")
   end
   return table.concat(parts)
 end
@@ -124,7 +124,7 @@ function facts.decode(bytes)
   while at <= #bytes do
     local kind, name, value, digest, after = FORMAT:unpack(bytes, at)
     assert(observers[kind] and (kind == "variable" or not name:find "%z"), "not a fact")
-    list[#list + 1] = { kind = kind, name = name, value = value, digest = digest >= 0 and digest or nil }
+    list[#list + 1] = { kind = kind, name = name, value = value, digest = digest ~= "" and digest or nil }
     at = after
   end
   return list

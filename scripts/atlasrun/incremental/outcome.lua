@@ -3,15 +3,13 @@ local facts = require "atlasrun.incremental.facts"
 local fs = require "atlasrun.native.fs"
 local journal = require "atlasrun.output.journal"
 local manifest = require "atlasrun.output.manifest"
-local native = require "atlasrun.native.loop"
+local native = require "atlasrun.native.incremental"
 local path = require "atlasrun.util.path"
 local report = require "atlasrun.model.report"
 local settings = require "atlasrun.context.settings"
 local stamp = require "atlasrun.incremental.stamp"
 
 local outcome = {}
-
-local open = io.open -- as it is before a script's calls are traced
 
 ---@param results atlasrun.Result[]
 ---@return atlasrun.Result[]
@@ -162,10 +160,9 @@ end
 ---@param results atlasrun.Result[]
 ---@return atlasrun.Fact[]
 local function surroundings(results)
-  local list, seen = {}, {}
-  local maps <close> = open "/proc/self/maps"
-  for file in (maps and maps:read "a" or ""):gmatch " r%-xp [^/\n]*(/[^\n]*)" do
-    list[#list + 1], seen[file] = not seen[file] and facts.observe("library", file) or nil, true
+  local list = {}
+  for index, file in ipairs(native.libraries()) do
+    list[index] = facts.observe("library", path.absolute(file, path.start))
   end
   for _, result in ipairs(writers(results)) do
     for _, phase in ipairs(journal.PHASES) do

@@ -17,18 +17,7 @@ local record = {}
 -- A log may be sent into the input folder, where it changes with every run.
 local logs = {}
 for file = 1, 2 do
-  logs[(fs.stat("/proc/self/fd/" .. file) or {}).id or file] = true
-end
-
----@param name string
----@param status atlasrun.FileStatus?
----@return boolean # whether its dates say nothing of what it gives
-local function is_volatile(name, status)
-  local top = name:match "^/(%l+)/"
-  return status ~= nil and status.type == "other"
-    or top == "proc"
-    or top == "sys"
-    or top == "dev" and not name:find "^/dev/shm/"
+  logs[(fs.stat_stream(file) or {}).id or file] = true
 end
 
 ---@param self atlasrun.Record
@@ -36,7 +25,7 @@ end
 ---@param status atlasrun.FileStatus?
 local function add_path(self, name, status)
   self.inputs[name] = status or false
-  if is_volatile(name, status) then
+  if status and status.type == "other" or fs.is_virtual(name) then -- its dates say nothing of what it gives
     self.unknowable = self.unknowable or "reads " .. path.show(name)
   elseif not (status and logs[status.id] or stamp.is_cached(name)) then
     table.insert(self.facts, facts.observe("path", name, status))

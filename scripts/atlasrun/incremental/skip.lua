@@ -12,9 +12,12 @@ local skip = {}
 ---@param settings atlasrun.Settings
 ---@return boolean
 local function collides(list, settings)
-  local files = { [path.real(settings.report or "/")] = true, [path.real(settings.depfile or "/")] = true }
+  local files = {}
+  for _, flag in ipairs { "report", "depfile" } do
+    files[settings[flag] and path.real(settings[flag]) or flag] = true
+  end
   for _, fact in ipairs(list) do
-    if fact.value:find "^[^/]" and fact.name:find "^/" and files[path.real(fact.name)] then
+    if fact.value:find "^[^/]" and path.is_absolute(fact.name) and files[path.real(fact.name)] then
       return true
     end
   end

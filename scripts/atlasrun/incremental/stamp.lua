@@ -3,7 +3,7 @@
 local facts = require "atlasrun.incremental.facts"
 local fs = require "atlasrun.native.fs"
 local host = require "atlasrun.native.host"
-local native = require "atlasrun.native.loop"
+local native = require "atlasrun.native.incremental"
 local path = require "atlasrun.util.path"
 
 ---@class atlasrun.Stamp
@@ -16,17 +16,10 @@ local stamp = {}
 
 local FORMAT, UNUSED_AFTER = "<s4s4s4s4s4", 30 * 24 * 3600 * 1000000000
 
----@return string?
-local function cache_folder()
-  local cache, home = os.getenv "XDG_CACHE_HOME" or "", os.getenv "HOME" or ""
-  local parent = cache:find "^/" and cache or home:find "^/" and home .. "/.cache"
-  return parent and path.absolute("atlasrun", parent) or nil
-end
-
 -- All read before a script can change them.
-local FOLDER = cache_folder()
+local FOLDER = host.cache_folder and path.absolute("atlasrun", host.cache_folder)
 local HOST = table.concat({
-  facts.signature((fs.stat "/proc/self/exe")),
+  facts.signature((fs.stat(host.program or ""))),
   package.path,
   package.cpath,
   os.getenv "ATLASRUN_SIMD" or "",
@@ -60,12 +53,12 @@ local function identify(settings)
   local command =
     joined { path.start, settings.script, settings.out or "", joined(settings.arguments), joined(changes) }
   local key = joined { command, HOST, tostring(settings.jobs), tostring(settings.max_memory) }
-  return FOLDER and ("%s/%08x.stamp"):format(FOLDER, native.digest(command)), key
+  return FOLDER and ("%s/%s.stamp"):format(FOLDER, native.digest(command)), key
 end
 
 ---@param folder string
 local function make_folder(folder)
-  if not fs.stat(folder) and folder ~= "/" then
+  if not fs.stat(folder) and not path.is_root(folder) then
     make_folder(path.folder(folder))
     fs.make_folder(folder)
   end
@@ -73,7 +66,9 @@ end
 
 ---@return string? # the cache's folder, made if need be
 function stamp.folder()
-  make_folder(FOLDER or "/")
+  if FOLDER then
+    make_folder(FOLDER)
+  end
   return FOLDER
 end
 
@@ -81,14 +76,14 @@ end
 ---@param name string
 ---@return boolean
 function stamp.is_cached(name)
-  return FOLDER ~= nil and (name == FOLDER or name:sub(1, #FOLDER + 1) == FOLDER .. "/")
+  return FOLDER ~= nil and (name == FOLDER or path.below(name, FOLDER) ~= nil)
 end
 
 ---@param folder string
 local function prune(folder)
   for _, name in ipairs(fs.list(folder) or {}) do
     local status = fs.lstat(path.join(folder, name))
-    if status and status.type == "file" and native.now() - status.modified > UNUSED_AFTER then
+    if status and status.type == "file" and host.date() - status.modified > UNUSED_AFTER then
       fs.remove(path.join(folder, name))
     end
   end
@@ -99,8 +94,9 @@ end
 ---@param key string
 ---@return atlasrun.Stamp?
 local function decode(bytes, key)
-  local body = bytes:sub(5)
-  if body == "" or ("<I4"):unpack(bytes) ~= native.digest(body) or ("<s4"):unpack(body) ~= key then
+  local digest, after = ("s1"):unpack(bytes)
+  local body = bytes:sub(after)
+  if digest ~= native.digest(body) or ("<s4"):unpack(body) ~= key then
     return nil
   end
   local _, listed, report, targets, warnings = FORMAT:unpack(body)
@@ -139,7 +135,7 @@ function stamp.write(settings, content)
   if file:find "00%.stamp$" or file:find "80%.stamp$" then -- one command in 128 does the sweeping
     prune(folder)
   end
-  if not (fs.create(waiting, ("<I4"):pack(native.digest(body)) .. body) and fs.rename(waiting, file)) then
+  if not (fs.create(waiting, ("s1"):pack(native.digest(body)) .. body) and fs.rename(waiting, file)) then
     fs.remove(waiting)
   end
 end

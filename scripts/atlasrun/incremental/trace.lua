@@ -1,7 +1,7 @@
 -- Watches a script's use of Lua's own library. What it reads becomes an input of the run; what cannot be
 -- known in advance keeps the run from being skipped.
 local dependencies = require "atlasrun.context.dependencies"
-local native = require "atlasrun.native.loop"
+local native = require "atlasrun.native.incremental"
 local path = require "atlasrun.util.path"
 local settings = require "atlasrun.context.settings"
 
@@ -16,8 +16,8 @@ local function absolute(name)
   if type(name) ~= "string" and type(name) ~= "number" or tostring(name):find "%z" then
     return nil
   end
-  local whole = tostring(name):find "^/" and name or path.join(settings.folder, name)
-  return whole:find "/%.%./" and path.real(whole) or path.absolute(whole, "/") -- ".." may follow a link
+  local whole = path.is_absolute(tostring(name)) and name or path.join(settings.folder, name)
+  return whole:find "/%.%./" and path.real(whole) or path.absolute(whole, settings.folder) -- ".." may follow a link
 end
 
 local function reads_input()
@@ -149,7 +149,7 @@ local function trace_modules()
   observe(package, { searchpath = searches, loadlib = unknowable "loads a C module" })
   local function loads_c(name)
     local root = name:match "^[^.]*"
-    if root ~= "cjson" and (search_path(name, package.cpath) or search_path(root, package.cpath)) then
+    if search_path(name, package.cpath) or search_path(root, package.cpath) then
       dependencies.add("unknowable", "loads the C module " .. name)
     end
   end

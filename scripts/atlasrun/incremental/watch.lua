@@ -4,7 +4,7 @@ local console = require "atlasrun.context.console"
 local facts = require "atlasrun.incremental.facts"
 local fs = require "atlasrun.native.fs"
 local host = require "atlasrun.native.host"
-local native = require "atlasrun.native.loop"
+local native = require "atlasrun.native.incremental"
 local path = require "atlasrun.util.path"
 
 local watch = {}
@@ -61,7 +61,7 @@ local function await_change(list)
       return changed, fresh
     end
     list = fresh
-    native.pause(math.min(INTERVAL + math.floor((host.clock() - started) * 10000), 3000))
+    host.pause(math.min(INTERVAL + math.floor((host.clock() - started) * 10000), 3000))
   end
 end
 
@@ -71,7 +71,7 @@ end
 local function await_calm(list)
   repeat
     list = renewed(list)
-    native.pause(INTERVAL)
+    host.pause(INTERVAL)
   until not facts.first_changed(list)
   return list
 end
@@ -90,24 +90,22 @@ end
 ---@param words string[] the command line
 ---@return integer
 function watch.run(settings, words)
-  local binary, mailbox = assert(fs.real_path "/proc/self/exe"), native.mailbox()
+  local binary, mailbox = assert(host.program), native.mailbox()
   local script = path.absolute(settings.script, path.start)
   local known = { facts.observe("path", script) }
   while true do
     local program = facts.observe("path", binary)
     post(mailbox, "")
     fs.enter(path.start)
-    local status = native.run_child { binary, "--watcher=" .. mailbox, table.unpack(words) }
+    local status, problem = native.run_child { binary, "--watcher=" .. mailbox, table.unpack(words) }
     fs.enter(path.folder(script))
     local whole, told = pcall(facts.decode, fs.read(mailbox) or "")
     if whole and told[1] then -- or else it was killed, and what it read before is the best guess
       known = told
       table.insert(known, program)
     end
-    if status < 0 or status == 127 then
-      console.error(
-        status < 0 and ("the run was ended by signal %d"):format(-status) or "cannot start " .. binary
-      )
+    if not status or status < 0 then
+      console.error(problem or ("the run was ended by signal %d"):format(-status))
     end
     say(
       settings,

@@ -10,7 +10,7 @@ local states = require "atlasrun.model.state"
 ---@return string?
 local function clip_of(name, root)
   local stem = name:match "^(.-)[/_%-. ]*%d+$"
-  return stem == "" and (root == "/" and "frames" or path.base(root)) or stem
+  return stem == "" and (path.is_root(root) and "frames" or path.base(root)) or stem
 end
 
 ---Where batches may end. `scale` finds a clip's one factor in the batch where it first meets the clip, so a

@@ -3,11 +3,7 @@
 local errors = require "atlasrun.util.errors"
 local suggest = require "atlasrun.util.suggest"
 
-local found, library = pcall(require, "cjson")
-if not found then
-  errors.raise "lua-cjson for Lua 5.4 is missing; install it (on Debian and Ubuntu: apt-get install lua-cjson)"
-end
-local cjson = library.new()
+local cjson = require("cjson").new()
 cjson.decode_invalid_numbers(false)
 
 local json = { null = cjson.null }

@@ -1,4 +1,5 @@
 -- Paths as text. Inside the library they are absolute; people are shown them from their working folder.
+-- No other module knows what a root looks like.
 local fs = require "atlasrun.native.fs"
 
 local path = {}
@@ -7,11 +8,23 @@ local path = {}
 path.start = fs.real_path "." or "/"
 
 ---@param name string
+---@return boolean
+function path.is_absolute(name)
+  return name:sub(1, 1) == "/"
+end
+
+---@param name string absolute
+---@return boolean
+function path.is_root(name)
+  return name == "/"
+end
+
+---@param name string
 ---@param base string absolute; what a relative name counts from
 ---@return string
 function path.absolute(name, base)
   local parts = {}
-  for part in (name:sub(1, 1) == "/" and name or base .. "/" .. name):gmatch "[^/]+" do
+  for part in (path.is_absolute(name) and name or base .. "/" .. name):gmatch "[^/]+" do
     if part == ".." then
       parts[#parts] = nil
     elseif part ~= "." then
@@ -25,7 +38,7 @@ end
 ---@param name string
 ---@return string
 function path.join(folder, name)
-  return (folder == "/" and "" or folder) .. "/" .. name
+  return (path.is_root(folder) and "" or folder) .. "/" .. name
 end
 
 ---@param name string absolute
@@ -67,14 +80,14 @@ function path.show(name)
   if name == path.start then
     return "."
   end
-  return path.start ~= "/" and path.below(name, path.start) or name
+  return not path.is_root(path.start) and path.below(name, path.start) or name
 end
 
 ---With links followed, as far as the path exists.
 ---@param name string absolute
 ---@return string
 function path.real(name)
-  if name == "/" then
+  if path.is_root(name) then
     return name
   end
   return fs.real_path(name) or path.join(path.real(path.folder(name)), path.base(name))
@@ -88,7 +101,7 @@ function path.unfit_below(name)
     return "it is no name"
   elseif name:find "%z" or not utf8.len(name) then
     return "it is not plain UTF-8 text"
-  elseif name:sub(1, 1) == "/" then
+  elseif path.is_absolute(name) then
     return "it is an absolute path"
   end
   for part in (name .. "/"):gmatch "([^/]*)/" do

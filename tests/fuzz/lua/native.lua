@@ -46,7 +46,7 @@ local function draw(odd, problem)
 end
 
 local function attempt(case, odd, target, arguments, handles)
-  if target.label:find "loop.pause" and (tonumber(arguments[1]) or 0) <= 60000 then
+  if target.label:find "host.pause" and (tonumber(arguments[1]) or 0) <= 60000 then
     arguments[1] = tonumber(arguments[1]) and 0 -- waiting is its job
   end
   local done, result = case:call(target.label, target.call, table.unpack(arguments, 1, arguments.n))

@@ -2,7 +2,6 @@
 local fs = require "atlasrun.native.fs"
 local journal = require "atlasrun.output.journal"
 local json = require "atlasrun.util.json"
-local loop = require "atlasrun.native.loop"
 local manifest = require "atlasrun.output.manifest"
 local output = require "atlasrun.output"
 
@@ -39,7 +38,7 @@ return function(case)
     write(name, "old")
   end
   local kept = case:write(ABOVE .. "kept", "kept")
-  assert(fs.make_folder(above .. "empty") and loop.symlink("..", above .. "out/link"))
+  assert(fs.make_folder(above .. "empty") and fs.symlink("..", above .. "out/link"))
   write(
     manifest.name(chance:pick { "bat", "bat", "other" }),
     mutate(chance, manifest.encode { "a.png", "old/b.png" })

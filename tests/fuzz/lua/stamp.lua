@@ -1,7 +1,7 @@
 -- The stamp of the last run. Whatever it holds may cost a run, and nothing more.
 local facts = require "atlasrun.incremental.facts"
 local fs = require "atlasrun.native.fs"
-local loop = require "atlasrun.native.loop"
+local native = require "atlasrun.native.incremental"
 local stamp = require "atlasrun.incremental.stamp"
 
 local SETTINGS = { script = "bat.lua", arguments = {}, overrides = {} }
@@ -23,9 +23,10 @@ return function(case)
   if chance:one_in(4) then
     bytes = chance:mutate(bytes)
   else -- past the checksum and the key
-    local _, after = ("<s4"):unpack(bytes, 5)
-    local body = bytes:sub(5, after - 1) .. chance:mutate(bytes:sub(after), KINDS)
-    bytes = ("<I4"):pack(loop.digest(body)) .. body
+    local _, start = ("s1"):unpack(bytes)
+    local _, after = ("<s4"):unpack(bytes, start)
+    local body = bytes:sub(start, after - 1) .. chance:mutate(bytes:sub(after), KINDS)
+    bytes = ("s1"):pack(native.digest(body)) .. body
   end
   assert(fs.remove(file) and fs.create(file, bytes))
   local read, last = case:parse("stamp.read", stamp.read, SETTINGS)

@@ -25,7 +25,7 @@ local function way_to(file, folder)
   for _ = 0, 2 do
     if file == folder then
       return up == "" and "." or up:sub(1, -2)
-    elseif folder ~= "/" and path.below(file, folder) then
+    elseif not path.is_root(folder) and path.below(file, folder) then
       return up .. path.below(file, folder)
     end
     folder, up = path.folder(folder), up .. "../"

@@ -1,0 +1,13 @@
+---@meta atlasrun.native.incremental
+
+---@class atlasrun.native.incremental
+---@field digest fun(bytes: string): string their 128-bit xxHash, in hexadecimal
+---@field digest_file fun(path: string): string? likewise; nil if it cannot be read
+---@field programs fun(name: string): string[] the paths of the programs of that name; the first is the one that runs
+---@field libraries fun(): string[] the paths of the shared libraries that are loaded
+---@field observed fun(original: function, observer: function): function one of Lua's own, that first shows the observer its arguments
+---@field mailbox fun(): string the path of a file in memory, by which children can open it too
+---@field run_child fun(command: string[]): integer?, string? its status, or minus its signal; it shares the terminal, and ends with this process
+local incremental = {}
+
+return incremental
