@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "codec/codec.h"
+#include "codec/solids.h"
 #include "core/palette.h"
 #include "os/process.h"
 
@@ -86,16 +87,24 @@ static bool run_pngquant(const Bytes *file, int colors, bool dither, Image *imag
   return done;
 }
 
-// pngquant may give clear pixels a faint colour, and colour to those that it clears.
+// Clear, and a solid colour that is split from a translucent one, may each need a place that pngquant has
+// spent. It is then asked for fewer.
 static bool reduce(const Image *sheet, const Bytes *file, int colors, bool dither, Image *reduced,
                    Error *error) {
-  image_free(reduced);
-  if (!run_pngquant(file, colors, dither, reduced, error)) return false;
-  if (reduced->width != sheet->width || reduced->height != sheet->height)
-    return fail(error, "pngquant wrote a picture of another size; check that it is the real program");
-  for (size_t i = 0; i < image_area(sheet); i++)
-    if (!pixel_alpha(sheet->pixels[i]) || !pixel_alpha(reduced->pixels[i])) reduced->pixels[i] = 0;
-  return true;
+  // An alpha that is raised to solid changes by at most 15 of 255, which hardly shows. With pngquant's fewest
+  // colours there is no room to split any.
+  enum { NEARLY_SOLID = 240, FEWEST = 2 };
+  for (int asked = colors;;) {
+    image_free(reduced);
+    if (!run_pngquant(file, asked, dither, reduced, error)) return false;
+    if (reduced->width != sheet->width || reduced->height != sheet->height)
+      return fail(error, "pngquant wrote a picture of another size; check that it is the real program");
+    int used = solids_restore(reduced, sheet, asked == FEWEST ? 1 : NEARLY_SOLID);
+    if (used && used <= colors) return true;
+    if (!used || asked == FEWEST)
+      return fail(error, "pngquant wrote too many colours; check that it is the real program");
+    asked = max_int(FEWEST, asked * colors / used);
+  }
 }
 
 static bool scatter(const Image *reduced, const Place *places, Image *images, int count, Error *error) {
@@ -117,11 +126,8 @@ bool pngquant_images(Image *images, int count, int colors, bool dither, Error *e
   Bytes file = {0};
   bool done = places && gather(images, count, places, &sheet, error) &&
               codec_encode(&sheet, (Encoding){format_named("png"), -1, 0}, &file, error) &&
-              reduce(&sheet, &file, colors, dither, &reduced, error);
-  // Where there was little or nothing clear, it has spent that place on a colour.
-  if (done && !few_colors(&reduced, 1, colors))
-    done = reduce(&sheet, &file, colors - 1, dither, &reduced, error);
-  done = done && scatter(&reduced, places, images, count, error);
+              reduce(&sheet, &file, colors, dither, &reduced, error) &&
+              scatter(&reduced, places, images, count, error);
   free(places);
   image_free(&sheet);
   image_free(&reduced);

@@ -47,6 +47,30 @@ describe("quantize", function()
     end
   end)
 
+  it("keeps solid pixels solid, and makes no shadow solid for the sake of a speck", function()
+    local disc = support.image(100, 100, function(x, y)
+      local alpha = math.floor((48 - math.sqrt((x - 50) ^ 2 + (y - 50) ^ 2)) * 26)
+      return 2 * x, 2 * y, x + y, math.max(0, math.min(255, alpha))
+    end)
+    local shadow = support.image(100, 100, function(x, y)
+      return 2 * x, 2 * y, 0, x == 50 and y == 50 and 255 or 90
+    end)
+    for _, case in ipairs {
+      { disc, {} },
+      { disc, { colors = 16, dither = true } },
+      { disc, { colors = 3 } },
+      { shadow, { colors = 8 }, faint = true },
+    } do
+      local frame = support.job({ case[1]:copy() }, { atlas.quantize(case[2]) }).frames[1]
+      assert.is_true(colors_of(frame) <= (case[2].colors or 256))
+      case[1]:map(function(_, _, _, before, x, y)
+        local after = select(4, frame.image:get(x, y))
+        assert(before % 255 ~= 0 or after == before, "a clear or solid pixel changed its alpha")
+        assert(not case.faint or math.abs(after - before) < 8, "the shadow changed its alpha")
+      end)
+    end
+  end)
+
   it("leaves room for the clear of a page, also in an opaque frame", function()
     local job = support.job(
       { packing.tile(40, 40) },
