@@ -65,7 +65,6 @@ typedef struct {
   Image image;
   Bytes bytes;
   int64_t numbers[3];
-  const char *label; // constant text
 } Item;
 
 Item *push_items(lua_State *L, int count);

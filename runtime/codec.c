@@ -27,84 +27,147 @@ static Item *push_path_items(lua_State *L, int *count) {
   return items;
 }
 
-static bool measure_file(Item *item, size_t most, Error *error) {
+// Each item's file, and what was found in it.
+typedef struct {
+  Item *items;
+  Reading *readings;
+  int count;
+} Files;
+
+static Files push_files(lua_State *L) {
+  Files files = {0};
+  files.items = push_path_items(L, &files.count);
+  lua_toclose(L, -1);
+  files.readings = lua_newuserdatauv(L, (size_t)files.count * sizeof(Reading), 0);
+  for (int i = 0; i < files.count; i++)
+    files.readings[i] = (Reading){.name = (const char *)files.items[i].bytes.data};
+  return files;
+}
+
+static bool read_file(Reading *reading, size_t most, Error *error) {
   Bytes file = {0};
-  bool done = file_read((const char *)item->bytes.data, most, &file, error);
-  const Format *format = format_sniff(file.data, file.size);
-  if (format) item->label = format->name;
-  done = done && codec_measure(file.data, file.size, &item->numbers[1], &item->numbers[2], error);
+  bool done = file_read(reading->name, most, &file, error);
+  if (!done) reading->foreign = foreign_find(NULL, 0, reading->name);
+  done = done && codec_read(file.data, file.size, reading, error);
   bytes_free(&file);
   return done;
 }
 
 // A failure is kept in the item's bytes, for Lua to judge: the file may be mere clutter.
 static bool probe_one(void *context, int index, Error *error) {
-  Item *item = (Item *)context + index;
+  const Files *files = context;
+  Reading *reading = &files->readings[index];
+  Bytes *problem = &files->items[index].bytes;
   Error cause;
   bool measured =
-      measure_file(item, HEAD_BYTES, &cause) || (item->label && measure_file(item, SIZE_MAX, &cause));
-  item->bytes.size = 0;
-  return measured || bytes_append(&item->bytes, cause.message, strlen(cause.message), error);
+      read_file(reading, HEAD_BYTES, &cause) || (reading->format && read_file(reading, SIZE_MAX, &cause));
+  problem->size = 0;
+  return measured || bytes_append(problem, cause.message, strlen(cause.message), error);
 }
 
 static int probe(lua_State *L) {
-  int count = 0;
-  Item *items = push_path_items(L, &count);
-  lua_toclose(L, -1);
+  Files files = push_files(L);
   Error error;
-  if (!threads_run(count, probe_one, items, &error)) return raise_error(L, &error);
-  lua_createtable(L, count, 0);
-  for (int i = 0; i < count; i++) {
-    lua_createtable(L, 0, 3);
-    set_string(L, "format", items[i].label);
-    if (items[i].bytes.size) {
-      push_string_from(L, &items[i].bytes);
+  if (!threads_run(files.count, probe_one, &files, &error)) return raise_error(L, &error);
+  lua_createtable(L, files.count, 0);
+  for (int i = 0; i < files.count; i++) {
+    const Reading *reading = &files.readings[i];
+    lua_createtable(L, 0, 4);
+    set_string(L, "format", reading->format ? reading->format->name : NULL);
+    set_string(L, "foreign", reading->foreign ? reading->foreign->title : NULL);
+    set_boolean(L, "is_video", reading->animated || (reading->foreign && reading->foreign->is_video));
+    if (files.items[i].bytes.size) {
+      push_string_from(L, &files.items[i].bytes);
       lua_setfield(L, -2, "problem");
     } else {
-      set_integer(L, "width", items[i].numbers[1]);
-      set_integer(L, "height", items[i].numbers[2]);
+      set_integer(L, "width", reading->width);
+      set_integer(L, "height", reading->height);
     }
     lua_rawseti(L, -2, i + 1);
   }
   return 1;
 }
 
+static bool wants_srgb(lua_State *L, int index, const char *fallback) {
+  static const char *const choices[] = {"stored", "srgb", NULL};
+  return luaL_checkoption(L, index, fallback, choices) != 0;
+}
+
+// Pushes the weak table that gives the path of each image whose file has a profile.
+static void push_origins(lua_State *L) {
+  if (luaL_getsubtable(L, LUA_REGISTRYINDEX, "atlasrun.origins")) return;
+  lua_createtable(L, 0, 1);
+  set_string(L, "__mode", "k");
+  lua_setmetatable(L, -2);
+}
+
 static bool load_one(void *context, int index, Error *error) {
-  Item *item = (Item *)context + index;
-  Bytes file = {0};
-  bool done = file_read((const char *)item->bytes.data, SIZE_MAX, &file, error) &&
-              codec_decode(file.data, file.size, &item->image, error);
-  bytes_free(&file);
-  return done;
+  return read_file(&((const Files *)context)->readings[index], SIZE_MAX, error);
 }
 
 static int load(lua_State *L) {
   collect_images(L);
-  int count = 0;
-  Item *items = push_path_items(L, &count);
-  lua_toclose(L, -1);
+  bool to_srgb = wants_srgb(L, 2, "srgb");
+  Files files = push_files(L);
+  for (int i = 0; i < files.count; i++) {
+    files.readings[i].image = &files.items[i].image;
+    files.readings[i].to_srgb = to_srgb;
+  }
   Error error;
-  if (!threads_run(count, load_one, items, &error)) {
+  if (!threads_run(files.count, load_one, &files, &error)) {
     int failed = 0; // the lowest index is the one reported, and all below it have run
-    while (failed < count - 1 && items[failed].image.pixels) failed++;
+    while (failed < files.count - 1 && files.items[failed].image.pixels) failed++;
     lua_pushnil(L);
     lua_pushstring(L, error.message);
     lua_pushinteger(L, failed + 1);
     return 3;
   }
-  lua_createtable(L, count, 0);
-  for (int i = 0; i < count; i++) {
-    image_replace(push_image(L), &items[i].image);
+  push_origins(L);
+  lua_createtable(L, files.count, 0);
+  for (int i = 0; i < files.count; i++) {
+    image_replace(push_image(L), &files.items[i].image);
+    if (files.readings[i].has_profile) {
+      lua_pushvalue(L, -1);
+      lua_pushstring(L, files.readings[i].name);
+      lua_rawset(L, -5);
+    }
     lua_rawseti(L, -2, i + 1);
   }
+  return 1;
+}
+
+static Image *push_again(lua_State *L, const char *path, bool to_srgb) {
+  Reading reading = {.name = path, .image = push_image(L), .to_srgb = to_srgb};
+  Error error;
+  if (read_file(&reading, SIZE_MAX, &error)) return reading.image;
+  error_prefix(&error, path);
+  raise_error(L, &error);
+  return reading.image;
+}
+
+// That a frame is data is said only after its file was read. The file is read again for such a frame, which
+// costs the others nothing.
+static int stored(lua_State *L) {
+  const Image *image = check_image(L, 1);
+  push_origins(L);
+  lua_pushvalue(L, 1);
+  const char *path = lua_rawget(L, -2) == LUA_TSTRING ? lua_tostring(L, -1) : NULL;
+  const Image *read = path ? push_again(L, path, true) : NULL;
+  if (read && read->width == image->width && read->height == image->height &&
+      memcmp(read->pixels, image->pixels, image_area(image) * sizeof(Pixel)) == 0)
+    push_again(L, path, false);
+  else
+    lua_pushvalue(L, 1);
   return 1;
 }
 
 static int decode(lua_State *L) {
   size_t size = 0;
   const uint8_t *data = (const uint8_t *)luaL_checklstring(L, 1, &size);
+  Reading reading = {.to_srgb = wants_srgb(L, 2, "stored")};
+  reading.image = push_image(L);
   Error error;
-  return codec_decode(data, size, push_image(L), &error) ? 1 : raise_error(L, &error);
+  return codec_read(data, size, &reading, &error) ? 1 : raise_error(L, &error);
 }
 
 static int sniff(lua_State *L) {
@@ -162,6 +225,12 @@ static void push_format(lua_State *L, const Format *format) {
   set_string(L, "name", format->name);
   set_string(L, "title", format->title);
   set_string(L, "ending", format->endings[0]);
+  lua_newtable(L);
+  for (int i = 0; format->endings[i]; i++) {
+    lua_pushstring(L, format->endings[i]);
+    lua_rawseti(L, -2, i + 1);
+  }
+  lua_setfield(L, -2, "endings");
   set_string(L, "mime", format->mime);
   set_integer(L, "block", format->block);
   set_boolean(L, "opaque", format->opaque);
@@ -188,8 +257,13 @@ static void set_formats(lua_State *L) {
 
 void bind_codec(lua_State *L) {
   static const luaL_Reg methods[] = {{"encode", image_encode}, {0}};
-  static const luaL_Reg functions[] = {{"probe", probe}, {"load", load},     {"decode", decode},
-                                       {"sniff", sniff}, {"encode", encode}, {0}};
+  static const luaL_Reg functions[] = {{"probe", probe},
+                                       {"load", load},
+                                       {"decode", decode},
+                                       {"stored", stored},
+                                       {"sniff", sniff},
+                                       {"encode", encode},
+                                       {0}};
   add_image_methods(L, methods);
   luaL_newlib(L, functions);
   set_formats(L);

@@ -12,11 +12,13 @@ static size_t number_at(const uint8_t *data, int length, bool big_endian) {
   return value;
 }
 
-int exif_turn(const uint8_t *segment, size_t size) {
+int exif_turn(const uint8_t *tiff, size_t size) {
   static const int turns[] = {0, 0, TURN_MIRROR_X, 3, TURN_MIRROR_Y, TURN_TRANSPOSE, TURN_CW, 7, TURN_CCW};
-  if (size < PREFIX + HEADER || memcmp(segment, "Exif\0", PREFIX) != 0) return 0;
-  const uint8_t *tiff = segment + PREFIX;
-  size -= PREFIX;
+  if (size >= PREFIX && memcmp(tiff, "Exif\0", PREFIX) == 0) {
+    tiff += PREFIX;
+    size -= PREFIX;
+  }
+  if (size < HEADER || (memcmp(tiff, "II", 2) != 0 && memcmp(tiff, "MM", 2) != 0)) return 0;
   bool big_endian = tiff[0] == 'M';
   size_t at = number_at(tiff + 4, 4, big_endian);
   if (at > size - 2) return 0;

@@ -4,7 +4,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// The turn that sets a picture upright, from a JPEG's APP1 segment; 0 if the segment does not give one.
-int exif_turn(const uint8_t *segment, size_t size);
+// The turn that sets a picture upright, from EXIF data with or without JPEG's prefix; 0 if it gives none.
+int exif_turn(const uint8_t *tiff, size_t size);
 
 #endif

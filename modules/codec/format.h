@@ -14,10 +14,16 @@ typedef struct {
   const uint8_t *in_piece; // optional, for a lossy page: a byte for each pixel, 0 for borders and gaps
 } Encoding;
 
-// A decoder that is given no image only measures.
 typedef struct {
-  int64_t width, height;
-  Image *image;
+  Image *image; // NULL only measures
+  bool to_srgb; // only with an image
+
+  // What the decoder found.
+  int64_t width, height; // as stored
+  int turn;              // that sets the picture upright
+  bool animated;
+  Bytes profile;  // with `to_srgb`: the ICC profile, which the caller applies and frees
+  bool converted; // the decoder has applied it, to samples that an Image cannot hold
 } Decoding;
 
 struct Format {

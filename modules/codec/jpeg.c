@@ -2,11 +2,14 @@
 #include <stdio.h>
 #include <string.h>
 
-#include <jerror.h>
 #include <jpeglib.h>
+
+// After jpeglib.h, whose settings the messages' numbers depend on.
+#include <jerror.h>
 
 #include "codec/exif.h"
 #include "codec/format.h"
+#include "codec/profile.h"
 
 enum { DEFAULT_QUALITY = 85, FULL_CHROMA_QUALITY = 90 };
 
@@ -26,11 +29,13 @@ static void on_error(j_common_ptr jpeg) {
   longjmp(guard->escape, 1);
 }
 
-// libjpeg only warns about a cut or corrupt file, and fills the rest with grey.
+// libjpeg only warns about a cut or corrupt file, and fills the rest with grey. After these it loses nothing.
 static void on_message(j_common_ptr jpeg, int level) {
-  int code = jpeg->err->msg_code;
-  if (level < 0 && code != JWRN_EXTRANEOUS_DATA && code != JWRN_JFIF_MAJOR && code != JWRN_ADOBE_XFORM)
-    on_error(jpeg);
+  static const int harmless[] = {JWRN_EXTRANEOUS_DATA, JWRN_JFIF_MAJOR,        JWRN_ADOBE_XFORM,
+                                 JWRN_NOT_SEQUENTIAL,  JWRN_BOGUS_PROGRESSION, JWRN_BOGUS_ICC};
+  for (size_t i = 0; i < sizeof harmless / sizeof *harmless; i++)
+    if (jpeg->err->msg_code == harmless[i]) return;
+  if (level < 0) on_error(jpeg);
 }
 
 static struct jpeg_error_mgr *guard_with(Guard *guard, Error *error) {
@@ -41,22 +46,32 @@ static struct jpeg_error_mgr *guard_with(Guard *guard, Error *error) {
   return &guard->manager;
 }
 
-// Adobe's writers, which make nearly all CMYK files, store the inks inverted.
-static void inks_to_rgb(Image *image, bool inverted) {
-  for (size_t i = 0; i < image_area(image); i++) {
-    Pixel inks = inverted ? image->pixels[i] : ~image->pixels[i];
-    int light = pixel_channel(inks, 3), rgb[3];
-    for (int c = 0; c < 3; c++) rgb[c] = (pixel_channel(inks, c) * light + 127) / 255;
-    image->pixels[i] = pixel_of(rgb[0], rgb[1], rgb[2], 255);
-  }
+static Pixel light_of_inks(Pixel inks) {
+  int rgb[3];
+  for (int c = 0; c < 3; c++) rgb[c] = (pixel_channel(inks, c) * pixel_channel(inks, 3) + 127) / 255;
+  return pixel_of(rgb[0], rgb[1], rgb[2], 255);
 }
 
-static bool turn_upright(Decoding *decoding, int turn, Error *error) {
-  Image upright;
-  if (!image_new_raw(&upright, decoding->width, decoding->height, error)) return false;
-  pixels_copy(&upright, 0, 0, decoding->image, image_rect(decoding->image), turn, EDGE_CLEAR);
-  image_replace(decoding->image, &upright);
+// Adobe's writers, which make nearly all CMYK files, store the inks inverted.
+static bool inks_to_rgb(Decoding *decoding, bool inverted, Error *error) {
+  Image *image = decoding->image;
+  Conversion *conversion = NULL;
+  if (!conversion_open(&conversion, decoding->profile.data, decoding->profile.size, SAMPLES_INKS8, error))
+    return false;
+  for (size_t i = 0; !inverted && i < image_area(image); i++) image->pixels[i] = ~image->pixels[i];
+  if (conversion) conversion_run(conversion, image->pixels, image);
+  for (size_t i = 0; i < image_area(image); i++)
+    image->pixels[i] =
+        conversion ? image->pixels[i] | pixel_of(0, 0, 0, 255) : light_of_inks(image->pixels[i]);
+  conversion_close(conversion);
+  decoding->converted = true;
   return true;
+}
+
+static void take_profile(j_decompress_ptr jpeg, Bytes *profile) {
+  JOCTET *data = NULL;
+  unsigned size = 0;
+  if (jpeg_read_icc_profile(jpeg, &data, &size)) *profile = (Bytes){data, size, size};
 }
 
 static bool read_jpeg(j_decompress_ptr jpeg, const uint8_t *data, size_t size, Decoding *decoding) {
@@ -65,13 +80,14 @@ static bool read_jpeg(j_decompress_ptr jpeg, const uint8_t *data, size_t size, D
   jpeg_create_decompress(jpeg);
   jpeg_mem_src(jpeg, data, size);
   jpeg_save_markers(jpeg, JPEG_APP0 + 1, 0xffff);
+  if (decoding->to_srgb) jpeg_save_markers(jpeg, JPEG_APP0 + 2, 0xffff);
   jpeg_read_header(jpeg, TRUE);
-  int turn = 0;
-  for (jpeg_saved_marker_ptr marker = jpeg->marker_list; marker && !turn; marker = marker->next)
-    turn = exif_turn(marker->data, marker->data_length);
-  decoding->width = turn & TURN_TRANSPOSE ? jpeg->image_height : jpeg->image_width;
-  decoding->height = turn & TURN_TRANSPOSE ? jpeg->image_width : jpeg->image_height;
+  for (jpeg_saved_marker_ptr marker = jpeg->marker_list; marker && !decoding->turn; marker = marker->next)
+    if (marker->marker == JPEG_APP0 + 1) decoding->turn = exif_turn(marker->data, marker->data_length);
+  decoding->width = jpeg->image_width;
+  decoding->height = jpeg->image_height;
   if (!decoding->image) return true;
+  take_profile(jpeg, &decoding->profile);
   if (!image_new_raw(decoding->image, jpeg->image_width, jpeg->image_height, guard->error)) return false;
   bool inks = jpeg->out_color_space == JCS_CMYK;
   if (!inks) jpeg->out_color_space = JCS_EXT_RGBA;
@@ -80,9 +96,8 @@ static bool read_jpeg(j_decompress_ptr jpeg, const uint8_t *data, size_t size, D
     JSAMPROW row = (JSAMPROW)image_row(decoding->image, (int)jpeg->output_scanline);
     jpeg_read_scanlines(jpeg, &row, 1);
   }
-  if (inks) inks_to_rgb(decoding->image, jpeg->saw_Adobe_marker);
   jpeg_finish_decompress(jpeg);
-  return !turn || turn_upright(decoding, turn, guard->error);
+  return !inks || inks_to_rgb(decoding, jpeg->saw_Adobe_marker, guard->error);
 }
 
 static bool decode(const uint8_t *data, size_t size, Decoding *decoding, Error *error) {

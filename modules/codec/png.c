@@ -1,20 +1,10 @@
-// PNG through libpng's classic interface: the simplified one applies gamma, and so changes values.
+// PNG: the descriptor and the encoder.
 #include <png.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "codec/format.h"
+#include "codec/png_read.h"
 #include "core/palette.h"
-
-typedef struct {
-  const uint8_t *data;
-  size_t left;
-} Input;
-
-static void on_read_error(png_structp png, png_const_charp message) {
-  error_set(png_get_error_ptr(png), ERROR_FAULT, "damaged PNG (%s); export it again", message);
-  png_longjmp(png, 1);
-}
 
 static void on_write_error(png_structp png, png_const_charp message) {
   error_set(png_get_error_ptr(png), ERROR_FAULT, "the PNG encoder failed: %s", message);
@@ -24,52 +14,6 @@ static void on_write_error(png_structp png, png_const_charp message) {
 static void on_warning(png_structp png, png_const_charp message) {
   (void)png;
   (void)message;
-}
-
-// libpng says only "Invalid IHDR data", having named the field in a warning before.
-static void on_header_warning(png_structp png, png_const_charp message) {
-  if (strstr(message, "IHDR")) on_read_error(png, message);
-}
-
-static void read_bytes(png_structp png, png_bytep out, size_t count) {
-  Input *input = png_get_io_ptr(png);
-  if (count > input->left) png_error(png, "the file ends too early");
-  memcpy(out, input->data, count);
-  input->data += count;
-  input->left -= count;
-}
-
-static bool read_png(png_structp png, png_infop info, Decoding *decoding, Error *error) {
-  if (setjmp(png_jmpbuf(png))) return false;
-  png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX); // ours give the better message
-  png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
-  png_set_crc_action(png, PNG_CRC_DEFAULT, PNG_CRC_ERROR_QUIT); // a dropped tRNS would lose the alpha
-  png_read_info(png, info);
-  decoding->width = png_get_image_width(png, info);
-  decoding->height = png_get_image_height(png, info);
-  if (!decoding->image) return true;
-  if (!image_new_raw(decoding->image, decoding->width, decoding->height, error)) return false;
-  png_set_expand(png);
-  png_set_scale_16(png);
-  png_set_gray_to_rgb(png);
-  png_set_add_alpha(png, 255, PNG_FILLER_AFTER);
-  int passes = png_set_interlace_handling(png);
-  png_read_update_info(png, info);
-  for (int pass = 0; pass < passes; pass++)
-    for (int y = 0; y < decoding->image->height; y++)
-      png_read_row(png, (png_bytep)image_row(decoding->image, y), NULL);
-  png_read_end(png, NULL);
-  return true;
-}
-
-static bool decode(const uint8_t *data, size_t size, Decoding *decoding, Error *error) {
-  png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, error, on_read_error, on_header_warning);
-  png_infop info = png_create_info_struct(png);
-  Input input = {data, size};
-  if (info) png_set_read_fn(png, &input, read_bytes);
-  bool done = info ? read_png(png, info, decoding, error) : fail(error, "out of memory for the PNG decoder");
-  png_destroy_read_struct(&png, &info, NULL);
-  return done;
 }
 
 static void write_bytes(png_structp png, png_bytep data, size_t count) {
@@ -158,7 +102,8 @@ static bool encode(const Image *image, Encoding encoding, Bytes *out, Error *err
 }
 
 static bool sniff(const uint8_t *data, size_t size) {
-  return size >= 4 && memcmp(data, "\x89PNG", 4) == 0;
+  bool apples = size >= 16 && memcmp(data + 12, "CgBI", 4) == 0; // no other reader takes it for a PNG
+  return size >= 4 && memcmp(data, "\x89PNG", 4) == 0 && !apples;
 }
 
 const Format format_png = {
@@ -172,6 +117,6 @@ const Format format_png = {
     .palette = true,
     .heavy_sheets = true,
     .sniff = sniff,
-    .decode = decode,
+    .decode = png_file_decode,
     .encode = encode,
 };

@@ -1,7 +1,9 @@
 #include <string.h>
 #include <webp/decode.h>
+#include <webp/demux.h>
 #include <webp/encode.h>
 
+#include "codec/exif.h"
 #include "codec/format.h"
 #include "codec/seams.h"
 
@@ -11,13 +13,33 @@ static bool refuse(VP8StatusCode status, Error *error) {
               status == VP8_STATUS_NOT_ENOUGH_DATA ? "the file ends too early" : "its data is not valid");
 }
 
+// Only the extended form of the file has any, and its first chunk says which. EXIF comes after the pixels.
+static bool read_metadata(const uint8_t *data, size_t size, Decoding *decoding, Error *error) {
+  enum { KIND_AT = 12, FLAGS_AT = 20 };
+  int wanted = EXIF_FLAG | (decoding->to_srgb ? ICCP_FLAG : 0);
+  if (size <= FLAGS_AT || memcmp(data + KIND_AT, "VP8X", 4) != 0 || !(data[FLAGS_AT] & wanted)) return true;
+  uint32_t length = 0;
+  memcpy(&length, data + 4, sizeof length);
+  if (length > size - 8) return refuse(VP8_STATUS_NOT_ENOUGH_DATA, error);
+  WebPDemuxer *file = WebPDemux(&(WebPData){data, size}); // if it is NULL, no chunk is found
+  WebPChunkIterator found;
+  if (WebPDemuxGetChunk(file, "EXIF", 1, &found))
+    decoding->turn = exif_turn(found.chunk.bytes, found.chunk.size);
+  bool done = !decoding->to_srgb || !WebPDemuxGetChunk(file, "ICCP", 1, &found) ||
+              bytes_append(&decoding->profile, found.chunk.bytes, found.chunk.size, error);
+  WebPDemuxDelete(file);
+  return done;
+}
+
 static bool decode(const uint8_t *data, size_t size, Decoding *decoding, Error *error) {
   WebPDecoderConfig config;
   if (!WebPInitDecoderConfig(&config))
     return fail(error, "libwebp is not the version of this build; rebuild");
   VP8StatusCode status = WebPGetFeatures(data, size, &config.input);
   if (status != VP8_STATUS_OK) return refuse(status, error);
-  if (config.input.has_animation) return fail(error, "this WebP is animated; read it with atlas.video");
+  decoding->animated = config.input.has_animation;
+  if (decoding->animated) return fail(error, "this WebP is animated; read it with atlas.video");
+  if (!read_metadata(data, size, decoding, error)) return false;
   decoding->width = config.input.width;
   decoding->height = config.input.height;
   Image *image = decoding->image;

@@ -8,6 +8,7 @@ enum {
   LIMIT_FRAMES = 100000,
   LIMIT_PIECES = 1 << 22,
   LIMIT_BORDER = 64,
+  LIMIT_PROFILE_BYTES = 16 << 20, // of a PNG's, once inflated; a JPEG holds no more
   LIMIT_THREADS = 256,
 };
 

@@ -46,12 +46,20 @@ function atlas.depend(name)
   return absolute
 end
 
+local LOAD_OPTIONS =
+  options.declare("atlas.load_image", { { name = "color", choices = { "srgb", "stored" } } })
+
 ---Reads a PNG, WebP or JPEG file, and declares it as `depend` does.
 ---@param name string
+---@param given? { color: "srgb"|"stored"|nil } as for `images`
 ---@return atlasrun.Image
-function atlas.load_image(name)
+function atlas.load_image(name, given)
+  if given ~= nil and type(given) ~= "table" then
+    errors.raise('atlas.load_image takes a path and { color = "stored" }, not %s', options.show(given))
+  end
+  local color = options.read("atlas.load_image", LOAD_OPTIONS, given or {}).color
   local absolute = atlas.depend(name)
-  local images, problem = codec.load { absolute }
+  local images, problem = codec.load({ absolute }, color)
   return images and images[1] or errors.raise("%s: %s", path.show(absolute), problem)
 end
 

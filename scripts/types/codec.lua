@@ -1,9 +1,12 @@
 ---@meta atlasrun.native.codec
 
+---@alias atlasrun.ColorMode "srgb"|"stored"
+
 ---@class atlasrun.Format
 ---@field name string as scripts spell it
 ---@field title string as messages do
 ---@field ending string without the dot
+---@field endings string[] all that such files go by
 ---@field mime string
 ---@field block integer pages and pieces must lie on a grid of this many pixels
 ---@field opaque boolean it has no alpha
@@ -15,6 +18,8 @@
 
 ---@class atlasrun.Probe
 ---@field format string? if the file starts as an image does
+---@field foreign string? the title of a picture format that cannot be read, by its content or its ending
+---@field is_video boolean it is animated, or of a format that only `video` reads
 ---@field width integer
 ---@field height integer
 ---@field problem string? in place of the size
@@ -24,8 +29,9 @@
 ---@field formats table<string, atlasrun.Format> by name
 ---@field format_names string[] sorted
 ---@field probe fun(paths: string[]): atlasrun.Probe[]
----@field load fun(paths: string[]): atlasrun.Image[]?, string?, integer? or nil, the cause, and which file
----@field decode fun(bytes: string): atlasrun.Image
+---@field load fun(paths: string[], color: atlasrun.ColorMode?): atlasrun.Image[]?, string?, integer? or nil, the cause, and which file
+---@field stored fun(image: atlasrun.Image): atlasrun.Image its file's stored values, if `load` converted it and it is unchanged; else itself
+---@field decode fun(bytes: string, color: atlasrun.ColorMode?): atlasrun.Image "stored" by default
 ---@field sniff fun(bytes: string): string?
 ---@field encode fun(images: atlasrun.Image[], format: string?, quality: integer?, effort: integer?): string[]
 local codec = {}

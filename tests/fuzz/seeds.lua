@@ -5,6 +5,7 @@ local films = require "footage.films"
 local footage = require "atlasrun.footage"
 local fs = require "atlasrun.native.fs"
 local native = require "atlasrun.native.video"
+local pictures = require "support.pictures"
 
 local H264 = films.H264 .. " -crf 30 -bsf:v filter_units=remove_types=6"
 local VIDEOS = {
@@ -35,6 +36,31 @@ local function add_stills(job, image)
       ("still/%s.jpg"):format(name),
       jpeg:sub(1, 2) .. "\xff\xe1" .. (">I2"):pack(#segment + 2) .. segment .. jpeg:sub(3)
     )
+  end
+  local profile, chunk = pictures.rgb_profile("p3", 2.2), pictures.chunk
+  for name, bytes in pairs {
+    ["profile.png"] = pictures.png(1, 1, 16, 2, "colour", pictures.iccp(profile)),
+    ["codes.png"] = pictures.png(
+      1,
+      1,
+      8,
+      0,
+      "g",
+      chunk("cICP", "\12\13\0\1") .. chunk("eXIf", pictures.exif(6, "II"))
+    ),
+    ["corners.png"] = pictures.png(
+      1,
+      1,
+      8,
+      0,
+      "g",
+      chunk("cHRM", ("\0\0\x7a\0"):rep(8)) .. chunk("gAMA", "\0\1\0\0")
+    ),
+    ["profile.webp"] = pictures.webp(image, { profile = profile, exif = pictures.exif(5, "MM") }),
+    ["grey.jpg"] = pictures.flat_jpeg({ 9 }, pictures.icc_segments(pictures.grey_profile(1), 2)),
+    ["inks.jpg"] = pictures.flat_jpeg({ 9, 8, 7, 6 }, pictures.icc_segments(pictures.ink_profile(), 1)),
+  } do
+    job:add_file("still/" .. name, bytes)
   end
   job:add_file("still/lossless.webp", image:encode "webp")
   job:add_file("still/lossy.webp", image:encode("webp", 60))

@@ -1,169 +1,61 @@
--- The image files that a path names: one file, a folder with all below it, or a glob.
+-- The pictures that a path names, with their frames' names and their sizes.
 local codec = require "atlasrun.native.codec"
-local dependencies = require "atlasrun.context.dependencies"
 local errors = require "atlasrun.util.errors"
-local fs = require "atlasrun.native.fs"
-local glob = require "atlasrun.util.glob"
-local ledger = require "atlasrun.engine.ledger"
-local manifest = require "atlasrun.output.manifest"
+local file_search = require "atlasrun.api.file_search"
 local natural = require "atlasrun.util.natural"
 local path = require "atlasrun.util.path"
-local report = require "atlasrun.model.report"
-local settings = require "atlasrun.context.settings"
 local suggest = require "atlasrun.util.suggest"
+local text = require "atlasrun.native.text"
 
 ---@class atlasrun.PictureFile
 ---@field path string absolute
----@field name string its path below the folder, without the ending
+---@field name string its path below the folder, without the ending, and with its accents composed
 ---@field width integer
 ---@field height integer
 ---@field bytes integer
 
----@class atlasrun.Search
----@field root string
----@field out string? the identity of the folder that the pipeline writes to
----@field written table<string, true> files that atlasrun wrote, which are no frames
----@field entered table<string, true> the folders on the way down, against loops of links
----@field found table<string, integer> each file's size
-
 local picture_files = {}
 
-local READABLE = { png = true, webp = true, jpg = true, jpeg = true }
-local UNREADABLE = { avif = true, bmp = true, gif = true, tga = true, tif = true, tiff = true }
+local READABLE = {}
+for _, format in pairs(codec.formats) do
+  for _, ending in ipairs(format.endings) do
+    READABLE[ending] = true
+  end
+end
 
 ---@param file string
 ---@return string
 local function ending_of(file)
-  return (file:match "%.(%w+)$" or ""):lower()
-end
-
----@param search atlasrun.Search
----@param folder string
----@param status atlasrun.FileStatus
----@return string[]
-local function entries_of(search, folder, status)
-  dependencies.add("path", folder, status)
-  local entries, problem = fs.list(folder)
-  if not entries then
-    return errors.raise("cannot list %s: %s", path.show(folder), problem)
-  end
-  -- Another pipeline's `out` may well be named as the input, so only what lies below the root is passed over.
-  if folder ~= search.root or status.id == search.out then
-    for file in pairs(manifest.recorded(folder, entries)) do
-      search.written[file] = true
-    end
-  end
-  table.sort(entries)
-  return entries
-end
-
----@param search atlasrun.Search
----@param folder string
----@param status atlasrun.FileStatus
----@param parts (string|fun(name: string): boolean)[] what is left of the glob; "**" is any number of folders
----@param at integer
-local function walk(search, folder, status, parts, at)
-  if search.entered[status.id .. ":" .. at] or status.id == search.out and folder ~= search.root then
-    return
-  end
-  local part, last = parts[at], at == #parts
-  search.entered[status.id .. ":" .. at] = true
-  if part == "**" and not last then
-    walk(search, folder, status, parts, at + 1)
-  end
-  for _, entry in ipairs(entries_of(search, folder, status)) do
-    local file = path.join(folder, entry)
-    if entry:sub(1, 1) ~= "." and (part == "**" or part(entry)) and not search.written[file] then
-      local found, problem = fs.stat(file)
-      if not found then
-        dependencies.add("path", file) -- a dead link may come alive
-      end
-      if found and found.type == "folder" and last then
-        walk(search, file, found, { "**" }, 1)
-      elseif found and found.type == "folder" then
-        walk(search, file, found, parts, part == "**" and at or at + 1)
-      elseif found and found.type == "file" and last then
-        search.found[file] = found.size
-        dependencies.add("path", file, found)
-      elseif not found and last and READABLE[ending_of(entry)] then
-        errors.raise("%s: %s", path.show(file), problem)
-      end
-    end
-  end
-  search.entered[status.id .. ":" .. at] = nil
-end
-
----Splits a glob at the last folder that exists as it is written, whatever characters its name has.
----@param pattern string
----@return string root
----@return (string|fun(name: string): boolean)[] parts
-local function split(pattern)
-  local root, parts = pattern, {}
-  while not fs.stat(root) and glob.has_wildcard(root) do
-    local part = path.base(root)
-    table.insert(parts, 1, part == "**" and part or glob.matcher(part))
-    root = path.folder(root)
-  end
-  return root, parts[1] and parts or { "**" }
+  return file:match "%.(%w+)$" or ""
 end
 
 ---@param file string
----@param problem string?
+---@return boolean
+local function named_as_picture(file)
+  return READABLE[ending_of(file):lower()] or false
+end
+
+---How to take the files that can be read and not this one.
+---@param file string
+---@param files atlasrun.PictureFile[]
+---@param is_glob boolean
 ---@return string
-local function explain_missing(file, problem)
-  dependencies.add("path", file)
-  local nearest = suggest.nearest(path.base(file), natural.sort(fs.list(path.folder(file)) or {}))
-  return ("%s: %s%s"):format(
-    path.show(file),
-    problem,
-    nearest and (" (did you mean %s?)"):format(nearest) or ""
+local function way_to_leave_out(file, files, is_glob)
+  local endings = {}
+  for _, other in ipairs(files) do
+    endings[ending_of(other.path)] = true
+  end
+  if not files[1] then
+    return ""
+  elseif endings[""] or endings[ending_of(file)] then
+    return ". If it is no frame, move it out of the folder"
+  end
+  local list = suggest.keys(endings)
+  local ending = list[2] and "{" .. table.concat(list, ",") .. "}" or list[1]
+  return ('. If it is no frame, leave it out with a glob: end the path with "%s*.%s"'):format(
+    is_glob and "" or "/**/",
+    ending
   )
-end
-
----Files are written when the script has ended, so a pipeline cannot read those of one before it.
----@param root string
----@param job atlasrun.Job
-local function check_not_pending(root, job)
-  for _, result in ipairs(ledger.results) do
-    local inside = result.write and root ~= job.out and (root == result.out or path.below(root, result.out))
-    for _, name in ipairs(inside and report.files_of(result) or {}) do
-      local file = path.join(result.out, name)
-      if READABLE[ending_of(file)] and (file == root or path.below(file, root)) then
-        local text = ("pipeline '%s' writes %s only when the script has ended"):format(
-          result.name,
-          path.show(file)
-        )
-        local remedy = "run this pipeline from a second script, or take the frames from the first one's job"
-        if not fs.stat(root) then
-          errors.raise("%s; %s", text, remedy)
-        end
-        return job:warn(("images: %s, so this run reads what was there before; %s"):format(text, remedy))
-      end
-    end
-  end
-end
-
----@param pattern string
----@param job atlasrun.Job
----@return table<string, integer> sizes of the files, by path
----@return string root
----@return boolean single whether one file was asked for by name
-local function candidates(pattern, job)
-  local root, parts = split(pattern)
-  check_not_pending(root, job)
-  local status, problem = fs.stat(root)
-  status = status or errors.raise("%s", explain_missing(root, problem))
-  if status.type ~= "folder" then
-    dependencies.add("path", root, status)
-    return { [root] = root == pattern and status.size or nil }, path.folder(root), true
-  end
-  local search = { root = root, out = (fs.stat(job.out) or {}).id, written = {}, entered = {}, found = {} }
-  for _, flag in ipairs { "report", "depfile" } do
-    local file = settings[flag] or ""
-    search.written[file] = not READABLE[ending_of(file)] or nil
-  end
-  walk(search, root, status, parts, 1)
-  return search.found, root, false
 end
 
 ---@param files atlasrun.PictureFile[] in order of their names
@@ -173,54 +65,52 @@ local function check_distinct(files)
     if first.name == second.name then
       local a, b = path.show(first.path), path.show(second.path)
       errors.raise(
-        "%s and %s would both be the frame '%s'; rename or remove one",
+        "%s and %s would both be the frame '%s'%s; rename or remove one",
         a < b and a or b,
         a < b and b or a,
-        first.name
+        first.name,
+        text.composed(a) == text.composed(b) and ", as they differ only in how an accent is encoded" or ""
       )
     end
   end
 end
 
----Files are known by their content. One that is no image is passed over, unless its name says that it is one.
----@param pattern string absolute
+---Files are known by their content. One that is no picture is passed over, unless its name says that it is one;
+---a picture that cannot be read is an error.
+---@param pattern string absolute: one file, a folder with all below it, or a glob
 ---@param job atlasrun.Job
+---@param may_be_empty boolean? where nothing can be read, the list is empty in place of an error
 ---@return atlasrun.PictureFile[] # in natural order
 ---@return string # the folder that their names count from
-function picture_files.find(pattern, job)
-  local sizes, root, single = candidates(pattern, job)
-  local paths, files, passed = suggest.keys(sizes), {}, {}
+function picture_files.find(pattern, job, may_be_empty)
+  local sizes, root, single = file_search.find(pattern, job, named_as_picture)
+  local paths, files, foreign, animated = suggest.keys(sizes), {}, nil, nil
   for index, probe in ipairs(codec.probe(paths)) do
     local file = paths[index]
     if not probe.problem then
-      local name = path.without_ending(path.below(file, root) --[[@as string]])
-      files[#files + 1] = {
-        path = file,
-        name = name,
-        width = probe.width,
-        height = probe.height,
-        bytes = sizes[file],
-      }
-    elseif probe.format or single or READABLE[ending_of(file)] then
-      local video = not probe.format and not READABLE[ending_of(file)]
-      errors.raise(
-        "%s: %s%s",
-        path.show(file),
-        probe.problem,
-        video and ", or read a GIF or video with atlas.video" or ""
-      )
-    elseif UNREADABLE[ending_of(file)] then
-      passed[#passed + 1] = path.show(file)
+      local name = text.composed(path.without_ending(path.below(file, root) --[[@as string]]))
+      files[#files + 1] =
+        { path = file, name = name, width = probe.width, height = probe.height, bytes = sizes[file] }
+      animated = animated or probe.is_video and file
+    elseif probe.foreign then
+      foreign = foreign or { path = file, problem = probe.problem }
+    elseif probe.format or named_as_picture(file) then
+      errors.raise("%s: %s", path.show(file), probe.problem)
+    elseif single then
+      errors.raise("%s: %s, or read a video with atlas.video", path.show(file), probe.problem)
     end
   end
-  if passed[1] then
-    local more = passed[2] and (" and %d more"):format(#passed - 1) or ""
-    job:warn(
-      ("passed over %s%s: `images` reads PNG, WebP and JPEG, and `video` reads GIF"):format(passed[1], more)
-    )
-  end
-  if not files[1] then
+  if may_be_empty and not files[1] then
+    return files, root
+  elseif foreign then
+    local remedy = way_to_leave_out(foreign.path, files, root ~= pattern)
+    errors.raise("%s: %s%s", path.show(foreign.path), foreign.problem, remedy)
+  elseif not files[1] then
     errors.raise("found no PNG, WebP or JPEG image at %s; check the path", path.show(pattern))
+  elseif animated then
+    job:warn(
+      ("%s is animated, and `images` takes one picture of it; `video` takes all"):format(path.show(animated))
+    )
   end
   natural.sort(files, function(file)
     return file.name

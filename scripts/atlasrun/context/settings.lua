@@ -2,6 +2,7 @@
 local dependencies = require "atlasrun.context.dependencies"
 local fs = require "atlasrun.native.fs"
 local path = require "atlasrun.util.path"
+local spelling = require "atlasrun.util.spelling"
 
 ---@class atlasrun.Settings
 ---@field script string? as it was typed
@@ -27,10 +28,10 @@ local settings = { folder = path.start, arguments = {}, overrides = {} }
 ---@param name string
 ---@return string
 function settings.resolve(name)
-  local beside = path.absolute(name, settings.folder)
+  local beside = spelling.on_disk(path.absolute(name, settings.folder))
   for _, argument in ipairs(settings.arguments) do
     if argument == name then
-      local typed = path.absolute(name, path.start)
+      local typed = spelling.on_disk(path.absolute(name, path.start))
       if fs.stat(typed) or not fs.stat(beside) then
         return typed
       end

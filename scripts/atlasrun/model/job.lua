@@ -194,6 +194,7 @@ function Job:add_frame(spec)
     errors.raise("job:add_frame takes { name =, image =, clip = }, not %s", options.show(spec))
   end
   local given = options.read("job:add_frame", FRAME_SPEC, spec)
+  given.image = given.data and given.image and codec.stored(given.image) or given.image
   return job.append(self, options.complete("job:add_frame", FRAME_SPEC, given))
 end
 

@@ -1,4 +1,5 @@
 -- The reference: the frames as they stand at the first layout step, which `verify` holds the atlas to.
+local codec = require "atlasrun.native.codec"
 local errors = require "atlasrun.util.errors"
 local frames = require "atlasrun.model.frame"
 local native_image = require "atlasrun.native.image"
@@ -71,7 +72,7 @@ function reference.freeze(job)
   local kept, images, visual = {}, {}, {}
   for index, frame in ipairs(job.frames) do
     if frame.data then
-      frame.image = frame.image:copy() -- a visual frame may have the same handle
+      frame.image = codec.stored(frame.image):copy() -- a visual frame may have the same handle
     else
       table.insert(visual, frame.image)
     end

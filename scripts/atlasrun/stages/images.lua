@@ -35,13 +35,14 @@ local function may_end_after(files, clips)
 end
 
 ---@param specs table[] each with a `path`, which makes way for its image
+---@param color atlasrun.ColorMode
 ---@return atlasrun.FrameSpec[]
-local function load(specs)
+local function load(specs, color)
   local paths = {}
   for index, spec in ipairs(specs) do
     paths[index] = spec.path
   end
-  local images, problem, failed = codec.load(paths)
+  local images, problem, failed = codec.load(paths, color)
   for index, image in ipairs(images or errors.raise("%s: %s", path.show(paths[failed]), problem)) do
     specs[index].image, specs[index].path = image, nil
   end
@@ -80,6 +81,12 @@ return {
       type = "string",
       help = 'put before each frame\'s name, such as "hero/", to keep two sources apart',
     },
+    {
+      name = "color",
+      choices = { "srgb", "stored" },
+      default = "srgb",
+      help = 'a colour profile is converted to sRGB; "stored" keeps the values, for normal maps and other data',
+    },
   },
   source = function(job, options, stream)
     local files, root = picture_files.find(options.path, job)
@@ -109,7 +116,7 @@ return {
       }
       share = share + 1 / stream:batch(file.width, file.height)
       if share > 0.999 and allowed[index] or index == #files then
-        stream:add(load(batch))
+        stream:add(load(batch, options.color))
         batch, share = {}, 0
       end
     end

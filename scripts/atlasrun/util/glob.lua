@@ -1,7 +1,14 @@
--- Wildcards: `*` for any run of characters, `?` for one, `[a-c]` and `[!a-c]` for one of a set.
+-- Wildcards: `*` for any run of characters, `?` for one, `[a-c]` and `[!a-c]` for one of a set, and
+-- `{png,jpg}` for one of several texts.
+local errors = require "atlasrun.util.errors"
+local native_text = require "atlasrun.native.text"
+
 local glob = {}
 
 local ANY_RUN = {}
+
+-- Each group of choices multiplies the patterns that a name is tried against.
+local CHOICES, MOST_CHOICES = "{([^{},]*,[^{}]*)}", 1024
 
 ---@param text string
 ---@return integer[]
@@ -76,30 +83,52 @@ local function matches(tokens, text)
   return tokens[t] == nil
 end
 
----A test for names. `*` crosses `/`, and a name always matches itself, brackets and all.
+---@param pattern string
+---@return string[] # the pattern as it is written, and then with each of its choices made
+local function expanded(pattern)
+  local patterns, at = { pattern }, 1
+  while patterns[at] do
+    local first, last, choices = patterns[at]:find(CHOICES)
+    for choice in (first and choices .. "," or ""):gmatch "([^,]*)," do
+      patterns[#patterns + 1] = patterns[at]:sub(1, first - 1) .. choice .. patterns[at]:sub(last + 1)
+    end
+    if #patterns > MOST_CHOICES then
+      errors.raise("the pattern %s has too many choices in braces; use `*` for some of them", pattern)
+    end
+    at = at + 1
+  end
+  return patterns
+end
+
+---A test for names. `*` crosses `/`, a name always matches itself, brackets and all, and an accent matches
+---whether it is composed or not.
 ---@param pattern string|string[] with several, a name may match any
 ---@return fun(name: string): boolean
 function glob.matcher(pattern)
-  local patterns = type(pattern) == "table" and pattern or { pattern }
-  local compiled = {}
-  for index, text in ipairs(patterns) do
-    compiled[index] = tokens_of(text --[[@as string]])
+  local written, compiled = {}, {}
+  for _, given in ipairs(type(pattern) == "table" and pattern or { pattern }) do
+    for _, text in
+      ipairs(expanded(native_text.composed(given --[[@as string]])))
+    do
+      written[text], compiled[#compiled + 1] = true, tokens_of(text)
+    end
   end
   return function(name)
+    name = native_text.composed(name)
     local text = characters(name)
-    for index, tokens in ipairs(compiled) do
-      if name == patterns[index] or matches(tokens, text) then
+    for _, tokens in ipairs(compiled) do
+      if matches(tokens, text) then
         return true
       end
     end
-    return false
+    return written[name] or false
   end
 end
 
 ---@param text string
 ---@return boolean
 function glob.has_wildcard(text)
-  return (text:find "[*?]" or text:find "%[.+%]") ~= nil
+  return (text:find "[*?]" or text:find "%[.+%]" or text:find(CHOICES)) ~= nil
 end
 
 return glob

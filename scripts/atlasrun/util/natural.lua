@@ -1,4 +1,6 @@
 -- Natural order: numbers by value, of any length, and letters without regard to case.
+local text = require "atlasrun.native.text"
+
 local natural = {}
 
 ---@param digits string
@@ -17,7 +19,7 @@ function natural.sort(list, name_of)
   local keys = {}
   for _, entry in ipairs(list) do
     local name = name_of and name_of(entry) or entry --[[@as string]]
-    keys[entry] = name:lower():gsub("%d+", number_key):gsub("/", "\2") .. "\1" .. name
+    keys[entry] = text.composed(name):lower():gsub("%d+", number_key):gsub("/", "\2") .. "\1" .. name
   end
   table.sort(list, function(a, b)
     return keys[a] < keys[b]

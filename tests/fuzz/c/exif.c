@@ -1,4 +1,4 @@
-// A JPEG's APP1 segment.
+// EXIF data, with or without JPEG's prefix.
 #include "codec/exif.h"
 #include "fuzz.h"
 

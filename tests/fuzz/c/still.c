@@ -29,7 +29,7 @@ static void fuzz(const uint8_t *data, size_t size) {
   REQUIRE(measured || error.message[0]);
   error.message[0] = 0;
   Image image;
-  if (codec_decode(file, size, &image, &error))
+  if (codec_read(file, size, &(Reading){.image = &image, .to_srgb = true}, &error))
     REQUIRE(measured && image.width == width && image.height == height);
   else
     REQUIRE(error.message[0] && !image.pixels);

@@ -1,43 +1,10 @@
 local atlas = require "atlasrun"
 local codec = require "atlasrun.native.codec"
 local fs = require "atlasrun.native.fs"
+local pictures = require "support.pictures"
 local support = require "support"
 
-local contains = support.contains
-
-local function crc(text)
-  local value = 0xffffffff
-  for index = 1, #text do
-    value = value ~ text:byte(index)
-    for _ = 1, 8 do
-      value = value >> 1 ~ (value & 1) * 0xedb88320
-    end
-  end
-  return value ~ 0xffffffff
-end
-
-local function chunk(kind, data)
-  return string.pack(">I4", #data) .. kind .. data .. string.pack(">I4", crc(kind .. data))
-end
-
--- A PNG of one stored row, with any chunks before it.
-local function png(width, height, depth, color_type, row, extra)
-  local raw, low, high = "\0" .. row, 1, 0
-  for index = 1, #raw do
-    low = (low + raw:byte(index)) % 65521
-    high = (high + low) % 65521
-  end
-  local stream = "\x78\1\1"
-    .. string.pack("<I2I2", #raw, #raw ~ 0xffff)
-    .. raw
-    .. string.pack(">I2I2", high, low)
-  local header = string.pack(">I4I4BBBBB", width, height, depth, color_type, 0, 0, 0)
-  return "\x89PNG\r\n\26\n"
-    .. chunk("IHDR", header)
-    .. (extra or "")
-    .. chunk("IDAT", stream)
-    .. chunk("IEND", "")
-end
+local chunk, contains, png = pictures.chunk, support.contains, pictures.png
 
 local function files_in(folder, pattern)
   local files = {}
@@ -81,26 +48,66 @@ describe("image files", function()
     end
   end)
 
-  it("are turned upright by a JPEG's EXIF orientation", function()
-    local stored = support
-      .image(32, 16, function(x, y)
-        return x < 16 and 250 or 0, y < 8 and 250 or 0, 0, 255
-      end)
-      :encode("jpeg", 100)
-    local plain = codec.decode(stored)
+  it("are turned upright by their EXIF orientation", function()
+    local image = support.image(96, 80, function(x, y)
+      return x * y % 251, (x + 7 * y) % 256, x ~ y, 255
+    end)
+    local box, as_jpeg, as_png = support.sandbox(), image:encode("jpeg", 100), image:encode "png"
     for orientation, turn in ipairs { 0, 1, 3, 2, 4, 5, 7, 6 } do
-      for mark, order in pairs { II = "<", MM = ">" } do
-        local exif = "Exif\0\0"
-          .. mark
-          .. string.pack(order .. "I2I4I2I2I2I4I2I2I4", 42, 8, 1, 0x112, 3, 1, orientation, 0, 0)
-        local tagged = stored:sub(1, 2)
-          .. "\xff\xe1"
-          .. string.pack(">I2", #exif + 2)
-          .. exif
-          .. stored:sub(3)
-        assert.is_true(codec.decode(tagged):equals(plain:turned(turn)), "orientation " .. orientation)
+      local exif = pictures.exif(orientation, orientation % 2 == 0 and "II" or "MM")
+      for name, case in pairs {
+        jpeg = {
+          "\xff\xd8" .. pictures.segment(0xe1, "Exif\0\0" .. exif) .. as_jpeg:sub(3),
+          codec.decode(as_jpeg),
+        },
+        png = { as_png:sub(1, 33) .. chunk("eXIf", exif) .. as_png:sub(34), image },
+        webp = { pictures.webp(image, { exif = exif }), image },
+        prefixed = { pictures.webp(image, { exif = "Exif\0\0" .. exif }), image },
+      } do
+        box:write(name, case[1])
+        local wanted = case[2]:turned(turn)
+        assert.is_true(atlas.load_image(box:path(name)):equals(wanted), name .. orientation)
+        assert.equal(wanted.width, codec.probe({ box:path(name) })[1].width)
       end
     end
+  end)
+
+  describe("with damage", function()
+    local function spoilt(text)
+      return text:sub(1, -2) .. string.char(text:byte(-1) ~ 1)
+    end
+
+    it("are read if a chunk that holds no pixels fails its checksum, or bytes follow the end", function()
+      local note = spoilt(chunk("tEXt", "Title\0bat"))
+      local file = png(1, 1, 8, 2, "\1\2\3", note)
+      assert.equal("\1\2\3\255", codec.decode(file:sub(1, -13) .. note .. file:sub(-12)):bytes())
+      for _, format in ipairs(codec.format_names) do
+        local bytes = atlas.image(8, 8):fill(9, 99, 199, 255):encode(format)
+        assert.is_true(codec.decode(bytes .. "more bytes"):equals(codec.decode(bytes)))
+      end
+    end)
+
+    it("keep the transparency of a tRNS that is longer than the palette", function()
+      local chunks = chunk("PLTE", "\1\2\3\4\5\6") .. chunk("tRNS", "\0\128" .. ("\255"):rep(254))
+      assert.equal("\1\2\3\0\4\5\6\128", codec.decode(png(2, 1, 1, 3, "\x40", chunks)):bytes())
+    end)
+
+    it("are refused if tRNS fails its checksum", function()
+      local file = png(1, 1, 8, 0, "\0", spoilt(chunk("tRNS", "\0\0")))
+      contains(support.error_of(codec.decode, file), "damaged PNG (tRNS")
+    end)
+
+    it("are read if libjpeg's complaint loses nothing", function()
+      local file = pictures.flat_jpeg { 77 }
+      for _, odd in ipairs {
+        (file:gsub("\0%?\0", "\0\0\0")),
+        (file:gsub("\xff\xc0", "junk%0")),
+        pictures.flat_jpeg({ 77 }, pictures.segment(0xe2, "ICC_PROFILE\0\5\2")),
+      } do
+        assert.are_not.equal(file, odd)
+        assert.same({ 77, 77, 77, 255 }, { codec.decode(odd, "srgb"):get(7, 7) })
+      end
+    end)
   end)
 
   describe("past a limit", function()
@@ -160,7 +167,7 @@ describe("image files", function()
       )
       local differing = {}
       for index, file in ipairs(files) do
-        local ours, theirs = atlas.load_image(file):bytes(), box:read(index .. ".raw")
+        local ours, theirs = atlas.load_image(file, { color = "stored" }):bytes(), box:read(index .. ".raw")
         theirs = #theirs == #ours and theirs
           or theirs:gsub("..", function(pair)
             return string.char((string.unpack(">I2", pair) + 128) // 257)
@@ -189,7 +196,11 @@ describe("image files", function()
       local box, compared = support.sandbox(), 0
       for _, file in ipairs(files_in(formats .. "/webp", "%.webp$")) do
         if box:shell("dwebp -quiet -pam -o still.pam " .. support.quote(file)).status == 0 then
-          assert.is_true(box:read("still.pam"):match "ENDHDR\n(.*)$" == atlas.load_image(file):bytes(), file)
+          assert.is_true(
+            box:read("still.pam"):match "ENDHDR\n(.*)$"
+              == atlas.load_image(file, { color = "stored" }):bytes(),
+            file
+          )
           compared = compared + 1
         end
       end

@@ -1,4 +1,5 @@
 local atlas = require "atlasrun"
+local pictures = require "support.pictures"
 local support = require "support"
 
 local contains = support.contains
@@ -83,6 +84,42 @@ describe("images", function()
     local job = read(box)
     assert.same({ "a", "b", "bare" }, names_of(job.frames))
     assert.near(200, job.frames[2].image:get(4, 4), 3)
+  end)
+
+  it("stops at a picture that it cannot read, which it knows by its content or else its ending", function()
+    for _, case in ipairs {
+      { "photo", "\0\0\0\24ftypheic\0\0\0\0", "HEIC" },
+      { "b.png", "\0\0\0\28ftypavif\0\0\0\0", "AVIF", "atlas.video", "move it out" },
+      { "b.png", "\x89PNG\r\n\26\n\0\0\0\4CgBI\x50\0\32\6", "CgBI" },
+      { "b.dat", "qoif\0\0\0\8", "QOI" },
+      { "b.TGA", "\0\0\2", "TGA" },
+      { "b.gif", "GIF89a", "GIF", "atlas.video" },
+    } do
+      local box = folder_of { "a.png" }
+      box:write("art/" .. case[1], case[2])
+      contains(
+        support.error_of(read, box),
+        "art/" .. case[1] .. ": ",
+        "export it again",
+        table.unpack(case, 3)
+      )
+      contains(support.error_of(atlas.load_image, box:path("art/" .. case[1])), case[3])
+    end
+  end)
+
+  it("gives a glob that leaves such a picture out, and keeps the frames' names", function()
+    for _, second in ipairs { "run/1.png", "run/1.webp" } do
+      local box = folder_of { "hero.png", second }
+      box:write("art/hero.psd", "8BPS\0\1")
+      local ending = support.error_of(read, box):match 'hero.psd: its format is PSD.*end the path with "(.-)"'
+      assert.same({ "hero", "run/1" }, names_of(read(box, "art" .. ending).frames))
+    end
+  end)
+
+  it("warns that it takes one picture of an animated PNG", function()
+    local box = support.sandbox()
+    box:write("art/a.png", pictures.png(1, 1, 8, 0, "\0", pictures.chunk("acTL", "\0\0\0\2\0\0\0\0")))
+    contains(support.warnings(read(box))[1], "a.png is animated")
   end)
 
   for format, quality in pairs { png = false, webp = false, jpeg = 90 } do

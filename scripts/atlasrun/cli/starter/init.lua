@@ -3,6 +3,7 @@ local console = require "atlasrun.context.console"
 local errors = require "atlasrun.util.errors"
 local fs = require "atlasrun.native.fs"
 local path = require "atlasrun.util.path"
+local spelling = require "atlasrun.util.spelling"
 local survey = require "atlasrun.cli.starter.survey"
 local text = require "atlasrun.cli.starter.text"
 
@@ -47,7 +48,7 @@ function starter.command(operands, settings)
   elseif operands[2] and not operands[2]:find "[^/]%.lua$" then
     errors.raise("init takes one input, then a script's name, which ends in .lua; not '%s'", operands[2])
   end
-  local input = path.absolute(operands[1], path.start)
+  local input = spelling.on_disk(path.absolute(operands[1], path.start))
   local name = survey.name_of(input)
   local file = path.absolute(operands[2] or name .. ".lua", path.start)
   refuse_taken(file, operands[1])

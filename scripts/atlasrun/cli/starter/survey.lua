@@ -2,7 +2,7 @@
 local atlas = require "atlasrun"
 local codec = require "atlasrun.native.codec"
 local console = require "atlasrun.context.console"
-local errors = require "atlasrun.util.errors"
+local glob = require "atlasrun.util.glob"
 local footage = require "atlasrun.footage"
 local fs = require "atlasrun.native.fs"
 local looks = require "atlasrun.cli.starter.looks"
@@ -10,6 +10,7 @@ local natural = require "atlasrun.util.natural"
 local path = require "atlasrun.util.path"
 local settings = require "atlasrun.context.settings"
 local picture_files = require "atlasrun.api.picture_files"
+local text = require "atlasrun.native.text"
 
 ---@class atlasrun.starter.Source
 ---@field stage "video"|"images"
@@ -41,7 +42,10 @@ local VIDEOS = { mp4 = true, m4v = true, mov = true, webm = true, mkv = true, av
 ---@param file string
 ---@return string # fit to name a pipeline, a clip and a script
 function survey.name_of(file)
-  local name = (fs.stat(file) or {}).type == "folder" and path.base(file) or path.stem(file)
+  while not fs.stat(file) and glob.has_wildcard(file) do
+    file = path.folder(file)
+  end
+  local name = text.composed((fs.stat(file) or {}).type == "folder" and path.base(file) or path.stem(file))
   name = (utf8.len(name) and name or name:gsub("[\x80-\xff]", "_")):gsub("%c", "_"):gsub("^%.+", "")
   return name == "" and "atlas" or name
 end
@@ -77,11 +81,8 @@ end
 ---@param file string
 ---@return boolean
 local function is_still(file)
-  local head = fs.read(file, 1 << 16) or ""
-  local format = codec.sniff(head)
-  local moves = format == "png" and (head:match "^(.-)IDAT" or head):find "%z%z%z\8acTL"
-    or format == "webp" and head:sub(13, 16) == "VP8X" and (head:byte(21) or 0) & 2 ~= 0
-  return format ~= nil and not moves
+  local probe = codec.probe({ file })[1]
+  return (probe.format or probe.foreign) ~= nil and not probe.is_video
 end
 
 ---@param folder string
@@ -147,13 +148,13 @@ local function add_sources(findings, input, out)
     return add_videos(findings, { input })
   end
   local job = { out = out, warn = function() end }
-  local found, files = pcall(picture_files.find, input, job)
   local videos = videos_in(input)
-  if videos[1] and not found and tostring(files):find "^found no" then
+  local files = picture_files.find(input, job, videos[1] ~= nil)
+  if not files[1] then
     return add_videos(findings, videos)
   end
   findings.passed_over = videos
-  return add_pictures(findings, input, found and files or errors.raise("%s", files))
+  return add_pictures(findings, input, files)
 end
 
 ---@param findings atlasrun.starter.Findings
