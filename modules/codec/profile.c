@@ -1,9 +1,10 @@
 #include "codec/profile.h"
 
 #include <lcms2.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "os/thread.h"
 
 // Offsets in an ICC header. The date, which some editors stamp on each export, does not tell profiles apart.
 enum { SPACE_AT = 16, DATE_AT = 24, DATE_END = 36, ID_AT = 84, HEADER_BYTES = 128 };
@@ -22,9 +23,15 @@ struct Conversion {
   int users;               // the cache is one
 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static Mutex lock;
+static bool has_lock;
 static Conversion *cache[CACHED];
 static int oldest;
+
+__attribute__((constructor)) static void open_lock(void) {
+  Error ignored;
+  has_lock = mutex_open(&lock, &ignored);
+}
 
 static bool is_deep(Samples samples) {
   return samples == SAMPLES_RGBA16 || samples == SAMPLES_GREY16;
@@ -136,14 +143,15 @@ bool conversion_open(Conversion **conversion, const uint8_t *profile, size_t siz
                      Error *error) {
   *conversion = NULL;
   if (!has_header(size)) return true;
-  pthread_mutex_lock(&lock);
+  if (!has_lock) return fail(error, "the system has no lock to spare for colour profiles; run again");
+  mutex_lock(&lock);
   Conversion *found = find(profile, size, samples);
   if (!found) found = add(profile, size, samples, error);
   if (found && found->transform) {
     found->users++;
     *conversion = found;
   }
-  pthread_mutex_unlock(&lock);
+  mutex_unlock(&lock);
   return found != NULL;
 }
 
@@ -156,9 +164,9 @@ void conversion_run(const Conversion *conversion, const void *samples, Image *im
 
 void conversion_close(Conversion *conversion) {
   if (!conversion) return;
-  pthread_mutex_lock(&lock);
+  mutex_lock(&lock);
   release(conversion);
-  pthread_mutex_unlock(&lock);
+  mutex_unlock(&lock);
 }
 
 static bool is_grey(const Image *image) {
