@@ -48,6 +48,18 @@ describe("image files", function()
     end
   end)
 
+  it("do what their formats' descriptors say", function()
+    local sprite, solid = support.sprite(24, 24), atlas.image(24, 24):fill(9, 99, 199, 255)
+    for name, format in pairs(codec.formats) do
+      assert.equal(name, codec.sniff(solid:encode(name)))
+      assert.equal(format.lossy, (pcall(solid.encode, solid, name, 50)), name)
+      local written, bytes = pcall(sprite.encode, sprite, name)
+      assert.equal(format.opaque, not written, name)
+      assert.equal(format.lossless, written and codec.decode(bytes):equals(sprite), name)
+    end
+    assert.equal("jpg", codec.formats.jpeg.ending)
+  end)
+
   it("are turned upright by their EXIF orientation", function()
     local image = support.image(96, 80, function(x, y)
       return x * y % 251, (x + 7 * y) % 256, x ~ y, 255
