@@ -6,7 +6,15 @@ describe("pngquant", function()
   local function run(body, setting)
     local box = support.sandbox()
     box:write("bin/pngquant", "#!/bin/sh\n" .. body)
-    box:write("noise.png", support.sprite(1000, 1000))
+    local random = support.random(1)
+    for name, most in pairs { ["noise.png"] = 255, ["fewer.png"] = 127 } do
+      box:write(
+        name,
+        support.image(500, 500, function()
+          return random(0, most), 0, 0, 255
+        end)
+      )
+    end
     box:write(
       "s.lua",
       'local atlas = require "atlasrun"; atlas.pipeline "p" { atlas.images "noise.png", atlas.quantize {} }'
@@ -16,7 +24,7 @@ describe("pngquant", function()
 
   it("gets one thread, whatever the user has set, and the rest of the environment", function()
     local result, box = run(
-      [[tr '\0' '\n' < /proc/$$/environ | grep -E '^(OMP_NUM_THREADS|OMP)=' > seen; exec cat]],
+      [[tr '\0' '\n' < /proc/$$/environ | grep -E '^(OMP_NUM_THREADS|OMP)=' > seen; cat fewer.png; exec cat > taken]],
       'PATH="$PWD/bin:$PATH" OMP_NUM_THREADS=8 OMP=kept'
     )
     assert.same({ 0, "OMP_NUM_THREADS=1\nOMP=kept\n" }, { result.status, box:read "seen" })
