@@ -1,4 +1,5 @@
 -- Loads a user's Lua files, and explains those that are not what Lua expects.
+local console = require "atlasrun.context.console"
 local dependencies = require "atlasrun.context.dependencies"
 local errors = require "atlasrun.util.errors"
 local fs = require "atlasrun.native.fs"
@@ -18,11 +19,32 @@ local HINTS = {
 ---@param file string
 ---@param text string
 local function check_text(file, text)
-  if text:find "^\xff\xfe" or text:find "^\xfe\xff" then
+  if text:find "^\xff\xfe" or text:find "^\xfe\xff" or text:find "^[ -~]%z[ -~]%z" then
     errors.raise_at(nil, "%s is saved as UTF-16; save it as UTF-8", path.show(file))
   elseif text:find "%z" or text:find "^\27" then
     local remedy = "for a video or a folder, `atlasrun init` writes one"
     errors.raise_at(nil, "%s is not a Lua script; %s", path.show(file), remedy)
+  end
+end
+
+---Text in a Windows code page is harmless in comments, which is so if Lua compiles the same without it.
+---@param file string
+---@param text string
+---@param chunk function? nil if it does not compile
+local function check_encoding(file, text, chunk)
+  if utf8.len(text) then
+    return
+  end
+  local without = text:gsub("[\x80-\xff]+", function(bytes)
+    return not utf8.len(bytes) and "?" or nil
+  end)
+  local plain = load(without, "", "t")
+  if not (chunk and plain and string.dump(plain, true) == string.dump(chunk, true)) then
+    console.warn(
+      ("%s is not saved as UTF-8, so its letters beyond ASCII are misread; save it as UTF-8"):format(
+        path.show(file)
+      )
+    )
   end
 end
 
@@ -52,6 +74,7 @@ function source.load(file)
   check_text(file, text)
   text = text:gsub("^\xef\xbb\xbf", ""):gsub("^#![^\r\n]*", "")
   local chunk, syntax = load(text, "@" .. path.show(file), "t")
+  check_encoding(file, text, chunk)
   return chunk or refuse_syntax(file, tostring(syntax))
 end
 
