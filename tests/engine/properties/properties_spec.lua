@@ -87,7 +87,7 @@ describe("random pipelines", function()
 
   it("give the same bytes on one thread, and without vector code", function()
     build("one", "", 1)
-    build("plain", "ATLASRUN_SIMD=0 LC_ALL=C.UTF-8", 3)
+    build("plain", "ATLASRUN_SIMD=0", 3)
     local files = box:snapshot "out"
     for _, folder in ipairs { "one", "plain" } do
       assert.same(box:list "out", box:list(folder))

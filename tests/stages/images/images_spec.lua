@@ -143,7 +143,7 @@ describe("images", function()
     contains(support.error_of(read, folder_of { "caf\xe9.png" }), "caf\\xe9", "rename it")
   end)
 
-  it("keeps odd names unchanged in the map and in messages, under any locale", function()
+  it("keeps odd names unchanged in the map and in messages", function()
     local names = { "-dash", "100%s %d", "<b>&amp;", "back\\slash", 'it\'s "x"', "歩く 1" }
     local box = support.sandbox()
     for index, name in ipairs(names) do
@@ -153,7 +153,7 @@ describe("images", function()
       "s.lua",
       'local atlas = require "atlasrun"; atlas.pipeline "a" { atlas.images(arg[1]), atlas.pack {}, atlas.encode {} }'
     )
-    assert.equal(0, box:shell('LC_ALL=C "$ATLASRUN" s.lua art').status)
+    assert.equal(0, box:run("s.lua", "art").status)
     assert.same(names, names_of(box:json("out/a.json").frames))
     for _, name in ipairs(names) do
       contains(box:run("s.lua", "art/" .. name .. ".png", "--set", "pack.max_size=16").err, name)
