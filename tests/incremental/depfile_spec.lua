@@ -8,7 +8,7 @@ local TOOLS = {
   },
   ninja = {
     file = "build.ninja",
-    rules = "rule atlas\n  command = echo >> runs; $$ATLASRUN $in --depfile a.d\n  depfile = a.d\n"
+    rules = "rule atlas\n  command = echo >> runs; $$ATLASRUN $in --depfile a.d\n  depfile = a.d\n  restat = 1\n"
       .. "build out/a.json: atlas a.lua | build.ninja\n",
   },
 }
@@ -25,7 +25,7 @@ describe("--depfile", function()
     local text = box:read "first.d"
     assert.equal(text, box:read "second.d")
     assert.matches("^out/a.json: \\\n  a.lua \\\n", text)
-    support.contains(text, " lib.lua ", " in ", " in/f2.png ", " in/a\\ b\\#$$\\:c.png ", "\nin/f2.png:\n")
+    support.contains(text, " lib.lua ", " in/. ", " in/f2.png ", " in/a\\ b\\#$$\\:c.png ", "\nin/f2.png:\n")
   end)
 
   it("spells a target as --out was typed", function()
@@ -38,6 +38,15 @@ describe("--depfile", function()
       box:run("a.lua", "--out", typed, "--depfile", "a.d")
       assert.equal(target, box:read("a.d"):match "^[^:]*")
     end
+  end)
+
+  it("never has Make take an input for the target of that name", function()
+    local box = project.new('atlas.depend "install"; atlas.depend ".SILENT"', 'atlas.images "clean"')
+    box:write("Makefile", TOOLS.make.rules .. ".PHONY: clean install\nclean install:\n\ttouch $@.ran\n")
+    local result = box:shell [[mv in clean; touch install .SILENT; unset MAKEFLAGS MAKELEVEL
+      make && make -q && sleep 0.02 && touch install && ! make -q && make && ! ls *.ran]]
+    assert.equal(0, result.status, result.out .. result.err)
+    assert.is_nil(box:read("a.d"):find "\n.SILENT:")
   end)
 
   for name, tool in pairs(TOOLS) do
@@ -63,6 +72,28 @@ describe("--depfile", function()
       assert.equal(1, builds(box, "rm in/a?b.png in/it*"))
       assert.equal(1, builds(box, "touch " .. tool.file)) -- atlasrun skips this one
       assert.equal(0, builds(box, "true"))
+    end)
+
+    it("has " .. name .. " see a link that leads to older files now, or that comes alive", function()
+      local box = project.new 'dofile "links/now/../c.lua"'
+      box:write(tool.file, tool.rules)
+      box:shell "mkdir -p links far v1/in v2/in; touch v1/c.lua v2/c.lua; ln -s ../v1/in links/now"
+      assert.equal(1, builds(box, "ln -s ../far/away/more in/more"))
+      assert.equal(1, builds(box, "ln -sfn ../v2/in links/now"))
+      assert.equal(1, builds(box, "touch v2/c.lua"))
+      assert.equal(1, builds(box, "mkdir -p far/away/more; cp -p in/f1.png far/away/more"))
+      assert.equal(4, #box:json("out/a.json").frames)
+    end)
+
+    it("has " .. name .. " settle with the manual's recipe", function()
+      local box, manual = support.sandbox(), assert(io.open(support.root .. "/docs/edit-loop.md")):read "a"
+      box:write(tool.file, manual:match("```" .. name .. "\n(.-)```"))
+      box:write("bin/atlasrun", '#!/bin/sh\necho >> "$PWD/runs"; exec "$ATLASRUN" "$@"')
+      box:write("out/f1.png", support.sprite(8, 8))
+      box:write("art/hero.lua", (project.script(nil, 'atlas.images "../out"'):gsub('"a"', '"hero"')))
+      for _, change in ipairs { "chmod +x bin/*", "cp out/f1.png out/f2.png", "touch art/hero.lua" } do
+        assert.equal(1, builds(box, 'PATH="$PWD/bin:$PATH"; ' .. change), change)
+      end
     end)
 
     it("has " .. name .. " settle when `out` is the input folder", function()

@@ -42,6 +42,9 @@ describe("a rerun", function()
     ["a file read with io.lines"] = "echo 2 > lined",
     ["a file read with dofile"] = "echo 'return 2' > done.lua",
     ["a link that is pointed elsewhere"] = "ln -sfn declared link",
+    ["a dead link that comes alive"] = "mkdir later; cp in/f1.png later",
+    ["a link before a `..` that is pointed elsewhere"] = "ln -sfn two/deep now",
+    ["a link on the way to a missing file that is pointed elsewhere"] = "ln -sfn two gone",
     ["a page, with its size and date kept"] = poke("out/a.png", 1),
     ["a deleted map"] = "rm out/a.json",
     ["a deleted list of outputs"] = "rm out/.a.atlasrun",
@@ -52,9 +55,12 @@ describe("a rerun", function()
     it("happens after " .. name, function()
       local box = project.new [[
         require "lib"; pcall(require, "extra"); atlas.depend "declared"; dofile "done.lua"
-        io.open "opened"; pcall(io.open, "absent"); io.lines "lined"; io.open "link"]]
+        io.open "opened"; pcall(io.open, "absent"); io.lines "lined"; io.open "link"
+        io.open "now/../c"; io.open "gone/../opened"; io.open "loop/x"]]
       box:write("lib/init.lua", "return 1")
       box:shell "mkdir in/more; echo 1 | tee declared opened lined; echo > done.lua; ln -s opened link"
+      box:shell "mkdir -p one/deep two/deep; touch one/c two/c; ln -s one/deep now; ln -s no gone"
+      box:shell "ln -s ../later in/dead; ln -s loop loop"
       assert_runs_once(box)
       assert.equal(0, box:shell(change).status)
       assert_runs_once(box)
@@ -104,6 +110,23 @@ describe("a rerun", function()
       assert_runs_once(box, command)
     end)
   end
+
+  it("happens when the script's folder is a link that now leads elsewhere", function()
+    local box, command = project.new(), '"$ATLASRUN" now/a.lua --out out'
+    box:shell "for v in v1 v2; do mkdir $v; cp -r in $v; ln -s ../a.lua $v; done; rm v2/in/f1.png; ln -s v1 now"
+    assert_runs_once(box, command)
+    box:shell "ln -sfn v2 now"
+    assert_runs_once(box, command)
+    assert.equal(2, #box:json("out/a.json").frames)
+  end)
+
+  it("happens when a link that a glob passed by now leads to a folder", function()
+    local box = project.new(nil, 'atlas.images "in/*/*.png"')
+    box:shell "mkdir in/one two; cp in/f1.png in/one; cp in/f2.png two; ln -s ../target in/link; touch target"
+    assert_runs_once(box)
+    box:shell "rm target; mv two target"
+    assert_runs_once(box)
+  end)
 
   it("happens when `out` is a link that now leads elsewhere", function()
     local box = project.new()

@@ -47,6 +47,15 @@ describe("--watch", function()
     assert.same({ "a.json", "a.png" }, box:list "out")
   end)
 
+  it("runs again when a link leads elsewhere, or comes alive", function()
+    local box = project.new 'print(dofile "now/../c.lua")'
+    box:write("v1/c.lua", 'return "first"')
+    box:write("v2/c.lua", 'return "second"')
+    box:shell "mkdir v1/in v2/in; ln -s v1/in now; ln -s ../later in/more"
+    local log = watching(box, "runs 1; ln -sfn v2/in now; runs 2; cp in/f1.png v1/in; mv v1/in later; runs 3")
+    support.contains(log, "now has changed", "second", "a: 4 frames")
+  end)
+
   it("watches after a first run that is skipped", function()
     local box = project.new()
     project.outcome(box)

@@ -3,7 +3,7 @@ local support = require "support"
 -- A machine whose PATH is one folder of stand-ins: it has all that a demo needs but ffmpeg.
 local function machine(programs)
   local box = support.sandbox()
-  for _, name in ipairs { "cc", "pkg-config", "lua5.4", "pngquant" } do
+  for _, name in ipairs { "cc", "pkg-config", "pngquant" } do
     programs[name] = ":"
   end
   for name, body in pairs(programs) do
@@ -28,6 +28,15 @@ describe("scripts/setup", function()
     local box, setup = machine { id = "echo 1000", ["apt-get"] = APT, sudo = 'echo "$*" >> sudoed; "$@"' }
     assert.equal(0, box:shell(setup .. " demo").status)
     assert.matches("apt%-get .* install .* ffmpeg", box:read "sudoed")
+  end)
+
+  it("finds clang's fuzzer runtime by linking it, wherever clang says that it lies", function()
+    for link, status in pairs { ["exit 0"] = 0, ["exit 1"] = 1 } do
+      local clang = 'case "$*" in -print*) echo /nonexistent ;; *fuzzer*) ' .. link .. " ;; esac"
+      local box, setup = machine { id = "echo 0", ffmpeg = ":", clang = clang }
+      local result = box:shell(setup .. " fuzz")
+      assert.same({ status, status == 1 }, { result.status, result.err:find "libclang%-rt%-dev" ~= nil })
+    end
   end)
 
   for name, case in pairs {

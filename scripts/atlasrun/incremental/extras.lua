@@ -4,6 +4,7 @@ local fs = require "atlasrun.native.fs"
 local output = require "atlasrun.output"
 local path = require "atlasrun.util.path"
 local settings = require "atlasrun.context.settings"
+local stamp = require "atlasrun.incremental.stamp"
 
 local extras = {}
 
@@ -41,9 +42,15 @@ function extras.write(current, results, report, targets)
     add("report", report)
   end
   if settings.depfile then
-    add("depfile", require("atlasrun.incremental.depfile").text(settings, targets, current.facts))
+    local text = require("atlasrun.incremental.depfile").text(settings, targets, current.facts)
+    -- Writing it again would change the date of its folder, which may be a prerequisite of another rule.
+    if results[1] or not targets[1] or is_stream(settings.depfile) or fs.read(settings.depfile) ~= text then
+      add("depfile", text)
+    end
   end
-  local written = output.write(results, staged, current.inputs)
+  local written = output.write(results, staged, current.inputs, function()
+    return stamp.outputs(settings)
+  end)
   for _, file in ipairs(streamed) do
     send(file)
   end

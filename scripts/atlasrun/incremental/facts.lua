@@ -2,8 +2,9 @@
 local fs = require "atlasrun.native.fs"
 local host = require "atlasrun.native.host"
 local native = require "atlasrun.native.incremental"
+local path = require "atlasrun.util.path"
 
----@alias atlasrun.FactKind "path"|"library"|"output"|"program"|"variable"
+---@alias atlasrun.FactKind "path"|"link"|"library"|"output"|"program"|"variable"
 
 ---@class atlasrun.Fact
 ---@field kind atlasrun.FactKind
@@ -25,14 +26,17 @@ function facts.signature(status)
   return status and ("%s %d %d %d"):format(status.id, status.size, status.modified, status.changed) or ""
 end
 
----Hidden files are no frames, and editors keep their own among them. Only atlasrun's lists count.
+---Hidden files are no frames, and editors keep their own among them. Only atlasrun's lists count. What is no
+---file has its type after a NUL, since a search may go into a folder where it passed a file by.
 ---@param folder string
 ---@return string # starts with "/", as no signature does
 local function listing(folder)
   local names = {}
-  for _, name in ipairs(fs.list(folder) or { "." }) do
-    names[#names + 1] = (name:byte() ~= ("."):byte() or name == "." or name:find "%.atlasrun$") and name
-      or nil
+  for name, type in pairs(fs.entries(folder) or { ["."] = "folder" }) do
+    if name:byte() ~= ("."):byte() or name == "." or name:find "%.atlasrun$" then
+      local found = type == "link" and (fs.stat(path.join(folder, name)) or {}).type or type
+      names[#names + 1] = found == "file" and name or name .. "\0" .. found
+    end
   end
   table.sort(names)
   return "/" .. table.concat(names, "/")
@@ -44,6 +48,10 @@ local observers = {}
 function observers.path(name, status)
   status = status or fs.stat(name)
   return status and status.type == "folder" and listing(name) or facts.signature(status)
+end
+
+function observers.link(name)
+  return fs.link_target(name) or ""
 end
 
 function observers.library(name)

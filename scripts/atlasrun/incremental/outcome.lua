@@ -60,7 +60,7 @@ local function new_entries(before, after)
     old[name] = true
   end
   for name in after:gmatch "[^/]+" do
-    new[#new + 1] = not old[name] and name or nil
+    new[#new + 1] = not old[name] and name:match "^[^\0]*" or nil
   end
   return new
 end

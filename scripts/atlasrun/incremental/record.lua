@@ -2,6 +2,7 @@
 local dependencies = require "atlasrun.context.dependencies"
 local facts = require "atlasrun.incremental.facts"
 local fs = require "atlasrun.native.fs"
+local links = require "atlasrun.incremental.links"
 local path = require "atlasrun.util.path"
 local stamp = require "atlasrun.incremental.stamp"
 
@@ -23,11 +24,13 @@ end
 ---@param self atlasrun.Record
 ---@param name string
 ---@param status atlasrun.FileStatus?
-local function add_path(self, name, status)
+---@param follow fun(name: string): string
+local function add_path(self, name, status, follow)
   self.inputs[name] = status or false
   if status and status.type == "other" or fs.is_virtual(name) then -- its dates say nothing of what it gives
     self.unknowable = self.unknowable or "reads " .. path.show(name)
   elseif not (status and logs[status.id] or stamp.is_cached(name)) then
+    follow(name)
     table.insert(self.facts, facts.observe("path", name, status))
   end
 end
@@ -35,13 +38,16 @@ end
 ---@return atlasrun.Record # which grows from now on
 function record.start()
   local self, met = { inputs = {}, facts = {}, own_files = {} }, {}
+  local follow = links.follower(function(link)
+    table.insert(self.facts, facts.observe("link", link))
+  end)
   dependencies.listen(function(kind, name, status)
     if met[kind .. name] then
       return
     end
     met[kind .. name] = true
     if kind == "path" then
-      add_path(self, name, status or fs.stat(name))
+      add_path(self, name, status or fs.stat(name), follow)
     elseif kind == "unknowable" then
       self.unknowable = self.unknowable or name
     else

@@ -41,7 +41,7 @@ local function parted(bytes)
   return list
 end
 
----A command has one stamp, whatever the binary or the threads; but those too must be as they were.
+---A command has one stamp, whatever the binary, the threads or the script's real folder; but those too must be as they were.
 ---@param settings atlasrun.Settings
 ---@return string? file
 ---@return string key
@@ -52,7 +52,8 @@ local function identify(settings)
   end
   local command =
     joined { path.start, settings.script, settings.out or "", joined(settings.arguments), joined(changes) }
-  local key = joined { command, HOST, tostring(settings.jobs), tostring(settings.max_memory) }
+  local folder = path.real(path.folder(path.absolute(settings.script, path.start)))
+  local key = joined { command, folder, HOST, tostring(settings.jobs), tostring(settings.max_memory) }
   return FOLDER and ("%s/%s.stamp"):format(FOLDER, native.digest(command)), key
 end
 
@@ -91,12 +92,12 @@ end
 
 ---Raises an error if the bytes are no stamp's.
 ---@param bytes string
----@param key string
+---@param key string? nil takes any
 ---@return atlasrun.Stamp?
 local function decode(bytes, key)
   local digest, after = ("s1"):unpack(bytes)
   local body = bytes:sub(after)
-  if digest ~= native.digest(body) or ("<s4"):unpack(body) ~= key then
+  if digest ~= native.digest(body) or key and ("<s4"):unpack(body) ~= key then
     return nil
   end
   local _, listed, report, targets, warnings = FORMAT:unpack(body)
@@ -114,6 +115,17 @@ function stamp.read(settings)
   local file, key = identify(settings)
   local whole, content = pcall(decode, file and fs.read(file) or "", key)
   return whole and content or nil
+end
+
+---@param settings atlasrun.Settings
+---@return string[] # the files that the command's last good run wrote, if it left a stamp
+function stamp.outputs(settings)
+  local whole, content = pcall(decode, fs.read(identify(settings) or "") or "")
+  local files = {}
+  for _, fact in ipairs(whole and content and content.facts or {}) do
+    files[#files + 1] = fact.kind == "output" and fact.name or nil
+  end
+  return files
 end
 
 ---@param settings atlasrun.Settings

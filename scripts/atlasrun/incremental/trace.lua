@@ -16,8 +16,7 @@ local function absolute(name)
   if type(name) ~= "string" and type(name) ~= "number" or tostring(name):find "%z" then
     return nil
   end
-  local whole = path.is_absolute(tostring(name)) and name or path.join(settings.folder, name)
-  return whole:find "/%.%./" and path.real(whole) or path.absolute(whole, settings.folder) -- ".." may follow a link
+  return path.as_opened(tostring(name), settings.folder)
 end
 
 local function reads_input()

@@ -38,18 +38,27 @@ end
 ---Folders are locked in sorted order, so that two runs cannot each wait for the other.
 ---@param all atlasrun.Targets
 ---@param commit atlasrun.Commit
-local function write_all(all, commit)
-  local folders = suggest.keys(all.folders)
-  for index, folder in ipairs(folders) do
-    make_folder(folder, commit.made)
+local function lock_all(all, commit)
+  for index, folder in ipairs(suggest.keys(all.folders)) do
     local lock, problem = fs.lock(folder)
     commit.locks[index] = lock or errors.raise_at(nil, "cannot write into %s: %s", path.show(folder), problem)
     journal.repair(folder)
   end
+end
+
+---A report or a depfile by itself is not worth a wait for the disk.
+---@param all atlasrun.Targets
+---@param planned table<string, atlasrun.Change[]>
+---@param commit atlasrun.Commit
+local function write_all(all, planned, commit)
   host.hold_signals(true)
-  for index, folder in ipairs(folders) do
-    commit.journals[index] = journal.new(folder, all:changes(all.folders[folder]))
-    commit.journals[index]:stage()
+  for index, folder in ipairs(suggest.keys(all.folders)) do
+    local changes = journal.new(folder, planned[folder], next(all.folders[folder].lists) ~= nil)
+    commit.journals[index] = changes
+    for _, made in ipairs(commit.made) do
+      changes:note(made)
+    end
+    changes:stage()
   end
   if host.signal_waits() then
     errors.raise_at(nil, "interrupted")
@@ -65,10 +74,18 @@ end
 ---@param results atlasrun.Result[]
 ---@param loose { path: string, bytes: string, owner: string }[] files that belong to no pipeline
 ---@param inputs table<string, atlasrun.FileStatus|false> what the run has read
+---@param earlier fun(): string[] the files that the same command wrote last time, as far as is known
 ---@return string[] # the absolute paths written, sorted
-function output.write(results, loose, inputs)
-  local all, commit = targets.of(results, loose, inputs), { made = {}, locks = {}, journals = {} }
-  local done, problem = pcall(write_all, all, commit)
+function output.write(results, loose, inputs, earlier)
+  local commit = { made = {}, locks = {}, journals = {} }
+  local done, outcome = pcall(function()
+    local all = targets.of(results, loose, function(folder)
+      make_folder(folder, commit.made)
+    end)
+    lock_all(all, commit)
+    write_all(all, all:changes(inputs, earlier), commit)
+    return suggest.keys(all.owners)
+  end)
   for index = #commit.journals, 1, -1 do
     commit.journals[index]:settle()
   end
@@ -81,7 +98,7 @@ function output.write(results, loose, inputs)
     local _ <close> = lock
   end
   host.hold_signals(false)
-  return done and suggest.keys(all.owners) or error(problem, 0)
+  return done and outcome or error(outcome, 0)
 end
 
 return output

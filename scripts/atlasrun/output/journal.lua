@@ -1,16 +1,21 @@
 -- Changes to one folder that happen together or not at all. A journal in the folder lists them, and its
 -- name says how far they have got, so that a run that was killed can be undone, or finished, by the next.
 -- Each new file waits beside its target, and each old one is kept beside it until all are in place.
+-- A power cut may keep any part of what has not been flushed, so each step is flushed before one that rests on it.
 local errors = require "atlasrun.util.errors"
 local fs = require "atlasrun.native.fs"
 local host = require "atlasrun.native.host"
 local json = require "atlasrun.util.json"
 local path = require "atlasrun.util.path"
+local suggest = require "atlasrun.util.suggest"
 
 ---@class atlasrun.Change
 ---@field name string below the folder
 ---@field bytes string? nil deletes the file
 ---@field fresh boolean? there was no such file
+---@field was string? the old file's own name, if its folder spells that in another way
+---@field waits boolean? until the changes before it are on the disk
+---@field linked boolean? the old file has its second name already
 
 ---@class atlasrun.Journal
 ---@field folder string
@@ -18,6 +23,8 @@ local path = require "atlasrun.util.path"
 ---@field changes atlasrun.Change[]
 ---@field folders string[] those made for the changes, parents first
 ---@field phase "staging"|"renaming"|"done"
+---@field durable boolean whether it is flushed at all
+---@field unflushed table<string, true> files and folders
 local Journal = {}
 Journal.__index = Journal
 
@@ -41,6 +48,44 @@ local function check(target, done, problem)
   end
 end
 
+---@param first string
+---@param second string
+---@return any never
+function journal.refuse_twins(first, second)
+  return errors.raise_at(
+    nil,
+    "%s and %s would be one file, as their folder ignores case or has a link; %s",
+    path.show(first),
+    path.show(second),
+    "give one of the two another name or folder"
+  )
+end
+
+---@param file string one that has been made, renamed or removed
+function Journal:note(file)
+  self.unflushed[path.folder(file)] = true
+end
+
+---@return true?
+---@return string? problem
+function Journal:flush()
+  local files = {}
+  for _, file in ipairs(self.durable and suggest.keys(self.unflushed) or {}) do
+    files[#files + 1] = fs.stat(file) and file or nil
+  end
+  self.unflushed = {}
+  return fs.flush(files)
+end
+
+---@param file string
+---@param bytes string
+---@param shown string what an error names
+function Journal:create(file, bytes, shown)
+  check(shown, fs.create(file, bytes))
+  self.unflushed[file] = true
+  self:note(file)
+end
+
 ---@param index integer
 ---@return string target
 ---@return string new
@@ -54,18 +99,24 @@ end
 ---@param phase "renaming"|"done"
 function Journal:enter(phase)
   check(self.folder, fs.rename(file_of(self.folder, self.phase), file_of(self.folder, phase)))
-  self.phase = phase
+  self.phase, self.unflushed[self.folder] = phase, true
 end
 
 ---The caller holds the folder's lock.
 ---@param folder string
 ---@param changes atlasrun.Change[] in the order in which they are to happen
+---@param durable boolean
 ---@return atlasrun.Journal
-function journal.new(folder, changes)
-  local self = setmetatable(
-    { folder = folder, token = host.pid, changes = changes, folders = {}, phase = "staging" },
-    Journal
-  )
+function journal.new(folder, changes, durable)
+  local self = setmetatable({
+    folder = folder,
+    token = host.pid,
+    changes = changes,
+    folders = {},
+    phase = "staging",
+    durable = durable,
+    unflushed = {},
+  }, Journal)
   local seen = {}
   for _, change in ipairs(changes) do
     change.fresh = not fs.lstat(path.join(folder, change.name))
@@ -80,36 +131,62 @@ function journal.new(folder, changes)
   return self
 end
 
+---A second link keeps an old file without a moment in which the target is missing. One that is to change its
+---spelling has to move aside, as a folder may keep the spelling of an entry that is replaced.
 function Journal:stage()
   local listed = {}
   for index, change in ipairs(self.changes) do
-    listed[index] = { name = change.name, fresh = change.fresh }
+    listed[index] = { name = change.name, fresh = change.fresh, was = change.was }
   end
   local text = json.encode { token = self.token, changes = listed, folders = self.folders }
-  check(self.folder, fs.create(file_of(self.folder, self.phase), text))
+  self:create(file_of(self.folder, self.phase), text, self.folder)
+  check(self.folder, self:flush())
   for _, name in ipairs(self.folders) do
-    check(path.join(self.folder, name), fs.make_folder(path.join(self.folder, name)))
+    local folder = path.join(self.folder, name)
+    if not fs.stat(folder) then -- it may have been made in another spelling
+      check(folder, fs.make_folder(folder))
+      self:note(folder)
+    end
   end
   for index, change in ipairs(self.changes) do
-    local target, new = self:paths(index)
+    local target, new, old = self:paths(index)
     if change.bytes then
-      check(target, fs.create(new, change.bytes))
+      self:create(new, change.bytes, target)
+      change.linked = not change.fresh and not change.was and fs.link(target, old)
+    end
+  end
+  check(self.folder, self:flush())
+end
+
+---Two new names show that they are one only when the first of them exists.
+---@param index integer
+function Journal:check_still_fresh(index)
+  local target = self:paths(index)
+  for earlier = 1, fs.lstat(target) and index - 1 or 0 do
+    if fs.fold(self.changes[earlier].name) == fs.fold(self.changes[index].name) then
+      journal.refuse_twins(self:paths(earlier), target)
     end
   end
 end
 
----A second link keeps the old file without a moment in which the target is missing.
 function Journal:rename()
   self:enter "renaming"
   for index, change in ipairs(self.changes) do
     local target, new, old = self:paths(index)
-    if not change.fresh and not (change.bytes and fs.link(target, old)) then
+    if index == 1 or change.waits then
+      check(self.folder, self:flush())
+    end
+    if change.fresh then
+      self:check_still_fresh(index)
+    elseif not change.linked then
       check(target, fs.rename(target, old))
     end
     if change.bytes then
       check(target, fs.rename(new, target))
     end
+    self:note(target)
   end
+  check(self.folder, self:flush())
 end
 
 ---@param name string below the folder
@@ -125,8 +202,13 @@ function Journal:undo_renames()
   local restored = true
   for index = #self.changes, 1, -1 do
     local target, _, old = self:paths(index)
+    local was = self.changes[index].was
+    self:note(target)
     if fs.lstat(old) then
-      restored = fs.rename(old, target) ~= nil and restored
+      if was then
+        fs.remove(target)
+      end
+      restored = fs.rename(old, was and path.join(path.folder(target), was) or target) ~= nil and restored
     elseif self.changes[index].fresh then
       fs.remove(target)
     end
@@ -137,13 +219,14 @@ end
 ---Puts the old files back, unless the journal is done; then clears what is left. It may be cut short and run
 ---again. If an old file cannot be put back, the journal stays for the next run.
 function Journal:settle()
-  if self.phase == "renaming" and not self:undo_renames() then
+  if self.phase == "renaming" and not self:undo_renames() or self.phase ~= "staging" and not self:flush() then
     return
   end
   for index, change in ipairs(self.changes) do
     local target, new, old = self:paths(index)
     fs.remove(new)
     fs.remove(old)
+    self:note(old)
     if self.phase == "done" and not fs.lstat(target) then
       self:remove_empty_parents(change.name)
     end
@@ -153,6 +236,7 @@ function Journal:settle()
       fs.remove_folder(path.join(self.folder, self.folders[index]))
     end
   end
+  self:flush()
   fs.remove(file_of(self.folder, self.phase))
 end
 
@@ -172,8 +256,8 @@ end
 ---@param phase string
 ---@return atlasrun.Journal
 local function read(folder, phase)
-  local self =
-    setmetatable({ folder = folder, phase = phase, token = 0, changes = {}, folders = {} }, Journal)
+  local self = journal.new(folder, {}, true)
+  self.phase, self.unflushed[folder] = phase, true
   local parsed = json.decode(fs.read(file_of(folder, phase)) or "")
   if
     type(parsed) ~= "table"
@@ -185,6 +269,8 @@ local function read(folder, phase)
   end
   for _, change in ipairs(parsed.changes) do
     if type(change) ~= "table" or not journal.stays_inside(folder, change.name) then
+      return self
+    elseif change.was and (path.unfit_below(change.was) or path.base(change.was) ~= change.was) then
       return self
     end
   end

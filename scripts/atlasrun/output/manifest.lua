@@ -11,6 +11,12 @@ function manifest.name(pipeline)
   return "." .. pipeline .. ".atlasrun"
 end
 
+---@param name string
+---@return string? # the pipeline, if that is the name of a manifest
+function manifest.pipeline(name)
+  return name:match "^%.([^/]+)%.atlasrun$"
+end
+
 ---@param files string[]
 ---@return string
 function manifest.encode(files)
@@ -33,12 +39,11 @@ end
 ---The files that any pipeline has recorded in a folder.
 ---@param folder string
 ---@param entries string[]? its listing, if the caller has it
----@param except table<string, any>? the paths of manifests to pass over
 ---@return table<string, true> # by absolute path
-function manifest.recorded(folder, entries, except)
+function manifest.recorded(folder, entries)
   local files = {}
   for _, entry in ipairs(entries or fs.list(folder) or {}) do
-    if entry:find "^%..+%.atlasrun$" and not (except or {})[path.join(folder, entry)] then
+    if manifest.pipeline(entry) then
       for _, name in ipairs(manifest.read(path.join(folder, entry))) do
         files[path.join(folder, name)] = true
       end

@@ -1,13 +1,15 @@
 -- Which files a run writes and deletes, folder by folder, and what forbids it.
 local errors = require "atlasrun.util.errors"
 local fs = require "atlasrun.native.fs"
+local holders = require "atlasrun.output.holders"
 local journal = require "atlasrun.output.journal"
 local manifest = require "atlasrun.output.manifest"
 local path = require "atlasrun.util.path"
+local places = require "atlasrun.output.places"
 local suggest = require "atlasrun.util.suggest"
 
 ---@class atlasrun.Target everything bound for one folder
----@field folder string with links followed
+---@field folder string its place
 ---@field files atlasrun.Change[]
 ---@field maps atlasrun.Change[]
 ---@field lists table<string, string[]> each pipeline's file names
@@ -15,16 +17,18 @@ local suggest = require "atlasrun.util.suggest"
 ---@class atlasrun.Targets
 ---@field folders table<string, atlasrun.Target>
 ---@field owners table<string, string> who writes each absolute path, for messages
----@field inputs table<string, atlasrun.FileStatus|false>
+---@field make_folder fun(folder: string)
 local Targets = {}
 Targets.__index = Targets
 
 local targets = {}
 
+---The folder is made first, since only then does it show whether two spellings are one folder.
 ---@param folder string
 ---@return atlasrun.Target
 function Targets:at(folder)
-  folder = path.real(folder)
+  self.make_folder(path.real(folder))
+  folder = places.new():behind(folder)
   self.folders[folder] = self.folders[folder] or { folder = folder, files = {}, maps = {}, lists = {} }
   return self.folders[folder]
 end
@@ -43,7 +47,7 @@ function Targets:claim(target, name, owner)
       path.show(file),
       who
     )
-  elseif path.base(name):sub(1, #journal.PREFIX) == journal.PREFIX or name:find "^%..+%.atlasrun$" then
+  elseif path.base(name):sub(1, #journal.PREFIX) == journal.PREFIX or manifest.pipeline(path.base(name)) then
     errors.raise_at(nil, "%s has a name that atlasrun keeps for its own records; rename it", path.show(file))
   end
   self.owners[file] = owner
@@ -70,10 +74,10 @@ end
 
 ---@param results atlasrun.Result[]
 ---@param loose { path: string, bytes: string, owner: string }[] files that belong to no pipeline
----@param inputs table<string, atlasrun.FileStatus|false>
+---@param make_folder fun(folder: string)
 ---@return atlasrun.Targets
-function targets.of(results, loose, inputs)
-  local self = setmetatable({ folders = {}, owners = {}, inputs = inputs }, Targets)
+function targets.of(results, loose, make_folder)
+  local self = setmetatable({ folders = {}, owners = {}, make_folder = make_folder }, Targets)
   for _, result in ipairs(results) do
     if result.write and (result.proof or result.files[1]) then
       self:add_result(result)
@@ -88,72 +92,131 @@ function targets.of(results, loose, inputs)
   return self
 end
 
----@param inputs table<string, atlasrun.FileStatus|false>
----@return table<string, true> # the identities of the files that the run has read
-local function input_ids(inputs)
-  local ids = {}
-  for _, status in pairs(inputs) do
-    ids[status and status.id or ""] = true
+---In order: manifests and files, and then maps, which must not be seen before their pages.
+---@param target atlasrun.Target
+---@return atlasrun.Change[]
+local function writes_of(target)
+  local changes = {}
+  for index, pipeline in ipairs(suggest.keys(target.lists)) do
+    changes[index] = { name = manifest.name(pipeline), bytes = manifest.encode(target.lists[pipeline]) }
   end
-  return ids
+  table.move(target.files, 1, #target.files, #changes + 1, changes)
+  for index, map in ipairs(target.maps) do
+    changes[#changes + 1], map.waits = map, index == 1
+  end
+  return changes
 end
 
 ---@param target atlasrun.Target
 ---@param name string
----@param precious table<string, true> the identities of inputs
----@param recorded table<string, true>
-function Targets:check(target, name, precious, recorded)
-  local file = path.join(target.folder, name)
-  local status, problem = fs.lstat(file), nil
+---@return string? # why no file can have that name
+function Targets:obstacle(target, name)
+  local status = fs.lstat(path.join(target.folder, name))
   if not journal.stays_inside(target.folder, name) then
-    problem = "a link on the way leads out of `out`; remove the link"
+    return "a link on the way leads out of `out`; remove the link"
   elseif status and (status.type == "folder" or status.type == "other") then
-    problem = "a folder or a special file is in the way; move it"
-  elseif status and precious[status.id] and not recorded[file] then
-    problem = "this run reads it, and it would be lost; choose another `out`, or another name"
+    return "a folder or a special file is in the way; move it"
   end
   for slash in name:gmatch "()/" do
     local parent = path.join(target.folder, name:sub(1, slash --[[@as integer]] - 1))
-    if not problem and self.owners[parent] then
-      problem = path.show(parent) .. " is to be a file too; rename one of the two"
+    if self.owners[parent] then
+      return path.show(parent) .. " is to be a file too; rename one of the two"
     end
-  end
-  if problem then
-    errors.raise_at(nil, "cannot write %s: %s", path.show(file), problem)
   end
 end
 
----The changes to one folder, in order: files, maps, and last the deletions, since an old map needs its pages
----until it is replaced. The caller holds the folder's lock.
----@param target atlasrun.Target
----@return atlasrun.Change[]
-function Targets:changes(target)
-  local changes, stale, own = {}, {}, {}
-  local precious, recorded = input_ids(self.inputs), manifest.recorded(target.folder)
-  for _, pipeline in ipairs(suggest.keys(target.lists)) do
-    local list = path.join(target.folder, manifest.name(pipeline))
-    own[list] = true
-    for _, name in ipairs(manifest.read(list)) do
-      stale[name] = true
+---Of two manifests that list a file, the later is that of the pipeline which wrote it. Nothing is lost when a
+---recorded file gets the bytes that it has.
+---@param held atlasrun.Holders
+---@param place string
+---@param bytes string
+---@return string? # why what is there must not be replaced
+local function loss(held, place, bytes)
+  local status = fs.lstat(place)
+  if not status then
+    return nil
+  end
+  local ours, theirs = held:claims(place)
+  local problem
+  if held:is_input(place, status) then
+    problem = "this run reads it, and it would be lost; choose another `out`, or another name"
+  elseif theirs and not (ours and ours.modified >= theirs.modified) then
+    problem = ("pipeline '%s' wrote it; choose another `out` or name, or, if '%s' no longer needs it, %s"):format(
+      theirs.pipeline,
+      theirs.pipeline,
+      ("delete the file, or delete %s to hand over all of its files"):format(path.show(theirs.manifest))
+    )
+  end
+  return problem and not ((ours or theirs) and fs.read(place, #bytes + 1) == bytes) and problem or nil
+end
+
+---A manifest in another spelling is that of another pipeline, unless this same command wrote it: then the
+---script has renamed its pipeline.
+---@param found atlasrun.Places
+---@param place string
+---@param earlier fun(): string[]
+---@return string?
+local function namesake(found, place, earlier)
+  for _, file in ipairs(earlier()) do
+    if manifest.pipeline(path.base(file)) and found:of(file) == place then
+      return nil
     end
-    changes[#changes + 1] =
-      { name = manifest.name(pipeline), bytes = manifest.encode(target.lists[pipeline]) }
   end
-  table.move(target.files, 1, #target.files, #changes + 1, changes)
-  table.move(target.maps, 1, #target.maps, #changes + 1, changes)
-  for _, change in ipairs(changes) do
-    self:check(target, change.name, precious, recorded)
-  end
-  local others = manifest.recorded(target.folder, nil, own)
-  for _, name in ipairs(suggest.keys(stale)) do
-    local file = path.join(target.folder, name)
-    local wanted = self.owners[file] or others[file]
-    if not wanted and journal.stays_inside(target.folder, name) then
-      local status = fs.lstat(file)
-      if status and status.type == "file" and not precious[status.id] then
-        table.insert(changes, { name = name })
+  return ("this folder does not tell its name from that of pipeline '%s'; %s, or, if that was its old name, delete %s"):format(
+    manifest.pipeline(path.base(place)),
+    "choose another `out` or name",
+    path.show(place)
+  )
+end
+
+---Deletions come last, since an old map needs its pages until it is replaced.
+---@param target atlasrun.Target
+---@param changes atlasrun.Change[]
+---@param held atlasrun.Holders
+---@param taken table<string, string> the places that the run changes
+local function add_deletions(target, changes, held, taken)
+  local writes = #changes
+  for _, pipeline in ipairs(suggest.keys(target.lists)) do
+    for _, name in ipairs(manifest.read(path.join(target.folder, manifest.name(pipeline)))) do
+      local place = held.places:of(path.join(target.folder, name))
+      local status = not taken[place] and journal.stays_inside(target.folder, name) and fs.lstat(place)
+      if status and status.type == "file" and not held:is_input(place, status) then
+        local _, theirs = held:claims(place)
+        taken[place] = name
+        changes[#changes + 1] = not theirs and { name = name, waits = #changes == writes } or nil
       end
     end
+  end
+end
+
+---The caller holds the folders' locks.
+---@param inputs table<string, atlasrun.FileStatus|false> what the run has read
+---@param earlier fun(): string[] the files that the same command wrote last time, as far as is known
+---@return table<string, atlasrun.Change[]> # for each folder, in order
+function Targets:changes(inputs, earlier)
+  local found, folders, changes, taken = places.new(), suggest.keys(self.folders), {}, {}
+  for _, folder in ipairs(folders) do
+    changes[folder] = writes_of(self.folders[folder])
+    for _, change in ipairs(changes[folder]) do
+      local file = path.join(folder, change.name)
+      local place = found:of(file)
+      taken[place] = taken[place] and journal.refuse_twins(taken[place], file) or file
+    end
+  end
+  local held = holders.new(found, inputs, taken)
+  for _, folder in ipairs(folders) do
+    for _, change in ipairs(changes[folder]) do
+      local file = path.join(folder, change.name)
+      local place = found:of(file)
+      change.was = path.base(place) ~= path.base(file) and path.base(place) or nil
+      local problem = self:obstacle(self.folders[folder], change.name)
+        or loss(held, place, change.bytes)
+        or change.was and manifest.pipeline(change.name) and namesake(found, place, earlier)
+      if problem then
+        errors.raise_at(nil, "cannot write %s: %s", path.show(file), problem)
+      end
+    end
+    add_deletions(self.folders[folder], changes[folder], held, taken)
   end
   return changes
 end

@@ -34,6 +34,17 @@ function path.absolute(name, base)
   return "/" .. table.concat(parts, "/")
 end
 
+---Absolute too, but as the system would open it: a ".." stays, since it may follow a link.
+---@param name string
+---@param base string absolute
+---@return string
+function path.as_opened(name, base)
+  if not ("/" .. name .. "/"):find("/../", 1, true) then
+    return path.absolute(name, base)
+  end
+  return path.is_absolute(name) and name or path.join(base, name)
+end
+
 ---@param folder string
 ---@param name string
 ---@return string

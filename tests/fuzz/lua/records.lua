@@ -44,7 +44,10 @@ return function(case)
     mutate(chance, manifest.encode { "a.png", "old/b.png" })
   )
   if not chance:one_in(3) then
-    local changes = { { name = "a.png", fresh = false }, { name = "old/b.png", fresh = true } }
+    local changes = {
+      { name = "a.png", fresh = false, was = chance:one_in(3) and "A.png" or nil },
+      { name = "old/b.png", fresh = true },
+    }
     write(
       journal.PREFIX .. chance:pick(journal.PHASES),
       mutate(chance, json.encode { token = 7, changes = changes, folders = { "old" } })
@@ -52,9 +55,12 @@ return function(case)
   end
   local result =
     { name = "bat", out = above .. "out", write = true, files = { { name = "a.png", bytes = "new" } } }
-  local written, problem = case:parse("output.write", output.write, { result }, {})
+  local written, problem = case:parse("output.write", output.write, { result }, {}, {}, function()
+    return {}
+  end)
+  local is_anothers = not written and tostring(problem):find "pipeline 'other' wrote it"
   case:expect(
-    written and fs.read(above .. "out/a.png") == "new",
+    is_anothers or written and fs.read(above .. "out/a.png") == "new",
     "a damaged record stops a run",
     tostring(problem)
   )

@@ -5,7 +5,7 @@ local native = require "atlasrun.native.incremental"
 local stamp = require "atlasrun.incremental.stamp"
 
 local SETTINGS = { script = "bat.lua", arguments = {}, overrides = {} }
-local KINDS = { "path", "library", "output", "program", "variable" }
+local KINDS = { "path", "link", "library", "output", "program", "variable" }
 
 return function(case)
   local chance, list = case.chance, {}
