@@ -5,12 +5,12 @@
 #include "arguments.h"
 #include "core/limits.h"
 #include "os/pages.h"
-#include "video/animation.h"
+#include "video/alpha.h"
 #include "video/decoder.h"
+#include "video/finish.h"
 
 #define PICTURE_TYPE "atlasrun.picture"
 #define DECODER_TYPE "atlasrun.decoder"
-#define ANIMATION_TYPE "atlasrun.animation"
 
 enum { WORTH_GIVING_BACK = 100 << 20 };
 
@@ -196,29 +196,32 @@ static int new_decoder(lua_State *L) {
   return decoder->process.missing ? failure(L, &error) : raise_error(L, &error);
 }
 
-static int close_animation(lua_State *L) {
-  animation_close(luaL_checkudata(L, 1, ANIMATION_TYPE));
-  return 0;
+// The images are changed in place.
+static int finish_images(lua_State *L) {
+  luaL_checktype(L, 1, LUA_TTABLE);
+  luaL_argcheck(L, lua_rawlen(L, 1) <= LIMIT_FRAMES, 1, "the list is too long");
+  Finish finish = {.premultiplied = lua_toboolean(L, 2)};
+  finish.profile = (const uint8_t *)luaL_optlstring(L, 3, "", &finish.profile_size);
+  int count = (int)lua_rawlen(L, 1);
+  Image **images = lua_newuserdatauv(L, (size_t)count * sizeof(void *), 0);
+  for (int i = 0; i < count; i++) {
+    lua_rawgeti(L, 1, i + 1);
+    images[i] = check_image(L, -1);
+    own_image(L, images[i]);
+    lua_pop(L, 1);
+  }
+  Error error;
+  return images_finish(images, count, &finish, &error) ? 0 : raise_error(L, &error);
 }
 
-static int take_animated(lua_State *L) {
-  Animation *animation = luaL_checkudata(L, 1, ANIMATION_TYPE);
-  luaL_argcheck(L, animation->decoder, 1, "the animation is closed");
-  Error error;
-  if (!animation_take(animation, luaL_checkudata(L, 2, PICTURE_TYPE), &error)) return failure(L, &error);
-  lua_pushboolean(L, true);
+static int weigh_alpha(lua_State *L) {
+  AlphaSigns signs = alpha_signs(check_image(L, 1));
+  lua_newtable(L);
+  set_integer(L, "tinted", signs.tinted);
+  set_integer(L, "too_bright", signs.too_bright);
+  set_integer(L, "fading", signs.fading);
+  set_integer(L, "level", signs.level);
   return 1;
-}
-
-static int new_animation(lua_State *L) {
-  static const luaL_Reg methods[] = {{"take", take_animated}, {0}};
-  static const HandleType type = {ANIMATION_TYPE, close_animation, methods};
-  const char *path = check_path(L, 1);
-  Animation *animation = push_handle(L, &type, sizeof *animation);
-  Error error;
-  if (animation_open(animation, path, &error)) return 1;
-  animation_close(animation);
-  return failure(L, &error);
 }
 
 static int size_fits(lua_State *L) {
@@ -256,7 +259,8 @@ void bind_video(lua_State *L) {
   static const luaL_Reg functions[] = {{"picture", new_picture},
                                        {"convert", convert},
                                        {"decoder", new_decoder},
-                                       {"animation", new_animation},
+                                       {"finish", finish_images},
+                                       {"alpha_signs", weigh_alpha},
                                        {"size_fits", size_fits},
                                        {"most_pixels", most_pixels},
                                        {"crc32", checksum},

@@ -48,15 +48,15 @@ function Decoder:finish() end
 ---Kills the program if it still runs.
 function Decoder:close() end
 
----An animated WebP. It can be closed.
----@class atlasrun.native.Animation
----@field take fun(self: atlasrun.native.Animation, picture: atlasrun.native.Picture): true?, string?
+---Counts of pixels; modules/video/alpha.h says what each is.
+---@alias atlasrun.native.AlphaSigns { tinted: integer, too_bright: integer, fading: integer, level: integer }
 
 ---@class atlasrun.native.video
 ---@field picture fun(): atlasrun.native.Picture
 ---@field convert fun(pictures: atlasrun.native.Picture[], conversion: atlasrun.native.Conversion): atlasrun.Image[]
 ---@field decoder fun(arguments: string[]): atlasrun.native.Decoder? nil if there is no such program
----@field animation fun(path: string): atlasrun.native.Animation?, string?
+---@field finish fun(images: atlasrun.Image[], premultiplied: boolean, profile: string?) makes them straight sRGB, in place
+---@field alpha_signs fun(image: atlasrun.Image): atlasrun.native.AlphaSigns
 ---@field size_fits fun(width: integer, height: integer): true?, string? the limits, and the memory that is left
 ---@field most_pixels fun(): integer that one frame may have
 ---@field crc32 fun(bytes: string): integer as PNG has it

@@ -1,4 +1,6 @@
 local films = require "footage.films"
+local pictures = require "support.pictures"
+local process = require "support.process"
 local support = require "support"
 
 local function noise(count)
@@ -42,6 +44,7 @@ describe("a video that is cut or overwritten is refused:", function()
     { "WebM of unknown length", ".webm", films.VP9 .. " -live 1" },
     { "MKV", ".mkv", films.H264 },
     { "AVI", ".avi", films.H264 },
+    { "HEVC", ".mp4", "-c:v libx265 -x265-params log-level=none:hash=1 -pix_fmt yuv420p" },
     { "GIF", ".gif" },
     { "APNG", ".apng" },
   } do
@@ -68,5 +71,46 @@ describe("a video that is cut or overwritten is refused:", function()
       frames[index] = { image = image }
     end
     check(".webp", films.bytes(films.webp(48, 48, frames)))
+  end)
+end)
+
+describe("a complaint that is not about the pixels does not stop a run:", function()
+  local function complaints(file)
+    return (select(3, process.run { "ffmpeg", "-v", "error", "-i", file, "-f", "null", "-" }))
+  end
+
+  it("a cut among open groups of pictures", function()
+    local arguments = films.H264 .. " -x264-params keyint=16:open-gop=1:b-adapt=0:scenecut=0"
+    local file = films.write(".mp4", "")
+    films.ffmpeg(
+      nil,
+      "-ss 1.5 -i",
+      { films.make(".mp4", films.numbered(70), arguments) },
+      "-c copy",
+      { file }
+    )
+    support.contains(complaints(file), "mmco: unref short failure")
+    assert.same(films.range(39, 70), films.numbers(films.read(file)))
+  end)
+
+  it("a chapter track that is gone", function()
+    local link = string.pack(">I4c4I4c4I4", 20, "tref", 12, "chap", 9)
+    local file = films.extend_box(films.make(".mp4", films.numbered(3), films.H264), "moov trak", link)
+    support.contains(complaints(file), "chapter track not found")
+    assert.same({ 1, 2, 3 }, films.numbers(films.read(file)))
+  end)
+
+  it("a webcam's short segments in Motion JPEG", function()
+    local bytes = films.bytes(films.make(".avi", films.numbered(3), "-c:v mjpeg"))
+    local file = films.write(".avi", (bytes:gsub("\xFF\xFE\0(.)(Lavc[%d.]+\0)", function(_, comment)
+      return pictures.segment(0xe1, "") .. pictures.segment(0xfe, comment:sub(5))
+    end)))
+    support.contains(complaints(file), "unable to decode APP fields")
+    assert.same({ 1, 2, 3 }, films.numbers(films.read(file)))
+  end)
+
+  it("an APNG's text that fails its checksum", function()
+    local image, text = support.sprite(8, 8, 1), pictures.chunk("tEXt", "a\0b"):gsub("a\0b", "a\0c")
+    assert.is_true(image:equals(films.first(films.apng(image, { { image = image }, chunks = text }))))
   end)
 end)

@@ -1,6 +1,6 @@
 -- Small videos whose right frames are known.
 local atlas = require "atlasrun"
-local native = require "atlasrun.native.video"
+local pictures = require "support.pictures"
 local process = require "support.process"
 local support = require "support"
 
@@ -126,14 +126,17 @@ function films.difference(a, b)
 end
 
 local function riff_chunk(name, body)
-  return name .. string.pack("<s4", body) .. ("\0"):rep(#body % 2)
+  return body and name .. string.pack("<s4", body) .. ("\0"):rep(#body % 2) or ""
 end
 
 -- A lossless animated WebP. A frame is { image =, duration =, x =, y = }, laid over the ones before it.
+-- The list may have `plays`, `profile` and `exif` too.
 function films.webp(width, height, frames)
+  local flags = 0x12 | (frames.profile and 0x20 or 0) | (frames.exif and 0x08 or 0)
   local chunks = {
-    riff_chunk("VP8X", string.pack("<I4I3I3", 0x12, width - 1, height - 1)),
-    riff_chunk("ANIM", string.pack("<I4I2", 0, 0)),
+    riff_chunk("VP8X", string.pack("<I4I3I3", flags, width - 1, height - 1)),
+    riff_chunk("ICCP", frames.profile),
+    riff_chunk("ANIM", string.pack("<I4I2", 0, frames.plays or 0)),
   }
   for _, frame in ipairs(frames) do
     local image = frame.image
@@ -142,14 +145,16 @@ function films.webp(width, height, frames)
     local header = place .. string.pack("<I3B", frame.duration or 40, 0)
     chunks[#chunks + 1] = riff_chunk("ANMF", header .. image:encode("webp"):sub(13))
   end
-  return films.write(".webp", riff_chunk("RIFF", "WEBP" .. table.concat(chunks)))
+  return films.write(
+    ".webp",
+    riff_chunk("RIFF", "WEBP" .. table.concat(chunks) .. riff_chunk("EXIF", frames.exif))
+  )
 end
 
-local function png_chunk(name, body)
-  return string.pack(">I4", #body) .. name .. body .. string.pack(">I4", native.crc32(name .. body))
-end
+local png_chunk = pictures.chunk
 
 -- An APNG with a still for older viewers. A frame is { image =, x =, y =, dispose =, blend = }.
+-- The list may have `plays` and more `chunks` too.
 function films.apng(still, frames)
   local function pixels(image) -- one stored block of zlib
     local rows = image:bytes():gsub(("."):rep(4 * image.width), "\0%0")
@@ -162,7 +167,8 @@ function films.apng(still, frames)
   end
   local chunks = {
     png_chunk("IHDR", string.pack(">I4I4BBxxx", still.width, still.height, 8, 6)),
-    png_chunk("acTL", string.pack(">I4I4", #frames, 0)),
+    png_chunk("acTL", string.pack(">I4I4", #frames, frames.plays or 0)),
+    frames.chunks or "",
     png_chunk("IDAT", pixels(still)),
   }
   for index, frame in ipairs(frames) do
@@ -174,6 +180,61 @@ function films.apng(still, frames)
     chunks[#chunks + 1] = png_chunk("fdAT", string.pack(">I4", 2 * index - 1) .. pixels(image))
   end
   return films.write(".png", "\x89PNG\r\n\x1A\n" .. table.concat(chunks) .. png_chunk("IEND", ""))
+end
+
+local function gif_blocks(bytes)
+  return bytes:gsub("..?.?.?.?.?.?.?", function(part)
+    return string.pack("s1", part)
+  end) .. "\0"
+end
+
+function films.gif_extension(name, data)
+  return "!\xFF" .. string.pack("s1", name) .. gif_blocks(data)
+end
+
+-- A GIF of four colours. A frame is { rows as digits..., x =, y =, dispose =, clear =, interlaced = }. The list may
+-- have `colors`, `aspect`, `extensions` and `after` too.
+function films.gif(width, height, frames)
+  local colors = frames.colors or "\0\0\0\255\0\0\0\255\0\0\0\255"
+  local parts = { "GIF89a", string.pack("<I2I2BBB", width, height, 0x81, 3, frames.aspect or 0), colors }
+  parts[#parts + 1] = frames.extensions
+  for _, frame in ipairs(frames) do
+    local flags = (frame.dispose or 0) << 2 | (frame.clear and 1 or 0)
+    -- Codes are bytes, and a reset before each pixel keeps them so.
+    local codes = table.concat(frame):gsub(".", function(digit)
+      return "\x80" .. string.char(tonumber(digit))
+    end)
+    parts[#parts + 1] = string.pack("<c3BI2Bx", "!\xF9\4", flags, 10, frame.clear or 0)
+      .. string.pack("<c1I2I2I2I2", ",", frame.x or 0, frame.y or 0, #frame[1], #frame)
+      .. string.char(frame.interlaced and 0x40 or 0, 7)
+      .. gif_blocks(codes .. "\x81")
+  end
+  return films.write(".gif", table.concat(parts) .. ";" .. (frames.after or ""))
+end
+
+-- Puts bytes at the end of a box of an MP4 whose index comes last. `names` lead to it from the top.
+function films.extend_box(file, names, addition)
+  local bytes, at, ending = films.bytes(file), 1, nil
+  for name in names:gmatch "%S+" do
+    at = bytes:find(name, at, true)
+    local size = string.unpack(">I4", bytes, at - 4)
+    bytes, ending =
+      bytes:sub(1, at - 5) .. string.pack(">I4", size + #addition) .. bytes:sub(at), at - 4 + size
+  end
+  return films.write(".mp4", bytes:sub(1, ending - 1) .. addition .. bytes:sub(ending))
+end
+
+-- A copy of an MP4 or MOV that is to be shown after `turn`, as `image:turned` has it.
+function films.turned(file, turn)
+  local bytes, x, y = films.bytes(file), turn & 1 == 0 and 65536 or -65536, turn & 2 == 0 and 65536 or -65536
+  local at = bytes:find("tkhd", 1, true) + 44
+  local matrix = turn & 4 == 0 and string.pack(">i4i4i4i4i4", x, 0, 0, 0, y)
+    or string.pack(">i4i4i4i4i4", 0, y, 0, x, 0)
+  return films.write(".mp4", bytes:sub(1, at - 1) .. matrix .. bytes:sub(at + #matrix))
+end
+
+function films.first(file, options)
+  return films.read(file, options).frames[1].image
 end
 
 return films

@@ -1,11 +1,10 @@
 local atlas = require "atlasrun"
 local films = require "footage.films"
 local footage = require "atlasrun.footage"
+local pictures = require "support.pictures"
 local support = require "support"
 
-local function first_image(file, options)
-  return films.read(file, options).frames[1].image
-end
+local first_image = films.first
 
 -- Smooth colour that no turn or mirror maps to itself.
 local function ramp(width, height, clear)
@@ -84,14 +83,29 @@ describe("a video's pixels", function()
 
   it("are turned upright, and cropped after that", function()
     local stored = ramp(48, 32)
-    local bytes = films.bytes(films.make(".mp4", { stored }, films.H264))
-    local at = bytes:find("tkhd", 1, true) + 44
-    local clockwise = string.pack(">i4i4i4i4i4", 0, 65536, 0, -65536, 0)
-    local file = films.write(".mp4", bytes:sub(1, at - 1) .. clockwise .. bytes:sub(at + #clockwise))
+    local file = films.turned(films.make(".mp4", { stored }, films.H264), 5)
     local upright = first_image(file)
     assert.is_true(films.difference(stored:turned(5), upright) <= 8)
     assert.is_true(upright:crop(3, 35, 21, 13):equals(first_image(file, { crop = { 3, 35, 21, 13 } })))
     support.contains(films.refusal(file, { crop = { 0, 0, 48, 32 } }), "outside the 32x48 picture")
+  end)
+
+  it("keep their full range when halved chroma is turned", function()
+    local stored = ramp(48, 32)
+    local arguments = "-vf scale=out_range=pc,format=yuv422p10le -c:v libx264 -color_range pc -qp 0"
+    local file = films.make(".mp4", { stored }, arguments)
+    for turn = 4, 7 do
+      assert.is_true(films.difference(stored:turned(turn), first_image(films.turned(file, turn))) <= 5, turn)
+    end
+  end)
+
+  it("are turned as an animation's EXIF data says", function()
+    local exif = pictures.exif(6, "MM")
+    local webp = films.webp(47, 33, { { image = picture }, exif = exif })
+    local apng = films.apng(picture, { { image = picture }, chunks = pictures.chunk("eXIf", exif) })
+    assert.is_true(
+      picture:turned(5):equals(first_image(webp)) and picture:turned(5):equals(first_image(apng))
+    )
   end)
 
   it("are made square", function()

@@ -49,11 +49,15 @@ describe("video", function()
   it("keeps the order across batches", function()
     for _, step in ipairs { 0.013, 0.1 } do
       local frames, expected = {}, {}
-      footage.open(mp4):read({ from = 0, step = step }, function()
-        return 3
-      end, function(shots)
+      local stream = {
+        expect = function() end,
+        batch = function()
+          return 3
+        end,
+      }
+      footage.open(mp4):read({ fps = 1 / step }, function(shots)
         table.move(shots, 1, #shots, #frames + 1, frames)
-      end)
+      end, stream)
       for index = 1, math.ceil(2 / step) do
         expected[index] = math.floor(((index - 1) * step + 0.0015) * 25) + 1
       end
@@ -81,6 +85,13 @@ describe("video", function()
       .. " -x264-params keyint=12:open-gop=1:b-adapt=0:scenecut=0 -output_ts_offset 3"
     for _, ending in ipairs { ".mp4", ".mkv" } do
       local file = films.make(ending, films.numbered(160), arguments)
+      assert.same(range(126, 135), films.numbers(films.read(file, { from = 5, to = 5.4 })))
+    end
+  end)
+
+  it("finds the same frames when it seeks in AVI, where reordered frames come out late", function()
+    for _, codec in ipairs { films.H264 .. " -x264-params keyint=12:b-adapt=0", "-c:v mpeg4 -q:v 2 -bf 2" } do
+      local file = films.make(".avi", films.numbered(160), codec)
       assert.same(range(126, 135), films.numbers(films.read(file, { from = 5, to = 5.4 })))
     end
   end)

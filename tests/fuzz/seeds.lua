@@ -16,6 +16,7 @@ local VIDEOS = {
   { "alpha.webm", "-c:v libvpx-vp9 -pix_fmt yuva420p" },
   { "live.webm", "-c:v libvpx-vp9 -pix_fmt yuv420p -live 1" },
   { "gray.mkv", "-c:v ffv1 -pix_fmt gray12le" },
+  { "hdr.mp4", H264 .. " -colorspace bt2020nc -color_primaries bt2020 -color_trc smpte2084 -flags +ildct" },
   { "plain.avi", H264 },
   { "plain.gif", "" },
   { "palette.apng", "-pix_fmt pal8" },
@@ -104,12 +105,19 @@ local function add_videos(job, images)
   end
   local webp = films.bytes(films.webp(16, 12, layers))
   job:add_file("animation/layers.webp", webp)
+  local gif = films.gif(3, 3, {
+    { "012", "123", "230", interlaced = true, dispose = 2 },
+    { "10", "01", x = 2, y = 2, clear = 0, dispose = 3 },
+    { "3" },
+    extensions = films.gif_extension("ICCRGBG1012", "a profile"),
+  })
+  job:add_file("animation/layers.gif", films.bytes(gif))
   job:add_file("container/layers.webp", webp)
   job:add_file("container/layers.apng", films.bytes(films.apng(images[1], layers)))
   for _, video in ipairs(VIDEOS) do
     local file = films.make(video[1], images, video[2] .. " -fflags bitexact")
     job:add_file("container/" .. video[1], films.bytes(file))
-    if not file:find "apng$" then
+    if not (file:find "apng$" or file:find "gif$") then
       job:add_file("log/" .. video[1], conversation(file))
     end
   end

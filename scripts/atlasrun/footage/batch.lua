@@ -2,7 +2,7 @@
 local native = require "atlasrun.native.video"
 
 ---@class atlasrun.footage.Batch
----@field size integer frames to a delivery
+---@field private size integer frames to a delivery
 ---@field conversion? atlasrun.native.Conversion
 ---@field private deliver fun(shots: atlasrun.footage.Shot[])
 ---@field private buffers atlasrun.native.Picture[]
@@ -12,11 +12,20 @@ local native = require "atlasrun.native.video"
 local Batch = {}
 Batch.__index = Batch
 
+local USUAL_PIXELS = 1 << 22
+
+---@param outlook atlasrun.footage.Outlook
+---@return integer size for a reader that has no stream to ask
+function Batch.usual_size(outlook)
+  return math.max(2, math.min(USUAL_PIXELS // (outlook.width * outlook.height), 64))
+end
+
 ---@param deliver fun(shots: atlasrun.footage.Shot[])
+---@param size integer
 ---@return atlasrun.footage.Batch batch to be closed
-function Batch.new(deliver)
+function Batch.new(deliver, size)
   return setmetatable(
-    { deliver = deliver, size = 1, buffers = {}, slot = 1, pictures = {}, shots = {} },
+    { deliver = deliver, size = size, buffers = {}, slot = 1, pictures = {}, shots = {} },
     Batch
   )
 end

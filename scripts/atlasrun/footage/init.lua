@@ -1,20 +1,17 @@
--- Video files as frames. The `video` stage and `atlasrun init` read through this.
+-- Video files as frames: the public interface, which the `video` stage and `atlasrun init` use as a script does.
 local Batch = require "atlasrun.footage.batch"
 local Reader = require "atlasrun.footage.reader"
-local coding = require "atlasrun.footage.coding"
-local container = require "atlasrun.footage.container"
+local alpha = require "atlasrun.footage.alpha"
+local containers = require "atlasrun.footage.containers"
+local dependencies = require "atlasrun.context.dependencies"
 local errors = require "atlasrun.util.errors"
-local sampling = require "atlasrun.footage.sampling"
-local timing = require "atlasrun.footage.timing"
+local find_cycle = require "atlasrun.footage.cycle"
+local limits = require "atlasrun.footage.limits"
+local native = require "atlasrun.native.video"
+local options = require "atlasrun.options"
+local path = require "atlasrun.util.path"
 
 ---@alias atlasrun.footage.Crop { x: integer, y: integer, width: integer, height: integer }
-
----What is known once the first frame is.
----@class atlasrun.footage.Outlook
----@field width integer before the crop
----@field height integer
----@field crop atlasrun.footage.Crop
----@field frames integer? an estimate of those that the span will give
 
 ---How the pictures are to be read. "auto" is the same as no value.
 ---@class atlasrun.footage.Settings
@@ -22,200 +19,19 @@ local timing = require "atlasrun.footage.timing"
 ---@field matrix? string
 ---@field range? string
 ---@field chroma? string
+---@field alpha? string
+
+---Which frames are to be read.
+---@class atlasrun.footage.Selection
+---@field from? number seconds
+---@field to? number
+---@field fps? number
+---@field count? integer
 
 ---@class atlasrun.footage.Shot
 ---@field image atlasrun.Image
 ---@field start number seconds into the video
 ---@field duration number seconds
-
----@class atlasrun.Footage
----@field container atlasrun.Container
----@field settings atlasrun.footage.Settings
----@field guess? string the matrix that was assumed, once frames have been read
----@field hdr? boolean
----@field resized? boolean
----@field private known_extent? atlasrun.footage.Extent
-local Footage = {}
-Footage.__index = Footage
-
-local footage = {}
-
--- Short of this many seconds, decoding from the start is quicker than finding where to seek to.
-local WORTH_SEEKING = 4
-
----Raises a fault unless the file is a whole video.
----@param path string
----@param settings? atlasrun.footage.Settings
----@return atlasrun.Footage
-function footage.open(path, settings)
-  return setmetatable({ container = container.inspect(path), settings = settings or {} }, Footage)
-end
-
----@return atlasrun.footage.Extent
-function Footage:extent()
-  self.known_extent = self.known_extent or timing.extent(self.container)
-  return self.known_extent
-end
-
----@param option "from"|"to"
----@param time number
----@param duration number
-function Footage:refuse_time(option, time, duration)
-  local remedy = option == "to" and "lower it, or leave it out to read to the end"
-    or "lower it (it is in seconds)"
-  errors.raise(
-    "%s: %s = %g is beyond the video's end, at %.3f s; %s",
-    self.container.name,
-    option,
-    time,
-    duration,
-    remedy
-  )
-end
-
----@private
----@param layout atlasrun.native.Layout
----@return atlasrun.footage.Crop
-function Footage:crop(layout)
-  local crop = self.settings.crop or { x = 0, y = 0, width = layout.width, height = layout.height }
-  if crop.x + crop.width > layout.width or crop.y + crop.height > layout.height then
-    errors.raise(
-      "%s: crop = { %d, %d, %d, %d } reaches outside the %dx%d picture; give { x, y, width, height } within it",
-      self.container.name,
-      crop.x,
-      crop.y,
-      crop.width,
-      crop.height,
-      layout.width,
-      layout.height
-    )
-  end
-  return crop
-end
-
----@param setting string?
----@return string?
-local function chosen(setting)
-  return setting ~= "auto" and setting or nil
-end
-
----@private
----@param reader atlasrun.footage.Reader
----@param picture atlasrun.native.Picture the first that is kept
----@return atlasrun.native.Conversion
-function Footage:conversion(reader, picture)
-  local settings, tags, turns = self.settings, reader.tags, coding.turns(reader.track)
-  local matrix = chosen(settings.matrix) or tags.matrix
-  if not matrix and reader.layout.model:find "^yuv" then
-    self.guess = coding.guess_matrix(reader.track)
-  end
-  local site = chosen(settings.chroma)
-    or tags.site ~= "left" and tags.site
-    or coding.measure_site(picture, turns)
-  local conversion =
-    { crop = self:crop(reader.layout), full_range = (chosen(settings.range) or tags.range) == "full" }
-  conversion.red, conversion.blue = coding.shares(matrix or self.guess or "bt709")
-  conversion.site_x, conversion.site_y = coding.site(site, turns)
-  return conversion
-end
-
----@param reader atlasrun.footage.Reader
----@param span atlasrun.footage.Span
----@param picture atlasrun.native.Picture
----@param ahead integer
----@return atlasrun.footage.Moment moment of the first frame that is not before the span, or else of the last
-local function advance(reader, span, picture, ahead)
-  local moment
-  repeat
-    moment = assert(reader:next(picture, ahead))
-  until moment.last or not sampling.is_before(span, moment)
-  return moment
-end
-
----@param reader atlasrun.footage.Reader
----@param span atlasrun.footage.Span
----@return integer? frames
-local function estimate(reader, span)
-  local ending, rate = span.to or reader.length, span.step and 1 / span.step or reader.tags.rate
-  local frames = ending and rate and math.tointeger(math.floor((ending - span.from) * rate + 0.5))
-  return span.count or frames and math.max(1, frames)
-end
-
----Brings the reader to the span's first frame. A seek that lands late, or on a frame that needs earlier ones
----(which ffmpeg reports as damage), is given up for reading from the start.
----@private
----@param reader atlasrun.footage.Reader
----@param span atlasrun.footage.Span
----@param picture atlasrun.native.Picture
----@param batch_of fun(outlook: atlasrun.footage.Outlook): integer how many frames to a batch
----@return atlasrun.footage.Moment
----@return integer batch
-function Footage:arrive(reader, span, picture, batch_of)
-  local function start(skip)
-    reader:start(skip)
-    local layout = reader.layout
-    local batch = batch_of {
-      width = layout.width,
-      height = layout.height,
-      crop = self:crop(layout),
-      frames = estimate(reader, span),
-    }
-    return advance(reader, span, picture, batch), batch
-  end
-  if span.from >= WORTH_SEEKING and not self.container.durations then
-    local extent = self:extent()
-    if span.from >= extent.duration then
-      self:refuse_time("from", span.from, extent.duration)
-    end
-    local sound, moment, batch = pcall(start, { origin = extent.origin, to = span.from - 0.5 })
-    if sound and moment.start <= span.from then
-      return moment, batch
-    end
-  end
-  return start(nil)
-end
-
----`to` may pass the end by a frame, as a rounded length does.
----@private
----@param span atlasrun.footage.Span
----@param moment atlasrun.footage.Moment
-function Footage:check_reach(span, moment)
-  local ending = moment.start + moment.duration
-  if sampling.is_before(span, moment) then
-    self:refuse_time("from", span.from, ending)
-  elseif moment.last and span.to and span.to > ending + math.min(moment.duration, 0.1) + 0.0015 then
-    self:refuse_time("to", span.to, ending)
-  end
-end
-
----Gives the span's frames to `deliver`, a batch at a time. Only those are converted.
----@param span atlasrun.footage.Span
----@param batch_of fun(outlook: atlasrun.footage.Outlook): integer how many frames to a batch
----@param deliver fun(shots: atlasrun.footage.Shot[])
-function Footage:read(span, batch_of, deliver)
-  local reader <close> = Reader.new(self.container)
-  local batch <close> = Batch.new(deliver)
-  local moment, size = self:arrive(reader, span, batch:picture(), batch_of)
-  local taken = 0
-  batch.size = size
-  while true do
-    self:check_reach(span, moment)
-    local ends, copies = sampling.ends(span, moment), sampling.copies(span, moment, taken)
-    if ends then
-      reader:__close()
-    end
-    if copies > 0 then
-      batch.conversion = batch.conversion or self:conversion(reader, batch:picture())
-      batch:keep(copies, moment.start, span.step or moment.duration)
-    end
-    if ends then
-      break
-    end
-    moment, taken = assert(reader:next(batch:picture(), size)), taken + copies
-  end
-  batch:flush()
-  self.hdr, self.resized = reader.tags.hdr, reader.resized
-end
 
 ---@class atlasrun.footage.Description
 ---@field width integer upright, with square pixels
@@ -225,35 +41,181 @@ end
 ---@field fps number the mean rate
 ---@field alpha boolean the format has an alpha channel, which may still be solid throughout
 
----Looks at a video's first frame and its packets, and decodes no more.
----@param path string
+---@class atlasrun.Footage
+---@field name string the file, as messages show it
+---@field stem string its name without the folder and the ending
+---@field loop boolean false if the file says to play once
+---@field private reader atlasrun.footage.Reader
+---@field private settings atlasrun.footage.Settings
+---@field private measured_alpha? string
+local Footage = {}
+Footage.__index = Footage
+
+local footage = {}
+
+---The declarations of the settings and of the selection, for a stage to list among its own.
+footage.options = require "atlasrun.footage.options"
+
+---Other fields are passed over, so that a stage can hand on all its options.
+---@param owner string
+---@param given any
+---@return table
+local function checked(owner, given)
+  if given ~= nil and type(given) ~= "table" then
+    errors.raise("%s takes a table of options, not %s", owner, options.show(given))
+  end
+  local values = {}
+  for _, option in ipairs(footage.options) do
+    local value = given and given[option.name]
+    if value ~= nil and value ~= option.default then
+      values[option.name] = options.convert(owner, option, value)
+    end
+  end
+  return values
+end
+
+---Declares the file as a dependency, and raises a fault unless it is a whole video.
+---@param file string
+---@param settings? atlasrun.footage.Settings
+---@return atlasrun.Footage
+function footage.open(file, settings)
+  file = options.convert("footage.open", { name = "path", type = "path" }, file)
+  settings = checked("footage.open", settings)
+  dependencies.add("path", file)
+  local container = containers.inspect(file)
+  return setmetatable({
+    name = container.name,
+    stem = path.stem(file),
+    loop = not container.once,
+    reader = Reader.new(container, settings),
+    settings = settings,
+  }, Footage)
+end
+
+---@private
+---@param owner string
+---@param selection any
+---@return atlasrun.footage.Span
+function Footage:span_of(owner, selection)
+  local given = checked(owner, selection)
+  local span = { from = given.from or 0, to = given.to, step = given.fps and 1 / given.fps }
+  if given.fps and given.count then
+    errors.raise("%s: `fps` and `count` cannot both be given; leave one out", owner)
+  elseif span.to and span.to < span.from then
+    errors.raise(
+      "%s: to = %g is before from = %g; both are seconds from the start",
+      owner,
+      span.to,
+      span.from
+    )
+  elseif given.count then
+    local ending = span.to or self.reader:extent().duration
+    if not span.to and span.from >= ending then
+      self.reader:refuse_time("from", span.from, ending)
+    end
+    span.step, span.count = (ending - span.from) / given.count, given.count
+  end
+  return span
+end
+
+---Makes the images straight sRGB.
+---@private
+---@param shots atlasrun.footage.Shot[]
+---@param span atlasrun.footage.Span
+function Footage:finish(shots, span)
+  local container, source, images = self.reader.container, self.reader.source, {}
+  if source.alpha and not (self.settings.alpha or self.measured_alpha or source.straight) then
+    self.measured_alpha = alpha.measure(shots, span, function()
+      return Reader.new(container, self.settings)
+    end)
+  end
+  for index, shot in ipairs(shots) do
+    images[index] = shot.image
+  end
+  local premultiplied = (self.settings.alpha or self.measured_alpha) == "premultiplied"
+  native.finish(images, premultiplied, not source.is_srgb and container.profile or nil)
+end
+
+---Gives the selected frames to `deliver`, a batch at a time.
+---@param selection atlasrun.footage.Selection?
+---@param deliver fun(shots: atlasrun.footage.Shot[])
+---@param stream? atlasrun.Stream a source stage's, which is told what is coming and sets the size of the batches
+function Footage:read(selection, deliver, stream)
+  local reader, span = self.reader, self:span_of("video:read", selection)
+  local container = reader.container
+  if type(deliver) ~= "function" then
+    errors.raise("video:read takes a function after the selection, not %s", options.show(deliver))
+  end
+  limits.check_frames(container, container.durations and reader:extent() or container.count, span)
+  reader:pass(span, function(outlook)
+    if limits.may_be_over(outlook.frames) then
+      limits.check_frames(container, reader:extent(), span)
+    end
+    if not stream then
+      return Batch.usual_size(outlook)
+    end
+    stream:expect(outlook.frames, span.count and 4 * outlook.crop.width * outlook.crop.height * span.count)
+    return stream:batch(outlook.width, outlook.height)
+  end, function(shots)
+    self:finish(shots, span)
+    deliver(shots)
+  end)
+  native.give_back_memory()
+end
+
+---The run of frames whose end meets its start best, between `from` and `to`.
+---@param selection atlasrun.footage.Selection?
+---@return atlasrun.footage.Cycle? # nil if the motion never comes back to where it was
+function Footage:find_cycle(selection)
+  local given = checked("video:find_cycle", selection)
+  return find_cycle(self.reader, self:span_of("video:find_cycle", { from = given.from, to = given.to }))
+end
+
+---Puts what reading had to assume into the job's report.
+---@param job atlasrun.Job
+function Footage:report(job)
+  local name, source = self.name, self.reader.source
+  if source.guess then
+    job:note(("%s has no colour tag, and is read as %s; `matrix` overrides that"):format(name, source.guess))
+  end
+  if self.measured_alpha == "premultiplied" then
+    job:note(name .. " has premultiplied alpha, which is undone; `alpha` overrides that")
+  end
+  if source.resized then
+    job:warn(name .. " changes its size on the way; every frame is scaled to the size of the first")
+  end
+end
+
+---Looks at the first frame and the packets, and decodes no more.
 ---@return atlasrun.footage.Description
-function footage.describe(path)
-  local video = footage.open(path)
-  local reader <close> = Reader.new(video.container)
-  reader:start()
-  reader:__close()
-  local extent = video:extent()
+function Footage:describe()
+  local reader <close> = self.reader
+  reader.source:start()
+  reader.source:close()
+  local layout, extent = reader.source.layout, reader:extent()
   return {
-    width = reader.layout.width,
-    height = reader.layout.height,
+    width = layout.width,
+    height = layout.height,
     duration = extent.duration,
     frames = extent.frames,
     fps = extent.frames / extent.duration,
-    alpha = reader.alpha,
+    alpha = reader.source.alpha,
   }
 end
 
+---@param file string
+---@return atlasrun.footage.Description
+function footage.describe(file)
+  return footage.open(file):describe()
+end
+
 ---The frame that shows at a time.
----@param path string
+---@param file string
 ---@param seconds? number 0 by default
 ---@return atlasrun.Image
-function footage.frame(path, seconds)
+function footage.frame(file, seconds)
   local image
-  local span = { from = seconds or 0, to = seconds or 0 }
-  footage.open(path):read(span, function()
-    return 1
-  end, function(shots)
+  footage.open(file):read({ from = seconds or 0, to = seconds or 0 }, function(shots)
     image = shots[1].image
   end)
   return image

@@ -1,230 +1,217 @@
--- A video's pictures in order, with their times, from ffmpeg, libpng or libwebp.
-local apng = require "atlasrun.footage.apng"
+-- Passes over a video: from its pictures in order to the images of the frames that a span takes.
+local Animation = require "atlasrun.footage.animation"
+local Batch = require "atlasrun.footage.batch"
+local Ffmpeg = require "atlasrun.footage.ffmpeg"
 local coding = require "atlasrun.footage.coding"
 local errors = require "atlasrun.util.errors"
-local ffmpeg = require "atlasrun.footage.ffmpeg"
-local native = require "atlasrun.native.video"
-local timing = require "atlasrun.footage.timing"
+local sampling = require "atlasrun.footage.sampling"
+
+---@class atlasrun.footage.Extent: atlasrun.footage.Count
+---@field duration number
+
+---Gives a video's pictures, upright and with square pixels; the last only once the whole video is known to be
+---sound. The fields from `layout` on are set by `start`.
+---@class atlasrun.footage.Source
+---@field start fun(self, seek: number?) starts again; `seek` is a time on the file's clock, and not for the first start
+---@field take fun(self, picture: atlasrun.native.Picture, ahead: integer): number the next frame, and its duration
+---@field close fun(self)
+---@field extent fun(self): atlasrun.footage.Extent without decoding
+---@field seeks? boolean
+---@field straight? boolean the format allows no premultiplied alpha
+---@field layout atlasrun.native.Layout
+---@field time? number when the next frame starts, on the file's own clock; nil after the last
+---@field alpha boolean the format has an alpha channel
+---@field tags? atlasrun.footage.Tags
+---@field length? number roughly how many seconds it lasts
+---@field is_srgb? boolean it has converted the colour
+---@field guess? string the matrix that was assumed
+---@field resized? boolean the frame size changed on the way, and was scaled back
 
 ---@class atlasrun.footage.Moment
 ---@field start number seconds from the first frame
 ---@field duration number
 ---@field last boolean
 
+---@class atlasrun.footage.Outlook
+---@field width integer before the crop
+---@field height integer
+---@field crop atlasrun.footage.Crop
+---@field frames integer? an estimate of those that the span will give
+
 ---@class atlasrun.footage.Reader
 ---@field container atlasrun.Container
----@field layout atlasrun.native.Layout upright, with square pixels
----@field alpha boolean the format has an alpha channel
----@field track? atlasrun.footage.Track
----@field tags atlasrun.footage.Tags
----@field length? number roughly how many seconds it lasts
----@field resized? boolean the frame size changed on the way, and ffmpeg scaled it back
----@field private animation? atlasrun.native.Animation|atlasrun.footage.Apng
----@field private run? atlasrun.footage.Run
----@field private clock atlasrun.footage.Clock
----@field private origin number
----@field private time? number when the next frame starts, on the file's own clock; nil after the last
----@field private count integer the frames given so far
----@field private started? boolean
+---@field source atlasrun.footage.Source
+---@field private settings atlasrun.footage.Settings
+---@field private origin? number the first frame's time on the file's own clock
+---@field private known_extent? atlasrun.footage.Extent
 local Reader = {}
 Reader.__index = Reader
 
-local ALPHA_DECODERS = { vp8 = "libvpx", vp9 = "libvpx-vp9" }
-
--- Scaling to an even width leaves ratios such as 1280:1281, which are not worth a blur.
-local NEARLY_SQUARE = 0.01
-
----@param name string
----@param width integer
----@param height integer
-local function check_size(name, width, height)
-  local fits, excess = native.size_fits(width, height)
-  if not fits then
-    errors.raise("%s: %s", name, excess)
-  end
-end
-
----The stored rows are stretched, which after a quarter turn are columns.
----@param run atlasrun.footage.Run
----@param first atlasrun.footage.Announcement
----@return string filter
-local function squaring_filter(run, first)
-  local width, height = first.width, first.height
-  if math.abs(first.aspect - 1) > NEARLY_SQUARE and coding.turns(run.track) % 2 == 0 then
-    width = math.max(1, math.floor(width * first.aspect + 0.5))
-  elseif math.abs(first.aspect - 1) > NEARLY_SQUARE then
-    height = math.max(1, math.floor(height / first.aspect + 0.5))
-  end
-  check_size(run.name, width, height)
-  local range = coding.tags(run.track).range == "full" and "pc" or "tv"
-  local filter = "scale=%d:%d:in_range=%s:out_range=%s:flags=bicubic+accurate_rnd+full_chroma_int+bitexact"
-  return filter:format(width, height, range, range)
-end
-
----Most videos come through as they are. The first frame shows which need another start, and with what.
----@param request atlasrun.footage.Request changed in place
----@param run atlasrun.footage.Run
----@param first atlasrun.footage.Announcement
----@return boolean changed
-local function amend(request, run, first)
-  local decoder = run.track.side_alpha and ALPHA_DECODERS[run.track.summary:match "^%w+"]
-  if decoder and not request.decoder then
-    request.decoder = decoder -- ffmpeg's own decoders drop the alpha without a word
-    return true
-  end
-  local known = coding.layout(first)
-  if (known and math.abs(first.aspect - 1) <= NEARLY_SQUARE) or #request.filters > 1 then
-    return false
-  end
-  local format = known and "format=" .. first.format or coding.filter_for(first.format)
-  request.filters = { squaring_filter(run, first), format }
-  return true
-end
-
----@private
----@param seek number?
-function Reader:start_ffmpeg(seek)
-  local request = { seek = seek, filters = { self.container.durations and coding.TO_RGBA or nil } }
-  local run, first
-  repeat
-    self:__close()
-    run, first = ffmpeg.start(self.container, request)
-    self.run = run
-    if not first then
-      run:finish()
-    end
-    if not (first and run.track) then
-      run:refuse "the video has no frames that can be decoded; export it again"
-    end
-    assert(first)
-    check_size(run.name, first.width, first.height)
-    if #request.filters < 2 then -- the format is still the file's own
-      self.alpha = coding.has_alpha(first.format)
-    end
-  until not amend(request, run, first)
-  local layout = coding.layout(first)
-  if not layout then
-    run:refuse("ffmpeg gives its frames as %s; export it again", first.format)
-  end
-  self.layout = assert(layout)
-  self.track, self.tags = run.track, coding.tags(run.track)
-  self.clock = timing.clock(run.tick, self.tags.rate)
-  self.time, self.length = first.time or 0, run.duration
-end
-
----@private
-function Reader:start_animation()
-  local animation, cause
-  if self.container.demuxer == "apng" then
-    animation = apng.open(self.container)
-  else
-    animation, cause = native.animation(self.container.path)
-  end
-  if not animation then
-    errors.raise("%s: %s", self.container.name, cause)
-  end
-  self.animation, self.alpha, self.tags, self.time = animation, true, {}, 0
-  self.layout = { width = self.container.width, height = self.container.height, model = "rgba", depth = 8 }
-end
+-- Short of this many seconds, decoding from the start is quicker than finding where to seek to.
+local WORTH_SEEKING = 4
 
 ---@param container atlasrun.Container
----@return atlasrun.footage.Reader reader to be closed; it reads nothing before `start`
-function Reader.new(container)
-  return setmetatable({ container = container }, Reader)
-end
-
----Starts, or starts again.
----@param skip? { origin: number, to: number } begin at the key frame before `to`, not at the first frame
-function Reader:start(skip)
-  local container = self.container
-  self:__close()
-  self.count, self.started = 0, false
-  check_size(container.name, container.width or 1, container.height or 1)
-  if container.demuxer == "webp" or container.demuxer == "apng" then
-    self:start_animation()
-  else
-    self:start_ffmpeg(skip and skip.origin + skip.to)
-  end
-  self.origin = skip and skip.origin or self.time --[[@as number]]
+---@param settings atlasrun.footage.Settings
+---@return atlasrun.footage.Reader reader to be closed after each use
+function Reader.new(container, settings)
+  local source = container.durations and Animation.new(container) or Ffmpeg.new(container, settings)
+  return setmetatable({ container = container, settings = settings, source = source }, Reader)
 end
 
 function Reader:__close()
-  local _ <close> = self.run
-  local _ <close> = self.animation
-  self.run, self.animation = nil, nil
+  self.source:close()
+end
+
+---@return atlasrun.footage.Extent
+function Reader:extent()
+  self.known_extent = self.known_extent or self.source:extent()
+  return self.known_extent
+end
+
+---@param option "from"|"to"
+---@param time number
+---@param duration number
+function Reader:refuse_time(option, time, duration)
+  local remedy = option == "to" and "lower it, or leave it out to read to the end"
+    or "lower it (it is in seconds)"
+  errors.raise(
+    "%s: %s = %g is beyond the video's end, at %.3f s; %s",
+    self.container.name,
+    option,
+    time,
+    duration,
+    remedy
+  )
 end
 
 ---@private
----@param picture atlasrun.native.Picture
----@param ahead integer
----@return number? time of the frame after this one
----@return number? duration of this one, if it is the last
-function Reader:take_from_ffmpeg(picture, ahead)
-  local run = assert(self.run)
-  if not self.started then
-    run.decoder:expect(self.layout, ahead)
-    self.started = true
-  end
-  local got = run.decoder:take(picture)
-  local following = run:next_frame()
-  while following and not got do
-    following = run:next_frame() -- the log may yet say why
-  end
-  if following then
-    self.resized = self.resized
-      or following.width ~= self.layout.width
-      or following.height ~= self.layout.height
-    return math.max(following.time or self.time + self.clock.period, self.time)
-  end
-  local packets = run:finish()
-  if not got then
-    run:refuse("ffmpeg stopped in the middle of frame %d; check that ffmpeg can play it", self.count)
-  end
-  return nil, self.clock:last_duration(self.container, packets, self.time)
-end
-
----A GIF's own delays are used too, since versions of ffmpeg differ on them.
----@private
----@param picture atlasrun.native.Picture
----@param ahead integer
----@return number? time of the frame after this one
----@return number duration
-function Reader:take_from_animation(picture, ahead)
-  local name, durations = self.container.name, assert(self.container.durations)
-  local last = self.count == #durations
-  if self.animation then
-    local got, cause = self.animation:take(picture)
-    if not got then
-      errors.raise("%s: %s", name, cause)
-    end
-  elseif (self:take_from_ffmpeg(picture, ahead) == nil) ~= last then
+---@return atlasrun.footage.Crop
+function Reader:crop()
+  local layout = self.source.layout
+  local crop = self.settings.crop or { x = 0, y = 0, width = layout.width, height = layout.height }
+  if crop.x + crop.width > layout.width or crop.y + crop.height > layout.height then
     errors.raise(
-      "%s: the video is damaged (it does not decode to its %d frames); export or copy it again",
-      name,
-      #durations
+      "%s: crop = { %d, %d, %d, %d } reaches outside the %dx%d picture; give { x, y, width, height } within it",
+      self.container.name,
+      crop.x,
+      crop.y,
+      crop.width,
+      crop.height,
+      layout.width,
+      layout.height
     )
   end
-  return not last and self.time + durations[self.count] or nil, durations[self.count]
+  return crop
 end
 
----Reads the next frame. The last comes only once the whole video is known to be sound.
+---@private
+---@param span atlasrun.footage.Span
+---@return atlasrun.footage.Outlook
+function Reader:outlook(span)
+  local source = self.source
+  local ending, rate = span.to or source.length, span.step and 1 / span.step or (source.tags or {}).rate
+  local frames = ending and rate and math.tointeger(math.floor((ending - span.from) * rate + 0.5))
+  return {
+    width = source.layout.width,
+    height = source.layout.height,
+    crop = self:crop(),
+    frames = span.count or frames and math.max(1, frames),
+  }
+end
+
+---@private
+---@param picture atlasrun.native.Picture the first that is kept
+---@return atlasrun.native.Conversion
+function Reader:conversion(picture)
+  local source = self.source
+  if source.layout.model == "rgba" then
+    return coding.conversion(self:crop())
+  end
+  local used = coding.of(self.settings, assert(source.tags), picture)
+  source.guess = used.guessed and source.layout.model ~= "gray" and used.matrix or nil
+  return coding.conversion(self:crop(), used, source.tags.turns)
+end
+
+---@private
 ---@param picture atlasrun.native.Picture
 ---@param ahead integer how many frames may be decoded before they are asked for
----@return atlasrun.footage.Moment?
+---@return atlasrun.footage.Moment
 function Reader:next(picture, ahead)
-  local time = self.time
-  if not time then
-    return nil
+  local start = self.source.time - self.origin
+  return { start = start, duration = self.source:take(picture, ahead), last = not self.source.time }
+end
+
+---From the video's start to the first frame that is not before the span, or else to the last. A seek that lands
+---late, or on a frame that needs earlier ones (which ffmpeg reports as damage), is given up for reading it all.
+---@private
+---@param span atlasrun.footage.Span
+---@param picture atlasrun.native.Picture
+---@param ahead integer
+---@return atlasrun.footage.Moment
+function Reader:arrive(span, picture, ahead)
+  local function advance()
+    local moment
+    repeat
+      moment = self:next(picture, ahead)
+    until moment.last or not sampling.is_before(span, moment)
+    return moment
   end
-  self.count = self.count + 1
-  local take = self.container.durations and self.take_from_animation or self.take_from_ffmpeg
-  local following, duration = take(self, picture, ahead)
-  self.time = following
-  return {
-    start = time - self.origin,
-    duration = duration or self.clock:duration(following - time),
-    last = not following,
-  }
+  if span.from >= WORTH_SEEKING and self.source.seeks then
+    local sound, moment = pcall(function()
+      self.source:start(self.origin + span.from - 0.5)
+      return advance()
+    end)
+    if sound and moment.start <= span.from then
+      return moment
+    elseif span.from >= self:extent().duration then
+      self:refuse_time("from", span.from, self:extent().duration)
+    end
+    self.source:start()
+  end
+  return advance()
+end
+
+---`to` may pass the end by a frame, as a rounded length does.
+---@private
+---@param span atlasrun.footage.Span
+---@param moment atlasrun.footage.Moment
+function Reader:check_reach(span, moment)
+  local ending = moment.start + moment.duration
+  if sampling.is_before(span, moment) then
+    self:refuse_time("from", span.from, ending)
+  elseif moment.last and span.to and span.to > ending + math.min(moment.duration, 0.1) + 0.0015 then
+    self:refuse_time("to", span.to, ending)
+  end
+end
+
+---Gives the span's frames to `deliver`, a batch at a time. Only those are converted. Their alpha is as it was
+---stored, and no profile is applied.
+---@param span atlasrun.footage.Span
+---@param batch_of fun(outlook: atlasrun.footage.Outlook): integer how many frames to a batch
+---@param deliver fun(shots: atlasrun.footage.Shot[])
+function Reader:pass(span, batch_of, deliver)
+  local _ <close> = self
+  self.source:start()
+  -- The first packet's time will not do: in AVI, reordered frames come out later than that.
+  self.origin = self.source.time
+  local size, taken = batch_of(self:outlook(span)), 0
+  local batch <close> = Batch.new(deliver, size)
+  local moment = self:arrive(span, batch:picture(), size)
+  while true do
+    self:check_reach(span, moment)
+    local ends, copies = sampling.ends(span, moment), sampling.copies(span, moment, taken)
+    if ends then
+      self.source:close()
+    end
+    if copies > 0 then
+      batch.conversion = batch.conversion or self:conversion(batch:picture())
+      batch:keep(copies, moment.start, span.step or moment.duration)
+    end
+    if ends then
+      return batch:flush()
+    end
+    moment, taken = self:next(batch:picture(), size), taken + copies
+  end
 end
 
 return Reader

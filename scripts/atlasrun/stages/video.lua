@@ -1,50 +1,55 @@
-local cycle = require "atlasrun.footage.cycle"
-local dependencies = require "atlasrun.context.dependencies"
 local footage = require "atlasrun.footage"
-local host = require "atlasrun.native.host"
-local native = require "atlasrun.native.video"
-local path = require "atlasrun.util.path"
 
----@param job atlasrun.Job
----@param video atlasrun.Footage
----@param options table
----@return atlasrun.footage.Span
-local function span_of(job, video, options)
-  local span = { from = options.from or 0, to = options.to }
-  if options.cycle then
-    span = cycle.narrow(job, video, span)
+-- A seam this many times the usual step between frames shows as a jump.
+local JUMP = 2
+
+---@param cycle atlasrun.footage.Cycle
+---@return string
+local function describe(cycle)
+  local errors = ("seam error %.2f, beside %.2f between neighbours"):format(cycle.seam, cycle.step)
+  if cycle.length == cycle.searched then
+    return ("all %d frames are one cycle; from the last to the first, %s"):format(cycle.length, errors)
   end
-  if options.fps then
-    span.step = 1 / options.fps
-  elseif options.count then
-    local ending = span.to or video:extent().duration
-    if span.from >= ending then
-      video:refuse_time("from", span.from, ending)
-    end
-    span.step, span.count = (ending - span.from) / options.count, options.count
-  end
-  return span
+  return ("a cycle of %d frames, %d to %d of %d (from = %.3f, to = %.3f); %s"):format(
+    cycle.length,
+    cycle.first,
+    cycle.first + cycle.length - 1,
+    cycle.searched,
+    cycle.from,
+    cycle.to,
+    errors
+  )
 end
 
 ---@param job atlasrun.Job
 ---@param video atlasrun.Footage
-local function remark(job, video)
-  local name = video.container.name
-  if video.guess then
-    job:note(("%s has no colour tag, and is read as %s; `matrix` overrides that"):format(name, video.guess))
+---@param options table
+---@return atlasrun.footage.Selection # the best cycle; all that the options take, if there is none
+local function one_cycle(job, video, options)
+  local cycle = video:find_cycle(options)
+  if not cycle then
+    job:warn(
+      ("no cycle found in %s: its motion never comes back to where it was, so all of it is kept; "):format(
+        video.name
+      ) .. "choose a span with `from` and `to`, or leave `cycle` out"
+    )
+    return options
   end
-  if video.hdr then
-    job:warn(name .. " is HDR, and will look washed out; export it as SDR (BT.709)")
+  job:note(("%s: %s"):format(video.name, describe(cycle)))
+  if cycle.seam > JUMP * cycle.step then
+    job:warn(
+      ("the best cycle in %s does not close well, and will jump at its seam; try other footage"):format(
+        video.name
+      )
+    )
   end
-  if video.resized then
-    job:warn(name .. " changes its size on the way; every frame is scaled to the size of the first")
-  end
+  return { from = cycle.from, to = cycle.to, fps = options.fps, count = options.count }
 end
 
 ---@type atlasrun.StageDeclaration
 return {
   name = "video",
-  summary = "add a clip from MP4, MOV, WebM, MKV, AVI, GIF, APNG or animated WebP",
+  summary = "add a clip from MP4, MOV, WebM, MKV, AVI, GIF, APNG, or animated WebP or AVIF",
   phase = "source",
   options = {
     { name = "path", type = "path", position = 1, required = true, help = "the video file" },
@@ -53,58 +58,18 @@ return {
       type = "string",
       help = "frames are named CLIP/0001 and on; by default the file's stem",
     },
-    { name = "from", type = "number", min = 0, max = 1e7, help = "start this many seconds in" },
-    { name = "to", type = "number", min = 0, max = 1e7, help = "stop before the frame at this many seconds" },
-    {
-      name = "fps",
-      type = "number",
-      min = 0.001,
-      max = 1000,
-      group = "rate",
-      help = "resample to this many frames a second",
-    },
-    {
-      name = "count",
-      type = "integer",
-      min = 1,
-      max = host.limits.frames,
-      group = "rate",
-      help = "resample to this many frames, evenly spaced",
-    },
     {
       name = "cycle",
       type = "boolean",
       default = false,
       help = "keep only the one cycle whose end meets its start best",
     },
-    { name = "loop", type = "boolean", default = true, help = "whether the clip repeats when it is played" },
     {
-      name = "crop",
-      type = "rect",
-      max = host.limits.side,
-      help = "keep only this part of the upright picture",
+      name = "loop",
+      type = "boolean",
+      help = "whether the clip repeats when it is played; it does unless the file says to play once",
     },
-    {
-      name = "matrix",
-      type = "choice",
-      choices = { "auto", "bt601", "bt709", "bt2020" },
-      default = "auto",
-      help = "the colour matrix; auto takes the file's tag, or else bt709 for HD and bt601 below",
-    },
-    {
-      name = "range",
-      type = "choice",
-      choices = { "auto", "limited", "full" },
-      default = "auto",
-      help = "the range of levels; auto takes the file's tag, or else limited",
-    },
-    {
-      name = "chroma",
-      type = "choice",
-      choices = { "auto", "left", "center", "topleft" },
-      default = "auto",
-      help = "where the half-size colour samples sit; auto measures it unless the file is explicit",
-    },
+    table.unpack(footage.options),
   },
   check = function(options)
     local from = options.from or 0
@@ -116,15 +81,10 @@ return {
     end
   end,
   source = function(job, options, stream)
-    dependencies.add("path", options.path)
     local video = footage.open(options.path, options)
-    local span = span_of(job, video, options)
-    local clip, number = options.clip or path.stem(options.path), 0
-    video:read(span, function(outlook)
-      local crop = outlook.crop
-      stream:expect(outlook.frames, span.count and 4 * crop.width * crop.height * span.count)
-      return stream:batch(outlook.width, outlook.height)
-    end, function(shots)
+    local clip, number = options.clip or video.stem, 0
+    local loop = options.loop or options.loop == nil and video.loop
+    video:read(options.cycle and one_cycle(job, video, options) or options, function(shots)
       local frames = {}
       for index, shot in ipairs(shots) do
         number = number + 1
@@ -133,12 +93,11 @@ return {
           image = shot.image,
           clip = clip,
           duration = shot.duration * 1000,
-          loop = options.loop,
+          loop = loop,
         }
       end
       stream:add(frames)
-    end)
-    native.give_back_memory()
-    remark(job, video)
+    end, stream)
+    video:report(job)
   end,
 }

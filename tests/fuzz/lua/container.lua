@@ -1,11 +1,11 @@
--- Video files: the sniffing, the checks for truncation, and the whole of reading APNG and animated WebP.
-local container = require "atlasrun.footage.container"
+-- Video files: the sniffing, the checks for truncation, and the whole of reading GIF, APNG and animated WebP.
+local containers = require "atlasrun.footage.containers"
 local footage = require "atlasrun.footage"
 local native = require "atlasrun.native.video"
 
 -- stylua: ignore
 local WORDS = {
-  "moov", "moof", "mdat", "trak", "elst", "vide", "\0\0\0\1mdat", "IHDR", "acTL", "fcTL", "fdAT", "IDAT", "IEND", "PLTE",
+  "moov", "moof", "mdat", "trak", "elst", "vide", "pict", "stts", "colr", "prof", "tref", "auxl", "strh", "\0\0\0\1mdat", "IHDR", "acTL", "fcTL", "fdAT", "IDAT", "IEND", "PLTE",
   "tRNS", "RIFF", "LIST", "ANMF", "VP8X", "\x1A\x45\xDF\xA3", "\x18\x53\x80\x67", "\1\255\255\255\255\255\255\255", "!\xF9", ",", ";",
 }
 
@@ -36,13 +36,11 @@ return function(case)
   bytes = name:find "apng$" and not chance:one_in(4) and mutate_png(chance, bytes)
     or chance:mutate(bytes, WORDS)
   local file = case:write(name, bytes)
-  local whole, found = case:parse("container.inspect", container.inspect, file)
-  if whole and (found.demuxer == "apng" or found.demuxer == "webp") then
+  local whole, found = case:parse("containers.inspect", containers.inspect, file)
+  if whole and found.durations then
     case:parse("footage.describe", footage.describe, file)
     local count, video = 0, footage.open(file)
-    local read = case:parse("footage:read", video.read, video, { from = 0 }, function()
-      return 2
-    end, function(shots)
+    local read = case:parse("footage:read", video.read, video, {}, function(shots)
       count = count + #shots
     end)
     case:expect(not read or count == #found.durations, "an animation is read without all of its frames")

@@ -107,8 +107,13 @@ local EXAMPLES = {
       { { picture_of(odd) }, { red = 0.2, blue = 0.1, site_x = -1, site_y = 0, crop = crop } }
   end,
   function(odd, case)
-    local animation = video.animation(case:write("a.webp", case:seed "animation/layers.webp"))
-    return animation.take, { animation, picture_of(odd) }
+    local kind = odd:small() % 2 == 0 and "gif" or "webp"
+    local animation =
+      require("atlasrun.native.animation")[kind](case:write("a", case:seed("animation/layers." .. kind)))
+    return animation.take, { animation }
+  end,
+  function(odd)
+    return video.finish, { { odd:image(), odd:image() }, true, "" }
   end,
   function(odd)
     local decoder = video.decoder { "/bin/echo", ("picture"):rep(odd:small()) }

@@ -1,7 +1,4 @@
 -- When a video's frames start and how long they last, in seconds.
-local ffmpeg = require "atlasrun.footage.ffmpeg"
-local coding = require "atlasrun.footage.coding"
-
 local timing = {}
 
 ---@class atlasrun.footage.Clock
@@ -37,7 +34,7 @@ end
 function Clock:last_duration(container, packets, start)
   local stored = 0
   for _, packet in ipairs(packets) do
-    stored = math.abs(packet.time - start) < self.tick / 2 and packet.duration or stored
+    stored = math.abs(packet.time - start) < self.tick / 2 and math.max(packet.duration, stored) or stored
   end
   -- A cut between frames leaves the track a fraction of a frame off, which says nothing of the last one.
   local left = container.ending and container.ending - start or 0
@@ -49,45 +46,28 @@ function Clock:last_duration(container, packets, start)
   return self:duration(self.steady and stored < self.period / 2 and self.period or stored)
 end
 
----@class atlasrun.footage.Extent
----@field origin number the first frame's time on the file's own clock
----@field duration number
----@field frames integer
-
----Goes through the packets without decoding them.
 ---@param container atlasrun.Container
+---@param packets atlasrun.footage.Packet[] all of the video's
+---@param clock atlasrun.footage.Clock a new one
 ---@return atlasrun.footage.Extent
-function timing.extent(container)
-  if container.durations then
-    local total = 0
-    for _, duration in ipairs(container.durations) do
-      total = total + duration
-    end
-    return { origin = 0, duration = total, frames = #container.durations }
+function timing.extent(container, packets, clock)
+  local times = {}
+  for index, packet in ipairs(packets) do
+    times[index] = packet.time
   end
-  local run <close> = ffmpeg.start(container, { packets_only = true })
-  local packets, tick = run:finish()
-  if #packets == 0 then
-    run:refuse "the video has no frames; export it again"
-  end
-  table.sort(packets, function(a, b)
-    return a.time < b.time or (a.time == b.time and a.duration < b.duration)
-  end)
-  local clock = timing.clock(tick, coding.tags(run.track).rate)
-  local frames = 1
-  for index = 2, #packets do
-    local gap = packets[index].time - packets[index - 1].time
+  table.sort(times)
+  local frames, shortest = 1, clock.period
+  for index = 2, #times do
+    local gap = times[index] - times[index - 1]
     if gap > math.min(0.0015, clock.period / 2) then -- VP8's hidden frames share the time of the next
-      frames = frames + 1
-      clock:duration(gap)
+      frames, shortest = frames + 1, math.min(shortest, clock:duration(gap))
     end
   end
-  local origin, last = packets[1].time, packets[#packets].time
-  local duration = last - origin + clock:last_duration(container, packets, last)
+  local duration = times[#times] - times[1] + clock:last_duration(container, packets, times[#times])
   return {
-    origin = origin,
-    duration = clock.steady and frames * clock.period or duration,
     frames = frames,
+    duration = clock.steady and frames * clock.period or duration,
+    shortest = shortest,
   }
 end
 

@@ -4,6 +4,7 @@ local fs = require "atlasrun.native.fs"
 local show = require("atlasrun.util.path").show
 
 ---@class atlasrun.footage.File
+---@field path string
 ---@field name string for messages
 ---@field size integer
 ---@field private handle file*
@@ -24,7 +25,10 @@ function File.open(path)
   if not handle then
     errors.raise("%s: %s", show(path), cause or "it cannot be opened; run again")
   end
-  return setmetatable({ name = show(path), size = assert(handle):seek "end", handle = handle }, File)
+  return setmetatable(
+    { path = path, name = show(path), size = assert(handle):seek "end", handle = handle },
+    File
+  )
 end
 
 function File:__close()
@@ -39,6 +43,10 @@ end
 ---@param what string
 function File:damaged(what)
   self:refuse(("the video is damaged (%s); export or copy it again"):format(what))
+end
+
+function File:still()
+  self:refuse "this is a still image, not a video; read it with `images`"
 end
 
 function File:truncated()

@@ -1,6 +1,6 @@
 -- Animated PNG. Each frame is put together as a PNG of its own for libpng, since FFmpeg's decoder refuses
 -- 16 bits and its versions disagree on palettes and on disposal.
-local File = require "atlasrun.footage.file"
+local File = require "atlasrun.footage.containers.file"
 local codec = require "atlasrun.native.codec"
 local images = require "atlasrun.native.image"
 local native = require "atlasrun.native.video"
@@ -8,6 +8,9 @@ local native = require "atlasrun.native.video"
 local apng = {}
 
 local DISPOSE_CLEAR, DISPOSE_RESTORE = 1, 2
+
+-- The chunks that say what the samples mean.
+local SHARED = { PLTE = true, tRNS = true, cICP = true, iCCP = true, sRGB = true, cHRM = true, gAMA = true }
 
 ---@class atlasrun.footage.Control
 ---@field width integer
@@ -34,17 +37,19 @@ local function chunk(name, body)
   return string.pack(">I4", #body) .. name .. body .. string.pack(">I4", native.crc32(name .. body))
 end
 
+---A damaged chunk that no pixel needs, such as a text, comes without its name.
 ---@private
 ---@return string name
 ---@return string body
 function Apng:next_chunk()
   local size, name = self.file:unpack(self.position, ">I4c4")
   local sum, body = self.file:unpack(self.position + 8 + size, ">I4"), self.file:peek(self.position + 8, size)
-  if sum ~= native.crc32(name .. body) then
+  local sound = sum == native.crc32(name .. body)
+  if not sound and (name:find "^%u" or name:find "^f" or name == "tRNS") then
     self.file:damaged "a PNG chunk fails its checksum"
   end
   self.position = self.position + 12 + size
-  return name, body
+  return sound and name or "", body
 end
 
 ---@private
@@ -70,7 +75,7 @@ function Apng:read_data()
       return table.concat(parts)
     elseif name == "IDAT" or name == "fdAT" then
       parts[#parts + 1] = name == "IDAT" and body or body:sub(5)
-    elseif name == "PLTE" or name == "tRNS" then
+    elseif SHARED[name] then
       self.shared = self.shared .. chunk(name, body)
     elseif name == "IHDR" then
       self.header = body:sub(9)
@@ -79,10 +84,9 @@ function Apng:read_data()
 end
 
 ---The next frame, laid over those before it.
----@param picture atlasrun.native.Picture
----@return true?
+---@return atlasrun.Image?
 ---@return string? cause
-function Apng:take(picture)
+function Apng:take()
   if self.header == "" then
     self:read_data() -- any pixels before the first control chunk are a still for older viewers
   end
@@ -93,7 +97,7 @@ function Apng:take(picture)
   local data = chunk("IDAT", self:read_data())
   local header = chunk("IHDR", string.pack(">I4I4", control.width, control.height) .. self.header)
   local decoded, patch =
-    pcall(codec.decode, "\x89PNG\r\n\x1A\n" .. header .. self.shared .. data .. chunk("IEND", ""))
+    pcall(codec.decode, "\x89PNG\r\n\x1A\n" .. header .. self.shared .. data .. chunk("IEND", ""), "srgb")
   if not decoded then
     return nil, tostring(patch)
   end
@@ -103,12 +107,12 @@ function Apng:take(picture)
   else
     canvas:paste(patch, control.x, control.y)
   end
-  picture:load(canvas)
+  local shown = canvas:copy()
   if control.dispose == DISPOSE_CLEAR then
     canvas:fill(0, 0, 0, 0, control.x, control.y, control.width, control.height)
   end
   self.canvas = before or canvas
-  return true
+  return shown
 end
 
 function Apng:__close()
