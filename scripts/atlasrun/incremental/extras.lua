@@ -35,7 +35,7 @@ end
 function extras.write(current, results, report, targets)
   local staged, streamed = {}, {}
   local function add(flag, bytes)
-    local file = settings[flag]
+    local file = settings[flag] --[[@as string]]
     table.insert(is_stream(file) and streamed or staged, { path = file, bytes = bytes, owner = "--" .. flag })
   end
   if settings.report then

@@ -28,7 +28,7 @@ end
 local function add_path(self, name, status, follow)
   self.inputs[name] = status or false
   if status and status.type == "other" or fs.is_virtual(name) then -- its dates say nothing of what it gives
-    self.unknowable = self.unknowable or "reads " .. path.show(name)
+    self.unknowable = self.unknowable or ("reads " .. path.show(name))
   elseif not (status and logs[status.id] or stamp.is_cached(name)) then
     follow(name)
     table.insert(self.facts, facts.observe("path", name, status))

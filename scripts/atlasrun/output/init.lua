@@ -74,7 +74,7 @@ end
 ---@param results atlasrun.Result[]
 ---@param loose { path: string, bytes: string, owner: string }[] files that belong to no pipeline
 ---@param inputs table<string, atlasrun.FileStatus|false> what the run has read
----@param earlier fun(): string[] the files that the same command wrote last time, as far as is known
+---@param earlier? fun(): string[] the files that the same command wrote last time, as far as is known
 ---@return string[] # the absolute paths written, sorted
 function output.write(results, loose, inputs, earlier)
   local commit = { made = {}, locks = {}, journals = {} }

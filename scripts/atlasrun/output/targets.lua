@@ -154,10 +154,10 @@ end
 ---script has renamed its pipeline.
 ---@param found atlasrun.Places
 ---@param place string
----@param earlier fun(): string[]
+---@param earlier? fun(): string[]
 ---@return string?
 local function namesake(found, place, earlier)
-  for _, file in ipairs(earlier()) do
+  for _, file in ipairs(earlier and earlier() or {}) do
     if manifest.pipeline(path.base(file)) and found:of(file) == place then
       return nil
     end
@@ -191,7 +191,7 @@ end
 
 ---The caller holds the folders' locks.
 ---@param inputs table<string, atlasrun.FileStatus|false> what the run has read
----@param earlier fun(): string[] the files that the same command wrote last time, as far as is known
+---@param earlier? fun(): string[] the files that the same command wrote last time, as far as is known
 ---@return table<string, atlasrun.Change[]> # for each folder, in order
 function Targets:changes(inputs, earlier)
   local found, folders, changes, taken = places.new(), suggest.keys(self.folders), {}, {}

@@ -55,9 +55,7 @@ return function(case)
   end
   local result =
     { name = "bat", out = above .. "out", write = true, files = { { name = "a.png", bytes = "new" } } }
-  local written, problem = case:parse("output.write", output.write, { result }, {}, {}, function()
-    return {}
-  end)
+  local written, problem = case:parse("output.write", output.write, { result }, {}, {})
   local is_anothers = not written and tostring(problem):find "pipeline 'other' wrote it"
   case:expect(
     is_anothers or written and fs.read(above .. "out/a.png") == "new",
