@@ -1,4 +1,5 @@
 -- --depfile: a run's inputs as a rule that both Make and Ninja read.
+local facts = require "atlasrun.incremental.facts"
 local fs = require "atlasrun.native.fs"
 local host = require "atlasrun.native.host"
 local links = require "atlasrun.incremental.links"
@@ -70,7 +71,7 @@ local function prerequisites(list)
   for _, fact in ipairs(list) do
     if fact.kind == "path" and fact.value ~= "" then
       -- Ninja would take a ".." away with the part before it, also after a link.
-      add(fact.name:find("/..", 1, true) and follow(fact.name) or fact.name, fact.value:find "^/" ~= nil)
+      add(fact.name:find("/..", 1, true) and follow(fact.name) or fact.name, facts.is_listing(fact))
     elseif fact.kind == "link" then
       add(path.folder(fact.name), true)
       local reached = follow(fact.name)

@@ -42,6 +42,12 @@ local function listing(folder)
   return "/" .. table.concat(names, "/")
 end
 
+---@param fact atlasrun.Fact
+---@return boolean
+function facts.is_listing(fact)
+  return fact.kind == "path" and fact.value:sub(1, 1) == "/"
+end
+
 ---@type table<atlasrun.FactKind, fun(name: string, status: atlasrun.FileStatus?): string>
 local observers = {}
 

@@ -143,7 +143,7 @@ function outcome.settle(current, results, written)
   for index = 1, #list do
     local fact = list[index]
     if fact.kind == "path" and not facts.holds(fact) then
-      if fact.value:find "^/" then
+      if facts.is_listing(fact) then
         absorb(current, results, fact, own)
       elseif own[path.real(fact.name)] then
         list[index], current.unsettled = facts.observe("path", fact.name), true

@@ -17,7 +17,12 @@ local function collides(list, settings)
     files[settings[flag] and path.real(settings[flag]) or flag] = true
   end
   for _, fact in ipairs(list) do
-    if fact.value:find "^[^/]" and path.is_absolute(fact.name) and files[path.real(fact.name)] then
+    if
+      fact.value ~= ""
+      and not facts.is_listing(fact)
+      and path.is_absolute(fact.name)
+      and files[path.real(fact.name)]
+    then
       return true
     end
   end

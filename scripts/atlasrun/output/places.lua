@@ -65,14 +65,20 @@ function Places:of(file)
   end
   local parent = path.folder(file)
   self.folders[parent] = self.folders[parent] or self:behind(parent)
-  return path.join(self.folders[parent], self:spelling(self.folders[parent], path.base(file)))
+  local folder, name = self.folders[parent], path.base(file)
+  if name == ".." or name == "." or name == "" then
+    return path.absolute(name, folder)
+  end
+  return path.join(folder, self:spelling(folder, name))
 end
 
 ---The place that a path leads to, if it is a link.
 ---@param file string absolute
 ---@return string
 function Places:behind(file)
-  return self:of(path.real(file))
+  local place = self:of(file)
+  local real = fs.link_target(place) and fs.real_path(place)
+  return real and self:of(real) or place
 end
 
 return places
