@@ -8,12 +8,24 @@ local SCRIPT = [[local atlas = require "atlasrun"
   atlas.pipeline "a" { out = "made/out", atlas.images "in", atlas.save_frames(arg[2]),
     atlas.pack { max_size = tonumber(arg[1]) }, atlas.encode {} }]]
 
+-- The calls that succeeded, in the order in which they ended. strace parts one that another thread interrupts.
+local function successes(log)
+  local lines, begun = {}, {}
+  for thread, text in log:gmatch "(%d+) +([^\n]*)" do
+    local rest = text:match "^<%.%.%. %w+ resumed>(.*)"
+    text = rest and begun[thread] .. rest or text
+    begun[thread] = text:match "^(.*) <unfinished %.%.%.>$"
+    lines[#lines + 1] = text:find "%) += %d" and text or nil
+  end
+  return table.concat(lines, "\n")
+end
+
 -- The calls that changed or flushed something in the sandbox, as { name, file, other }.
 local function calls_of(box, words)
-  local line = "ASAN_OPTIONS=detect_leaks=0 strace -f -z -y -s 999 -e trace=%%file,fsync -o calls "
+  local line = "ASAN_OPTIONS=detect_leaks=0 strace -f -y -s 999 -e trace=%%file,fsync -o calls "
     .. '"$ATLASRUN" --quiet a.lua %s; status=$?; cat calls; exit $status'
   local result, calls = box:shell(line:format(words)), {}
-  for name, rest in result.out:gmatch "%d+ +(%w+)(%b())" do
+  for name, rest in successes(result.out):gmatch "(%w+)(%b())" do
     local file, other = rest:match '"([^"]*)"', rest:match '"[^"]*"[^"]*"([^"]*)"'
     name = rest:find "O_CREAT" and "create" or name:gsub("at2?$", "")
     file = name == "fsync" and rest:match "<(.*)>" or file
