@@ -93,13 +93,13 @@ describe("a rerun", function()
   end)
 
   for program, head in pairs {
-    ffmpeg = 'atlas.video "in.gif"',
+    ffmpeg = 'atlas.video "in.mkv"',
     pngquant = 'atlas.images "noise.png", atlas.quantize { colors = 4 }',
   } do
     it("happens for another " .. program, function()
       local box, command = project.new(nil, head), 'PATH="$PWD/bin:$PATH" "$ATLASRUN" a.lua'
       box:write("noise.png", support.sprite(16, 16))
-      box:shell "mkdir bin; ffmpeg -i in/f%d.png in.gif"
+      box:shell "mkdir bin; ffmpeg -i in/f%d.png -c:v ffv1 in.mkv"
       assert_runs_once(box, command)
       box:shell(
         ([[printf '#!/bin/sh\nexec %%s "$@"\n' "$(command -v %s)" > bin/%s; chmod +x bin/*]]):format(
