@@ -2,14 +2,20 @@
 
 #include <string.h>
 
-void push_faults(lua_State *L) {
-  luaL_getsubtable(L, LUA_REGISTRYINDEX, "atlasrun.faults");
+static void push_errors(lua_State *L) {
+  luaL_getsubtable(L, LUA_REGISTRYINDEX, "atlasrun.errors");
+}
+
+void bind_errors(lua_State *L) {
+  push_errors(L);
 }
 
 int raise_error(lua_State *L, const Error *error) {
-  push_faults(L);
-  set_integer(L, error->message, error->kind);
+  push_errors(L);
+  lua_getfield(L, -1, "raise");
   lua_pushstring(L, error->message);
+  lua_pushinteger(L, error->kind);
+  lua_call(L, 2, 0);
   return lua_error(L);
 }
 

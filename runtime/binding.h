@@ -11,11 +11,8 @@
 #include "core/image.h"
 #include "core/memory.h"
 
-// Raises the message as a fault that is already explained, so that no traceback is added. Never returns.
+// Raises it through atlasrun.util.errors, so that it carries its status. Never returns.
 int raise_error(lua_State *L, const Error *error);
-
-// Pushes the table of those messages, each with its exit status.
-void push_faults(lua_State *L);
 
 // A userdata type whose `release` serves both __gc and __close. Scripts cannot reach its metatable.
 typedef struct {

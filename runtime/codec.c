@@ -266,5 +266,7 @@ void bind_codec(lua_State *L) {
                                        {0}};
   add_image_methods(L, methods);
   luaL_newlib(L, functions);
+  push_origins(L);
+  lua_setfield(L, -2, "origins");
   set_formats(L);
 }

@@ -44,7 +44,7 @@ static int list_files(lua_State *L) {
   return 1;
 }
 
-// A chunk's name starts with "=atlasrun", by which atlasrun.fault tells the library from the user's code.
+// A chunk's name starts with "=atlasrun", by which a traceback tells the library from the user's code.
 static int search(lua_State *L) {
   const char *stem = luaL_gsub(L, luaL_checkstring(L, 1), ".", "/");
   if (strncmp(stem, "atlasrun", strlen("atlasrun")) != 0) return 0;

@@ -94,8 +94,6 @@ void bind_host(lua_State *L) {
   Error error;
   set_string(L, "program", system_program(&path, &error) ? path.text : NULL);
   set_string(L, "cache_folder", system_cache_folder(&path) ? path.text : NULL);
-  push_faults(L);
-  lua_setfield(L, -2, "faults");
   lua_newtable(L);
   set_integer(L, "side", LIMIT_SIDE);
   set_integer(L, "pixels", LIMIT_PIXELS);

@@ -2,11 +2,6 @@
 #include "core/job_check.h"
 #include "job_tables.h"
 
-static int check_frames(lua_State *L) {
-  read_frames(L, 1, push_job(L));
-  return 0;
-}
-
 static int check(lua_State *L) {
   Job *job = push_job(L);
   read_job(L, 1, job);
@@ -15,6 +10,6 @@ static int check(lua_State *L) {
 }
 
 void bind_job(lua_State *L) {
-  static const luaL_Reg functions[] = {{"check_frames", check_frames}, {"check", check}, {0}};
+  static const luaL_Reg functions[] = {{"check", check}, {0}};
   luaL_newlib(L, functions);
 }

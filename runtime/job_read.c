@@ -1,5 +1,4 @@
 // From a job's tables to a Job. Reads are raw, and all is copied: no script runs, or can matter, later.
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -74,12 +73,10 @@ static void *new_array(lua_State *L, size_t count, size_t size) {
   abort();
 }
 
-static char *read_text(lua_State *L, const Place *place, const char *name, bool required) {
-  int type = push_field(L, name);
-  if (type != LUA_TSTRING && (required || lua_toboolean(L, -1)))
-    refuse(L, &(Place){name, 0, place}, "a string");
+static char *read_text(lua_State *L, const Place *place, const char *name) {
+  if (push_field(L, name) != LUA_TSTRING) refuse(L, &(Place){name, 0, place}, "a string");
   size_t length = 0;
-  const char *text = type == LUA_TSTRING ? lua_tolstring(L, -1, &length) : "";
+  const char *text = lua_tolstring(L, -1, &length);
   char *copy = memcpy(new_array(L, length + 1, 1), text, length);
   lua_pop(L, 1);
   return copy;
@@ -130,29 +127,9 @@ static void push_entry(lua_State *L, const Place *place) {
   if (lua_rawgeti(L, -1, place->index) != LUA_TTABLE) refuse(L, place, "a table");
 }
 
-static void read_pivot(lua_State *L, const Place *place, Frame *frame) {
-  double point[2] = {frame->image.width / 2.0, frame->image.height / 2.0};
-  int type = push_field(L, "pivot");
-  if (type != LUA_TNIL && type != LUA_TTABLE) refuse(L, &(Place){"pivot", 0, place}, "a list {x, y}");
-  for (int i = 0; type == LUA_TTABLE && i < 2; i++) {
-    if (lua_rawgeti(L, -1, i + 1) != LUA_TNUMBER || !(fabs(lua_tonumber(L, -1)) <= REACH))
-      refuse(L, &(Place){"pivot", i + 1, place}, "a number of pixels");
-    point[i] = lua_tonumber(L, -1);
-    lua_pop(L, 1);
-    if (push_field(L, i ? "y" : "x") != LUA_TNIL && lua_tonumber(L, -1) != point[i])
-      refuse(L, &(Place){i ? "pivot.y" : "pivot.x", 0, place}, "left out, as a pivot is the list {x, y}");
-    lua_pop(L, 1);
-  }
-  lua_pop(L, 1);
-  frame->pivot_x = point[0];
-  frame->pivot_y = point[1];
-}
-
 static void read_frame(lua_State *L, const Place *place, Frame *frame) {
-  frame->name = read_text(L, place, "name", true);
-  frame->clip = read_text(L, place, "clip", false);
+  frame->name = read_text(L, place, "name");
   frame->image = read_image(L, place);
-  read_pivot(L, place, frame);
   frame->data = read_flag(L, "data");
   frame->alone = frame->data || read_flag(L, "alone");
   frame->format = read_format(L, place);
@@ -201,6 +178,10 @@ static void read_frame_list(lua_State *L, Job *job, bool laid_out) {
 void read_frames(lua_State *L, int list, Job *job) {
   lua_pushvalue(L, list);
   read_frame_list(L, job, false);
+}
+
+void read_lone_frame(lua_State *L, Frame *frame) {
+  read_frame(L, &(Place){"frames"}, frame);
 }
 
 static void read_pieces(lua_State *L, Job *job) {

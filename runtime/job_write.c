@@ -16,18 +16,6 @@ static void write_image(lua_State *L, Image *image) {
 }
 
 void write_frame(lua_State *L, Frame *frame) {
-  // A pivot that was never set stays so, and follows the middle of whatever image the frame gets.
-  lua_pushliteral(L, "pivot");
-  bool was_set = lua_rawget(L, -2) != LUA_TNIL;
-  lua_pop(L, 1);
-  if (was_set || frame->pivot_x != frame->image.width / 2.0 || frame->pivot_y != frame->image.height / 2.0) {
-    lua_createtable(L, 2, 0);
-    lua_pushnumber(L, frame->pivot_x);
-    lua_rawseti(L, -2, 1);
-    lua_pushnumber(L, frame->pivot_y);
-    lua_rawseti(L, -2, 2);
-    lua_setfield(L, -2, "pivot");
-  }
   Pixel shade = frame->backdrop;
   if (shade)
     set_integer(L, "backdrop",

@@ -135,6 +135,11 @@ static int solid_error(lua_State *L) {
   return 2;
 }
 
+static int shared(lua_State *L) {
+  lua_pushboolean(L, check_image(L, 1)->pixels == check_image(L, 2)->pixels);
+  return 1;
+}
+
 static int release_clear(lua_State *L) {
   pixels_release_clear(check_image(L, 1));
   return 0;
@@ -173,6 +178,42 @@ static bool count_ink(void *context, int index, Error *error) {
   return true;
 }
 
+static bool resize_one(void *context, int index, Error *error) {
+  Item *item = (Item *)context + index;
+  Image resized;
+  bool done = image_new(&resized, item->numbers[0], item->numbers[1], error) &&
+              resample(&resized, &item->image, (Filter)item->numbers[2], error);
+  image_replace(&item->image, &resized);
+  return done;
+}
+
+static int resize_all(lua_State *L) {
+  luaL_checktype(L, 2, LUA_TTABLE);
+  Filter filter = (Filter)luaL_checkoption(L, 3, filter_names[FILTER_CUBIC], filter_names);
+  collect_images(L);
+  int count = 0;
+  Item *items = push_image_items(L, 1, &count);
+  lua_toclose(L, -1);
+  for (int i = 0; i < count; i++) {
+    luaL_argcheck(L, lua_rawgeti(L, 2, i + 1) == LUA_TTABLE, 2, "each image needs a size, {width, height}");
+    for (int side = 0; side < 2; side++) {
+      lua_rawgeti(L, -1, side + 1);
+      items[i].numbers[side] = lua_tointeger(L, -1);
+      lua_pop(L, 1);
+    }
+    items[i].numbers[2] = filter;
+    lua_pop(L, 1);
+  }
+  Error error;
+  if (!threads_run(count, resize_one, items, &error)) return raise_error(L, &error);
+  lua_createtable(L, count, 0);
+  for (int i = 0; i < count; i++) {
+    image_replace(push_image(L), &items[i].image);
+    lua_rawseti(L, -2, i + 1);
+  }
+  return 1;
+}
+
 static int inks(lua_State *L) {
   int count = 0;
   Item *items = push_image_items(L, 1, &count);
@@ -196,6 +237,8 @@ void bind_pixels(lua_State *L) {
                                        {"release_clear", release_clear},
                                        {"settle", settle},
                                        {"inks", inks},
+                                       {"shared", shared},
+                                       {"resized", resize_all},
                                        {0}};
   add_image_methods(L, methods);
   luaL_newlib(L, functions);

@@ -1,6 +1,9 @@
 #include "settings.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+#include "core/limits.h"
 
 static void set_bound(lua_State *L, const char *name, double bound) {
   if (bound > -1e15 && bound < 1e15 && bound == (double)(lua_Integer)bound)
@@ -12,12 +15,14 @@ static void set_bound(lua_State *L, const char *name, double bound) {
 static void push_option(lua_State *L, const Option *option) {
   static const char *const types[] = {
       [OPTION_BOOLEAN] = "boolean", [OPTION_INTEGER] = "integer", [OPTION_NUMBER] = "number",
-      [OPTION_CHOICE] = "choice",   [OPTION_COLOR] = "color",     [OPTION_SIZE] = "size"};
+      [OPTION_CHOICE] = "choice",   [OPTION_COLOR] = "color",     [OPTION_SIZE] = "size",
+      [OPTION_RECTS] = "rects"};
   lua_newtable(L);
   set_string(L, "name", option->name);
   set_string(L, "type", types[option->type]);
   set_string(L, "default_text", option->fallback);
   set_string(L, "group", option->group);
+  set_string(L, "with", option->with);
   set_string(L, "help", option->help);
   set_boolean(L, "required", option->required);
   set_boolean(L, "switchable", option->switchable);
@@ -79,6 +84,20 @@ static Color read_color(lua_State *L, const Option *option) {
   return color;
 }
 
+static void read_rects(lua_State *L, const Option *option, Rects *rects) {
+  if (!lua_istable(L, -1)) refuse(L, option);
+  size_t count = lua_rawlen(L, -1);
+  Error error;
+  if (!memory_grow(&rects->items, &rects->capacity, count, sizeof(Rect), &error)) raise_error(L, &error);
+  for (; (size_t)rects->count < count; rects->count++) {
+    lua_rawgeti(L, -1, rects->count + 1);
+    int sides[4];
+    for (int i = 0; i < 4; i++) sides[i] = read_entry(L, option, i + 1, 0, LIMIT_SIDE);
+    rects->items[rects->count] = (Rect){sides[0], sides[1], sides[2], sides[3]};
+    lua_pop(L, 1);
+  }
+}
+
 static void read_setting(lua_State *L, const Option *option, void *setting) {
   bool given = !lua_isnil(L, -1);
   switch (option->type) {
@@ -102,7 +121,15 @@ static void read_setting(lua_State *L, const Option *option, void *setting) {
     ((Size *)setting)->width = read_entry(L, option, 1, option->min, option->max);
     ((Size *)setting)->height = read_entry(L, option, 2, option->min, option->max);
     break;
+  case OPTION_RECTS:
+    if (given) read_rects(L, option, setting);
+    break;
   }
+}
+
+void free_settings(const Option *options, void *settings) {
+  for (const Option *option = options; option && option->name; option++)
+    if (option->type == OPTION_RECTS) free(((Rects *)((char *)settings + option->offset))->items);
 }
 
 static bool group_has_value(lua_State *L, int table, const Option *options, const char *group) {

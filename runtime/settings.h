@@ -12,4 +12,7 @@ void push_options(lua_State *L, const Option *options);
 // since, so whatever would be unsafe is refused again.
 void read_settings(lua_State *L, int table, const Option *options, void *settings);
 
+// Frees what the settings point to.
+void free_settings(const Option *options, void *settings);
+
 #endif

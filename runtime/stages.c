@@ -1,5 +1,6 @@
 // The one binding that serves every native stage: Lua gets its descriptor as data, and `open` for a step.
 #include <stdlib.h>
+#include <string.h>
 
 #include "contents.h"
 #include "core/job_check.h"
@@ -19,10 +20,12 @@ enum { CHUNK_PIXELS = 8 << 20 };
 static int release_step(lua_State *L) {
   Step *step = luaL_checkudata(L, 1, STEP_TYPE);
   if (step->state && step->stage->close) step->stage->close(step);
+  if (step->settings) free_settings(step->stage->options, step->settings);
   free(step->state);
   free(step->settings);
   step->state = step->settings = NULL;
   image_free(&step->evidence);
+  bytes_free(&step->remarks);
   return 0;
 }
 
@@ -41,8 +44,10 @@ static int chunk_end(const Job *job, int first) {
 }
 
 static int run_on_frames(lua_State *L) {
+  lua_settop(L, 3);
   Job *batch = push_job(L);
   read_frames(L, 2, batch);
+  read_step_arguments(L, 3, batch, check_step(L)->stage->window);
   Step *step = check_step(L);
   luaL_argcheck(L, step->stage->frame, 1, "the stage does not work frame by frame");
   Error error;
@@ -63,8 +68,10 @@ static int run_on_frames(lua_State *L) {
 
 static int run_on_job(lua_State *L) {
   collect_images(L);
+  lua_settop(L, 3);
   Job *job = push_job(L);
   read_job(L, 2, job);
+  read_step_arguments(L, 3, job, 0);
   Step *step = check_step(L);
   const Stage *stage = step->stage;
   luaL_argcheck(L, stage->run, 1, "the stage works frame by frame");
@@ -76,10 +83,29 @@ static int run_on_job(lua_State *L) {
   return 0;
 }
 
+static int finish(lua_State *L) {
+  Step *step = check_step(L);
+  Error error;
+  return !step->stage->finish || step->stage->finish(step, &error) ? 0 : raise_error(L, &error);
+}
+
+static void set_remarks(lua_State *L, const char *name, const Bytes *remarks, char kind) {
+  lua_newtable(L);
+  lua_Integer count = 0;
+  for (size_t at = 0; at < remarks->size; at += strlen((const char *)remarks->data + at) + 1) {
+    if (remarks->data[at] != kind) continue;
+    lua_pushstring(L, (const char *)remarks->data + at + 1);
+    lua_rawseti(L, -2, ++count);
+  }
+  lua_setfield(L, -2, name);
+}
+
 static int results(lua_State *L) {
   Step *step = check_step(L);
   lua_newtable(L);
-  for (int i = 0; i < STAGE_COUNTERS && step->stage->counters[i]; i++) {
+  set_remarks(L, "notes", &step->remarks, REMARK_NOTE);
+  set_remarks(L, "warnings", &step->remarks, REMARK_WARNING);
+  for (int i = 0; i < STAGE_COUNTERS; i++) {
     lua_pushinteger(L, atomic_load(&step->counts[i]));
     lua_rawseti(L, -2, i + 1);
   }
@@ -95,7 +121,7 @@ static int results(lua_State *L) {
 
 static int open_step(lua_State *L) {
   static const luaL_Reg methods[] = {
-      {"frames", run_on_frames}, {"run", run_on_job}, {"results", results}, {0}};
+      {"frames", run_on_frames}, {"run", run_on_job}, {"finish", finish}, {"results", results}, {0}};
   static const HandleType type = {STEP_TYPE, release_step, methods};
   const Stage *stage = lua_touserdata(L, lua_upvalueindex(1));
   Step *step = push_handle(L, &type, sizeof(Step));
@@ -116,6 +142,7 @@ static void add_stage(lua_State *L, const Stage *stage) {
   set_string(L, "summary", stage->summary);
   set_string(L, "phase", phases[stage->phase]);
   set_boolean(L, "per_frame", stage->frame != NULL);
+  set_integer(L, "window", stage->window);
   push_options(L, stage->options);
   lua_setfield(L, -2, "options");
   lua_newtable(L);

@@ -25,9 +25,9 @@ $(TOOLS)/luals/bin/lua-language-server:
 	@echo "Installing lua-language-server from conda-forge into $(TOOLS)"
 	@micromamba create -q -y -p "$(abspath $(TOOLS))/luals" -c conda-forge lua-language-server=3.17.1
 
-.PHONY: lint lint-c lint-lua lint-types lint-shell lint-python lint-js lint-docs format
+.PHONY: lint lint-c lint-lua lint-floors lint-types lint-shell lint-python lint-js lint-docs format
 
-lint: lint-c lint-lua lint-types lint-shell lint-python lint-js lint-docs
+lint: lint-c lint-lua lint-floors lint-types lint-shell lint-python lint-js lint-docs
 
 LINTED := $(patsubst %.c,build/lint/%.ok,$(filter %.c,$(C_FILES)))
 LINT_FLAGS = $(LANGUAGE) $(WARNINGS) $(if $(filter modules/%,$<),$(MODULE_INCLUDES),$(RUNTIME_INCLUDES))
@@ -47,6 +47,9 @@ build/lint/%.ok: %.c .clang-tidy | need-lint $(BUILD)/contents.h
 lint-lua: $(filter $(TOOLS)/%,$(STYLUA)) | need-lint
 	$(call over,luacheck --quiet --no-color --cache build/luacheck,$(LUA_FILES))
 	$(call over,$(STYLUA) --check,$(LUA_FILES))
+
+lint-floors: $(BINARY)
+	$(call step,floors) $(BINARY) tests/project/floors.lua "$(CURDIR)"
 
 # Types cross files, so this one always reads the whole project, as .luarc.json describes it.
 lint-types: $(filter $(TOOLS)/%,$(LUALS)) $(BINARY)

@@ -1,6 +1,5 @@
 -- `atlasrun examples/art/loose_pictures.lua` makes onionskin.webp and sheets.webp in docs/images.
 local atlas = require "atlasrun"
-local onion_skin = require "atlasrun.stages.onion.picture"
 
 local MARGIN = 16
 
@@ -28,10 +27,16 @@ local function save(name, picture)
   assert(file:write(picture:encode("webp", nil, 6)))
 end
 
+---@param job atlasrun.Job
+---@return atlasrun.Image # of the gun's frames as they now stand
+local function onion_skin(job)
+  return atlas.codec.decode(job:fork({ atlas.onionskin { only = "gun/*", zoom = 3 } }):files()[1].bytes)
+end
+
 local blaster = atlas.pipeline "blaster" { write = false, atlas.images "../blaster" }
-local before = onion_skin.draw(blaster.clips.gun.frames, 3)
+local before = onion_skin(blaster)
 atlas.align {}(blaster)
-local after = onion_skin.draw(blaster.clips.gun.frames, 3)
+local after = onion_skin(blaster)
 atlas.pin { overlay = "flash/*", body = "gun/*" }(blaster)
 local firing = blaster.clips.gun.frames[1].image:copy():composite(blaster.clips.flash.frames[2].image)
 firing = firing:crop(assert(firing:ink_box()))

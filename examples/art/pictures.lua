@@ -122,9 +122,9 @@ end
 ---The files that pipelines/download.lua writes, and a loading bar with a stretch for each by its bytes.
 ---@return atlasrun.Image
 local function download_picture()
-  local codec, pages, total = require "atlasrun.native.codec", {}, 0
+  local codec, pages, total = atlas.codec, {}, 0
   local file <close> = assert(io.open "../../out/download.json", "run pipelines/download.lua first")
-  for index, entry in ipairs(require("atlasrun.model.map").parse(file:read "a").pages) do
+  for index, entry in ipairs(atlas.json.decode(file:read "a").pages) do
     local page <close> = assert(io.open("../../out/" .. entry.image, "rb"))
     local bytes = page:read "a"
     local has_palette = bytes:byte(26) == 3

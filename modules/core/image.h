@@ -40,6 +40,12 @@ typedef struct {
   int x, y, width, height;
 } Rect;
 
+typedef struct {
+  Rect *items;
+  int count;
+  size_t capacity;
+} Rects;
+
 // Rows lie end to end. A zeroed Image holds nothing, and may be freed.
 typedef struct {
   int width, height;

@@ -52,7 +52,6 @@ void job_clear_pages(Job *job) {
 void job_free(Job *job) {
   for (int f = 0; f < job->frame_count; f++) {
     free(job->frames[f].name);
-    free(job->frames[f].clip);
     free(job->frames[f].draws);
     image_free(&job->frames[f].image);
   }

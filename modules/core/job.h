@@ -14,11 +14,10 @@ typedef struct {
   int piece, x, y, turn;
 } Draw;
 
-typedef struct {
+typedef struct Frame Frame;
+struct Frame {
   char *name;
-  char *clip;  // the clip that it came with, or ""
-  Image image; // the whole cell
-  double pivot_x, pivot_y;
+  Image image;          // the whole cell
   bool data;            // its channels are data, which no stage alters; implies `alone`
   bool alone;           // never trimmed or diced, and stored on a page of exactly its own size
   const Format *format; // of that page, if the frame asks for one
@@ -30,7 +29,20 @@ typedef struct {
   Rect box;
   Draw *draws;
   int draw_count;
-} Frame;
+
+  // What the step is told about it.
+  int clip;          // the same number for the frames of one clip; 0 for a frame in none
+  int position;      // in that clip, from 0, for a stage with a window
+  const Frame *near; // see frame_neighbour
+  int window;
+};
+
+// For a stage with a window: the frame of the same clip that many places on, as it was before this step.
+// NULL beyond the window and beyond the clip's ends.
+static inline const Frame *frame_neighbour(const Frame *frame, int offset) {
+  bool within = frame->near && offset >= -frame->window && offset <= frame->window;
+  return within && frame->near[offset].image.pixels ? &frame->near[offset] : NULL;
+}
 
 // A view of a frame, and from `pack` on its place on a page.
 typedef struct {

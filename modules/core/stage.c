@@ -1,6 +1,20 @@
 #include "core/stage.h"
 
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
 #include "core/threads.h"
+
+void step_remark(Step *step, char kind, const char *format, ...) {
+  char text[1024] = {kind};
+  va_list arguments;
+  va_start(arguments, format);
+  (void)vsnprintf(text + 1, sizeof text - 1, format, arguments);
+  va_end(arguments);
+  Error ignored; // a line that there is no memory for is not worth the run
+  (void)bytes_append(&step->remarks, text, strlen(text) + 1, &ignored);
+}
 
 typedef struct {
   Step *step;
@@ -16,7 +30,7 @@ static bool run_frame(void *context, int index, Error *error) {
   bool done = step->stage->frame(step, frame, error);
   if (!done) {
     error_prefix(error, frame->name);
-  } else if (before.width == frame->image.width && before.height == frame->image.height) {
+  } else {
     ColorError added = pixels_solid_error(&before, &frame->image);
     atomic_fetch_add(&step->error_sum, added.sum);
     atomic_fetch_add(&step->error_pixels, added.pixels);

@@ -17,6 +17,7 @@ typedef enum {
   OPTION_CHOICE,  // int: the index into `choices`
   OPTION_COLOR,   // Color
   OPTION_SIZE,    // Size; 0x0 if it has no value
+  OPTION_RECTS,   // Rects
 } OptionType;
 
 typedef struct {
@@ -39,6 +40,7 @@ typedef struct {
   bool switchable;   // a choice that also takes false (the first) and true (the second)
   const char *group; // options of one group exclude each other, and one that is given ousts the default
   bool required;     // it, or one of its group, must be given
+  const char *with;  // another option, without which this one does nothing
   const char *help;
 } Option;
 
@@ -57,6 +59,7 @@ typedef struct {
   atomic_llong counts[STAGE_COUNTERS];
   atomic_llong error_sum, error_pixels; // the colour error that it added to solid pixels
   Image evidence;                       // a picture of a failed check
+  Bytes remarks;                        // for the report: each is a letter for its kind, and a string
 } Step;
 
 struct Stage {
@@ -66,15 +69,18 @@ struct Stage {
   size_t settings_size, state_size;
   const char *counters[STAGE_COUNTERS]; // what each count is of, for the report: "pixels cleared"
   int changes;
+  int window;     // how many frames before and after each one `frame_neighbour` is to give
   bool reads_map; // its job is parsed from a map, so a piece has no frame, and its rect is as stored
 
   // A stage has `frame` or `run`. `frame` runs on many frames at once, and never on a data frame. It may
-  // change the image (after image_own), the pivot and the backdrop; its errors get the frame's name.
+  // change the pixels (after image_own) and the backdrop, but not the size. Its errors get the frame's name.
   bool (*frame)(Step *step, Frame *frame, Error *error);
   bool (*run)(Step *step, Job *job, Error *error);
 
   // Optional: sees each batch in order, on one thread, before `frame` does. Batches vary in length.
   bool (*prepare)(Step *step, const Frame *frames, int count, Error *error);
+  // Optional: runs once, after the last frame.
+  bool (*finish)(Step *step, Error *error);
   // Optional: frees what `state` points to.
   void (*close)(Step *step);
 };
@@ -82,6 +88,13 @@ struct Stage {
 static inline void step_count(Step *step, int counter, int64_t amount) {
   atomic_fetch_add(&step->counts[counter], amount);
 }
+
+enum { REMARK_NOTE = 'n', REMARK_WARNING = 'w' };
+
+// Adds a line to the report. Not for `frame`, which runs on many threads.
+void step_remark(Step *step, char kind, const char *format, ...) __attribute__((format(printf, 3, 4)));
+#define step_note(step, ...) step_remark(step, REMARK_NOTE, __VA_ARGS__)
+#define step_warn(step, ...) step_remark(step, REMARK_WARNING, __VA_ARGS__)
 
 // Runs the stage's `frame` on all cores, and measures the colour error that it adds.
 bool step_run_frames(Step *step, Frame *frames, int count, Error *error);

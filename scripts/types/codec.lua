@@ -30,6 +30,7 @@
 ---@field format_names string[] sorted
 ---@field probe fun(paths: string[]): atlasrun.Probe[]
 ---@field load fun(paths: string[], color: atlasrun.ColorMode?): atlasrun.Image[]?, string?, integer? or nil, the cause, and which file
+---@field origins table<atlasrun.Image, string> the file of each image that `load` has converted
 ---@field stored fun(image: atlasrun.Image): atlasrun.Image its file's stored values, if `load` converted it and it is unchanged; else itself
 ---@field decode fun(bytes: string, color: atlasrun.ColorMode?): atlasrun.Image "stored" by default
 ---@field sniff fun(bytes: string): string?

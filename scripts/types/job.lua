@@ -1,9 +1,8 @@
 ---@meta atlasrun.native.job
 
----These raise an error that names what is wrong with the tables.
+---It raises an error that names what is wrong with the tables.
 ---@class atlasrun.native.job
----@field check_frames fun(frames: atlasrun.Frame[])
----@field check fun(job: atlasrun.Job) from the first layout step on
+---@field check fun(job: table) from the first layout step on
 local job = {}
 
 return job

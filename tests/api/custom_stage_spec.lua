@@ -267,9 +267,9 @@ describe("misuse from Lua", function()
   end
 
   it("cannot reach a native stage through a step's options", function()
-    local scale = atlas.scale { factor = 2 }
-    scale.given.factor = -1e300
-    contains(support.error_of(support.job, sprites(1), { scale }), "a value that it cannot take")
+    local floor = atlas.alpha_floor { max = 2 }
+    floor.given.max = -1e300
+    contains(support.error_of(support.job, sprites(1), { floor }), "a value that it cannot take")
   end)
 
   it("leaves an image usable after its pipeline", function()

@@ -170,7 +170,7 @@ describe("what would otherwise pass in silence", function()
     local result = with_frames():script [[
       local feet = atlas.stage { name = "feet", frame = function(frame) frame.pivot.y = 20 end }
       atlas.pipeline "a" { atlas.images "in", feet {} }]]
-    contains(result.err, "pivot.y must be left out, as a pivot is the list {x, y}")
+    contains(result.err, "frame.pivot is the list {x, y}")
   end)
 
   it("refuses an exporter that returns its text", function()

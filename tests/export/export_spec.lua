@@ -1,7 +1,7 @@
 local atlas = require "atlasrun"
-local exporters = require "atlasrun.api.exporters"
 local support = require "support"
 
+local BUILT_IN = support.exporters
 local contains = support.contains
 
 local function exported(frames, ...)
@@ -13,7 +13,7 @@ describe("export", function()
 
   it("names each file after the pipeline and the format", function()
     local names =
-      require("atlasrun.util.suggest").keys(support.files(exported(frames, atlas.export(exporters.built_in))))
+      require("atlasrun.util.suggest").keys(support.files(exported(frames, atlas.export(BUILT_IN))))
     assert.same({
       "spec.canvas.d.ts",
       "spec.canvas.js",
@@ -103,7 +103,7 @@ describe("export", function()
         local result = box:script(
           ([[atlas.pipeline "a" {
         atlas.images "in", atlas.trim {}, atlas.pack { max_size = 40 }, atlas.bleed {}, atlas.encode {},
-        atlas.export { "%s" } }]]):format(table.concat(exporters.built_in, '", "')),
+        atlas.export { "%s" } }]]):format(table.concat(BUILT_IN, '", "')),
           ...
         )
         assert.equal(0, result.status, result.err)

@@ -66,7 +66,7 @@ describe("the formats", function()
   end)
 
   it("all take a clip of no length", function()
-    for _, format in ipairs(require("atlasrun.api.exporters").built_in) do
+    for _, format in ipairs(support.exporters) do
       for name, bytes in pairs(export(clip_of { 0, 0 }, format, { format = "png" })) do
         assert.is_nil(bytes:find "[ -]nan%f[%A]" or bytes:find "[ -]inf%f[%A]", name)
       end

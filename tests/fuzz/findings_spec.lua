@@ -19,14 +19,14 @@ end
 describe("a job that is edited into nonsense, and used before the stage ends,", function()
   -- stylua: ignore
   for _, case in ipairs {
-    { "job.pages must be a table", function(job) job.pages = 1; job:add_page(4, 4) end },
+    { "'pages' must be a table", function(job) job.pages = 1; job:add_page(4, 4) end },
     { "job.pages[1] must be a table", function(job) job.pages[1] = 1; job:place(job.pieces[1], 1, 0, 0) end },
-    { "job.frames[1].image must be an image", function(job) job.frames[1].image = nil; job:add_piece(1, 0, 0, 1, 1) end },
-    { "job.frames[1].name must be a string", function(job) job.frames[1].name = print; atlas.alpha_floor { only = "*" }(job) end },
-    { "job.frames must be a list", function(job) job.frames = 3; atlas.alpha_floor {}(job) end },
-    { "job.name must be text", function(job) job.name = {}; atlas.pack {}(job); atlas.encode {}(job); atlas.export "pixi"(job) end },
-    { "frame.image must be an image", function(job) job.frames[1].image = 1; job.frames[1]:pad(1) end },
-    { "'frame.pivot' must be {x, y}", function(job) job.frames[1].pivot = 1; job.frames[1]:pad(1) end },
+    { "'image' must be an image, not nil", function(job) job.frames[1].image = nil; job:add_piece(1, 0, 0, 1, 1) end },
+    { "a frame's name must be a string", function(job) job.frames[1].name = print; atlas.alpha_floor { only = "*" }(job) end },
+    { "'frames' must be a table", function(job) job.frames = 3; atlas.alpha_floor {}(job) end },
+    { "job.name cannot be set", function(job) job.name = {}; atlas.pack {}(job); atlas.encode {}(job); atlas.export "pixi"(job) end },
+    { "'image' must be an image, not 1", function(job) job.frames[1].image = 1; job.frames[1]:pad(1) end },
+    { "'pivot' must be {x, y}", function(job) job.frames[1].pivot = 1; job.frames[1]:pad(1) end },
   } do
     it("is told that " .. case[1], function()
       contains(refusal { atlas.trim {}, mine("run", case[2]) }, case[1])
@@ -35,7 +35,7 @@ describe("a job that is edited into nonsense, and used before the stage ends,", 
 
   it("keeps the script's own error", function()
     local function work(job)
-      job.pages = 1
+      job.pages[1] = 1
       error "my own"
     end
     contains(refusal { mine("run", work) }, "my own")
@@ -53,7 +53,7 @@ it("a script cannot change the report through job.stats", function()
   local job = support.job(frames(), { atlas.pack {} })
   local true_figure = job.stats.atlas_px
   job.stats.atlas_px = print
-  assert.equal(true_figure, require("atlasrun.model.state")[job].result.stats.atlas_px)
+  assert.equal(true_figure, job:report().stats.atlas_px)
 end)
 
 describe("a method that is misused says", function()

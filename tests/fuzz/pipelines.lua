@@ -1,7 +1,7 @@
 -- Small pipelines for the fuzzers of the script API. Their results are reported, and never written.
 local atlas = require "atlasrun"
 local order = require "atlasrun.engine.order"
-local pipeline = require "atlasrun.engine.pipeline"
+local closing = require "atlasrun.engine.closing"
 local report = require "atlasrun.model.report"
 local ledger = require "atlasrun.engine.ledger"
 
@@ -114,9 +114,7 @@ function pipelines.run(case, steps, afterwards)
     afterwards(job)
   end
   case:call("the script's end", function()
-    for _, reopened in ipairs(ledger.reopened) do
-      pipeline.finish(reopened)
-    end
+    closing.end_script()
     report.as_json(ledger.results, 1)
     require("atlasrun.cli.report_table").of(ledger.results[1])
   end)

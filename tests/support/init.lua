@@ -2,11 +2,14 @@
 local atlas = require "atlasrun"
 local fresh_run = require "support.fresh_run"
 local fs = require "atlasrun.native.fs"
+local jobs = require "atlasrun.model.job"
 local path = require "atlasrun.util.path"
 local sandbox = require "support.sandbox"
 local settings = require "atlasrun.context.settings"
 
 local support = { sandbox = sandbox.new, quote = sandbox.quote, binary = sandbox.binary }
+
+support.exporters = atlas.exporters.names() -- before any spec adds its own
 
 support.root = path.folder(settings.folder)
 
@@ -84,21 +87,21 @@ end
 
 -- The parsed map of a job that has been encoded.
 function support.map(job)
-  return require("atlasrun.model.map").parse(require("atlasrun.model.state")[job].proof.text)
+  return atlas.json.decode(require("atlasrun.engine.proof").last(jobs.parts(job)).text)
 end
 
 function support.warnings(job)
-  return require("atlasrun.model.state")[job].warnings
+  return jobs.parts(job).log.warnings
 end
 
 function support.notes(job)
-  return require("atlasrun.model.state")[job].notes
+  return jobs.parts(job).log.notes
 end
 
 -- The files that a job's steps added, as a table from name to content.
 function support.files(job)
   local files = {}
-  for _, file in ipairs(require("atlasrun.model.state")[job].files) do
+  for _, file in ipairs(job:files()) do
     files[file.name] = file.bytes
   end
   return files

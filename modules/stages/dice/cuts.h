@@ -10,12 +10,6 @@ typedef struct {
 } Rules;
 
 // A zeroed Rects is empty.
-typedef struct {
-  Rect *items;
-  int count;
-  size_t capacity;
-} Rects;
-
 // Leaves out an empty rectangle.
 bool rects_add(Rects *rects, Rect rect, Error *error);
 

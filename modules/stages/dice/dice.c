@@ -76,6 +76,7 @@ static bool run_dice(Step *step, Job *job, Error *error) {
   }
   free(dicing.pieces);
   if (!ok || !job_drop_unused_pieces(job, error)) return false;
+  // For the Lua half, and not for the report.
   step_count(step, 0, dicing.stored.before);
   step_count(step, 1, dicing.stored.after);
   return true;
@@ -93,7 +94,7 @@ const Stage stage_dice = {
                  "on average"},
             {"band", OPTION_INTEGER, offsetof(Settings, band), NULL, 1, LIMIT_SIDE, .group = "cuts",
              .help = "cut into bands this tall instead"},
-            {"gap", OPTION_INTEGER, offsetof(Settings, gap), "8", 0, LIMIT_SIDE,
+            {"gap", OPTION_INTEGER, offsetof(Settings, gap), "8", 0, LIMIT_SIDE, .with = "band",
              .help = "split a band where more than this many clear columns run together"},
             {"cell", OPTION_INTEGER, offsetof(Settings, cell), NULL, 1, LIMIT_SIDE, .group = "cuts",
              .help = "cut into squares this wide instead"},
@@ -105,7 +106,6 @@ const Stage stage_dice = {
                  "which pieces `draws` may count on being stored once; by default what `dedupe` will merge"},
             {0}},
     .settings_size = sizeof(Settings),
-    .counters = {"pixels before", "pixels after"},
     .changes = CHANGES_PIECES,
     .run = run_dice,
 };

@@ -17,7 +17,7 @@ typedef struct {
 // A clip's first frame says which backdrop to expect in the rest, where the figure may hide nearly all of
 // it. Frames arrive in order, so this does not depend on where the batches end.
 typedef struct {
-  Bytes clip;  // the name of the last frame's clip
+  int clip;    // the last frame's
   Pixel shade; // of that clip's first frame, or 0
   const Frame *batch;
   Pixel *expected; // for each frame of the batch
@@ -47,11 +47,9 @@ static bool key_prepare(Step *step, const Frame *frames, int count, Error *error
   if (!memory_grow(&state->expected, &state->capacity, (size_t)count, sizeof(Pixel), error)) return false;
   state->batch = frames;
   for (int i = 0; i < count; i++) {
-    const char *clip = frames[i].clip;
-    if (!clip[0] || !state->clip.size || strcmp(clip, (const char *)state->clip.data) != 0) {
-      state->clip.size = 0;
-      if (!bytes_append(&state->clip, clip, strlen(clip) + 1, error)) return false;
-      state->shade = clip[0] ? find_shade(step->settings, &frames[i].image) : 0;
+    if (frames[i].clip != state->clip) {
+      state->clip = frames[i].clip;
+      state->shade = state->clip ? find_shade(step->settings, &frames[i].image) : 0;
     }
     state->expected[i] = state->shade;
   }
@@ -60,7 +58,6 @@ static bool key_prepare(Step *step, const Frame *frames, int count, Error *error
 
 static void key_close(Step *step) {
   State *state = step->state;
-  bytes_free(&state->clip);
   free(state->expected);
 }
 

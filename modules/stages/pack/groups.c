@@ -8,18 +8,20 @@ typedef struct {
   int length;      // -1 for a frame that is alone
   int frame, family;
   int leader; // the first frame with that key
+  int clip;
 } Member;
 
 static Member member_of(const Job *job, int index, Grouping grouping) {
   const Frame *frame = &job->frames[index];
   if (stands_alone(frame)) return (Member){"", -1, index};
-  if (grouping == GROUP_CLIP) return (Member){frame->clip, (int)strlen(frame->clip), index};
+  if (grouping == GROUP_CLIP) return (Member){"", 0, index, .clip = frame->clip};
   const char *slash = grouping == GROUP_FOLDER ? strrchr(frame->name, '/') : NULL;
   return (Member){frame->name, slash ? (int)(slash - frame->name) : 0, index};
 }
 
 static int compare_keys(const Member *a, const Member *b) {
   if (a->family != b->family) return a->family - b->family;
+  if (a->clip != b->clip) return a->clip - b->clip;
   if (a->length != b->length) return a->length - b->length;
   return a->length < 0 ? a->frame - b->frame : memcmp(a->key, b->key, (size_t)a->length);
 }

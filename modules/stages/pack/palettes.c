@@ -37,9 +37,7 @@ static int find_run(const Job *job, const Group *group, int first, Palette *run)
   int end = first + 1;
   for (Palette next; end < group->frame_count; end++) {
     const Frame *frame = &job->frames[group->frames[end]];
-    if (strcmp(frame->clip, leader->clip) != 0 || !frame_colors(frame, &next) ||
-        colors_missing(run, &next) < 0)
-      break;
+    if (frame->clip != leader->clip || !frame_colors(frame, &next) || colors_missing(run, &next) < 0) break;
     add_colors(run, &next);
   }
   return end - first;

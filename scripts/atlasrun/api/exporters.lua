@@ -1,5 +1,5 @@
 -- The formats that `export` knows. The files in export/ and a script's own all come through `define`.
-local embedded = require "atlasrun.native.embedded"
+local constraints = require "atlasrun.model.constraints"
 local errors = require "atlasrun.util.errors"
 local options = require "atlasrun.options"
 local suggest = require "atlasrun.util.suggest"
@@ -10,6 +10,7 @@ local suggest = require "atlasrun.util.suggest"
 ---@field summary string? one line, for readers of the script
 ---@field whole_frames boolean? its engine draws a frame as one unmirrored piece, so anything else is refused
 ---@field rotate "cw"|"ccw"|nil with `whole_frames`, the way that its engine expects a rotated piece to be stored
+---@field constraints atlasrun.Constraints? what its engine needs of the layout
 ---@field check_name? fun(kind: "pipeline"|"frame"|"clip", name: string): string? why it cannot hold that name
 
 local exporters = {}
@@ -25,19 +26,18 @@ local FIELDS = options.declare("atlas.exporter", {
   { name = "summary", type = "string" },
   { name = "whole_frames", type = "boolean" },
   { name = "rotate", choices = { "cw", "ccw" } },
+  { name = "constraints", type = "table" },
   { name = "check_name", type = "function" },
 })
 
----@type table<string, atlasrun.Exporter|false> false for a built-in one that has not been loaded
+---@type table<string, atlasrun.Exporter|string> for a built-in one that has not been loaded, its module
 local known = {}
-for _, file in ipairs(embedded.list "atlasrun/export") do
-  local name = file:match "^([%w_]+)%.lua$"
-  if name then
-    known[name] = false
-  end
-end
 
-exporters.built_in = suggest.keys(known)
+---@param name string
+---@param module string which defines it
+function exporters.add_built_in(name, module)
+  known[name] = module
+end
 
 ---It takes the place of an earlier one of that name, so that no new built-in format can break a script.
 ---@param declaration atlasrun.Exporter
@@ -50,6 +50,7 @@ function exporters.define(declaration)
   end
   local exporter =
     options.complete("atlas.exporter", FIELDS, options.read("atlas.exporter", FIELDS, declaration))
+  constraints.add({}, exporter.constraints or {})
   known[exporter.name] = exporter
 end
 
@@ -61,10 +62,10 @@ end
 ---@param name any
 ---@return atlasrun.Exporter?
 function exporters.find(name)
-  if known[name] == false then
-    require("atlasrun.export." .. name)
+  if type(known[name]) == "string" then
+    require(known[name] --[[@as string]])
   end
-  return known[name] or nil
+  return known[name] --[[@as atlasrun.Exporter?]]
 end
 
 return exporters

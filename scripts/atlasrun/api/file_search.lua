@@ -141,9 +141,9 @@ end
 ---@param wanted fun(file: string): boolean
 local function check_not_pending(root, job, wanted)
   for _, result in ipairs(ledger.results) do
-    local inside = result.write and root ~= job.out and (root == result.out or path.below(root, result.out))
-    for _, name in ipairs(inside and report.files_of(result) or {}) do
-      local file = path.join(result.out, name)
+    local inside = root ~= job.out and (root == result.out or path.below(root, result.out))
+    for _, pending in ipairs(inside and report.files_of(result) or {}) do
+      local file = path.join(result.out, pending.name)
       if wanted(file) and (file == root or path.below(file, root)) then
         local text = ("pipeline '%s' writes %s only when the script has ended"):format(
           result.name,

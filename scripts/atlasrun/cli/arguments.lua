@@ -120,6 +120,7 @@ function arguments.parse(words)
     end
     index = index + 1
   end
+  settings.literal_arguments = math.max(#words - index, 0)
   return table.move(words, index + 1, #words, #operands + 1, operands)
 end
 

@@ -1,9 +1,8 @@
 -- `atlasrun help`, made from the declarations.
 local arguments = require "atlasrun.cli.arguments"
-local catalog = require "atlasrun.stages"
+local registry = require "atlasrun.stages"
 local errors = require "atlasrun.util.errors"
 local options = require "atlasrun.options"
-local order = require "atlasrun.engine.order"
 local suggest = require "atlasrun.util.suggest"
 local types = require "atlasrun.options.types"
 
@@ -29,12 +28,12 @@ help.PHASES = {
 ---@return atlasrun.Stage[]
 function help.stages_of(phase)
   local stages = {}
-  for _, name in ipairs(catalog.names()) do
-    local stage = catalog.find(name) --[[@as atlasrun.Stage]]
+  for _, name in ipairs(registry.names()) do
+    local stage = registry.find(name) --[[@as atlasrun.Stage]]
     stages[#stages + 1] = stage.phase == phase and stage or nil
   end
   table.sort(stages, function(a, b)
-    local rank_a, rank_b = order.rank(a.name) or math.huge, order.rank(b.name) or math.huge
+    local rank_a, rank_b = a.order or math.huge, b.order or math.huge
     return rank_a < rank_b or rank_a == rank_b and a.name < b.name
   end)
   return stages
@@ -79,6 +78,7 @@ function help.terms_of(option, declared)
       and (option.required and "required, or else " or "not with ") .. table.concat(rivals, " or ")
     or option.required and "required"
     or nil
+  terms[#terms + 1] = option.with and "only with " .. option.with or nil
   terms[#terms + 1] = option.position and "its name may be left out" or nil
   return table.concat(terms, "; ")
 end
@@ -88,9 +88,9 @@ end
 function help.stage(name)
   local stage = name == "pipeline"
       and { summary = "run steps, and return the job", options = require("atlasrun.engine.pipeline").FIELDS }
-    or catalog.find(name:gsub("^atlas%.", ""))
+    or registry.find(name:gsub("^atlas%.", ""))
   if not stage then
-    return errors.raise("there is no stage '%s'; %s", name, suggest.hint(name, catalog.names(), "stages"))
+    return errors.raise("there is no stage '%s'; %s", name, suggest.hint(name, registry.names(), "stages"))
   end
   local lines =
     { ("%s: %s"):format(stage.name or name, stage.summary), stage.phase and "phase: " .. stage.phase or nil }

@@ -38,11 +38,13 @@ end
 ---@param words string[]
 ---@return integer # the exit status
 function cli.main(words)
-  local done, outcome = xpcall(dispatch, errors.explain, words)
+  local done, outcome = errors.try(dispatch, function(problem)
+    return require("atlasrun.engine.diagnose").explain(problem)
+  end, words)
   if done then
     return outcome
   end
-  console.error(outcome --[[@as string]])
+  console.error(tostring(outcome))
   return errors.status(outcome)
 end
 

@@ -4,6 +4,7 @@ local dependencies = require "atlasrun.context.dependencies"
 local errors = require "atlasrun.util.errors"
 local fs = require "atlasrun.native.fs"
 local path = require "atlasrun.util.path"
+local script_text = require "atlasrun.context.script_text"
 
 local source = {}
 
@@ -73,6 +74,7 @@ function source.load(file)
   end
   check_text(file, text)
   text = text:gsub("^\xef\xbb\xbf", ""):gsub("^#![^\r\n]*", "")
+  script_text.add("@" .. path.show(file), text)
   local chunk, syntax = load(text, "@" .. path.show(file), "t")
   check_encoding(file, text, chunk)
   return chunk or refuse_syntax(file, tostring(syntax))

@@ -2,6 +2,7 @@
 local console = require "atlasrun.context.console"
 local path = require "atlasrun.util.path"
 local report = require "atlasrun.model.report"
+local words = require "atlasrun.util.words"
 
 local report_table = {}
 
@@ -40,11 +41,10 @@ local function folded(label, text)
   return table.concat(parts)
 end
 
----@param result atlasrun.Result
 ---@param data table
 ---@param paint atlasrun.Painter
 ---@return string[]
-local function step_rows(result, data, paint)
+local function step_rows(data, paint)
   local width = #"step"
   for _, step in ipairs(data.steps) do
     width = math.max(width, columns_of(console.plain(step.name)))
@@ -54,12 +54,11 @@ local function step_rows(result, data, paint)
     return folded(("  %s%s  %9s  %12s  "):format(name, padding, time, color_error), did)
   end
   local rows = { paint("dim", row("step", "time", "colour error", "what it did")) }
-  for index, step in ipairs(data.steps) do
+  for _, step in ipairs(data.steps) do
     local time = step.seconds < 10 and ("%.0f ms"):format(step.seconds * 1000)
       or ("%.1f s"):format(step.seconds)
     local color_error = step.color_error and ("%.2f"):format(step.color_error) or "-"
-    local did = report.what_it_did(data, index, result.lines[index])
-    table.insert(rows, row(console.plain(step.name), time, color_error, console.plain(did)))
+    table.insert(rows, row(console.plain(step.name), time, color_error, console.plain(step.did)))
   end
   return rows
 end
@@ -69,23 +68,23 @@ end
 ---@return string[][] # labels and their texts
 local function atlas_facts(data, paint)
   local memory, stats, loss = data.memory, data.stats, data.lossy_error
-  local sheet = data.pages[2] and console.counted(#data.pages, "pages")
+  local sheet = data.pages[2] and words.counted(#data.pages, "pages")
     or ("%dx%d"):format(table.unpack(data.pages[1]))
   local facts = {
     {
       "decoded memory",
       ("%s as a grid sheet, %s as this atlas (%s, %.0f%% of the grid)"):format(
-        console.size(memory.grid_bytes),
-        paint("green", console.size(memory.atlas_bytes)),
+        words.size(memory.grid_bytes),
+        paint("green", words.size(memory.atlas_bytes)),
         sheet,
         100 * memory.atlas_bytes / memory.grid_bytes
       ),
     },
-    { "with a player", ("%s, four scratch frames included"):format(console.size(memory.total_bytes)) },
+    { "with a player", ("%s, four scratch frames included"):format(words.size(memory.total_bytes)) },
     { "draws a frame", ("%.1f, and %d at most"):format(data.draws_per_frame, stats.most_draws) },
   }
   if stats.file_bytes > 0 then
-    table.insert(facts, { "file size", console.size(stats.file_bytes) })
+    table.insert(facts, { "file size", words.size(stats.file_bytes) })
   end
   if loss then
     local text = "%.2f at piece edges, %.2f inside them, %.2f on the worst frame"
@@ -106,7 +105,7 @@ local function files_written(result, files)
   elseif not files[1] then
     return "nothing: the pipeline has no encode step"
   elseif #files > 5 then
-    files = { files[1], files[2], console.counted(#files - 3, "more"), files[#files] }
+    files = { files[1], files[2], words.counted(#files - 3, "more"), files[#files] }
   end
   return console.plain(("%s in %s"):format(table.concat(files, ", "), path.show(result.out)))
 end
@@ -118,16 +117,16 @@ function report_table.of(result, brief)
   local data, paint = report.data_of(result), console.painter(1)
   local title = ("%s: %s"):format(
     paint("bold", console.plain(result.name)),
-    console.counted(data.stats.frames, "frames")
+    words.counted(data.stats.frames, "frames")
   )
   if brief and data.pages[1] and not data.notes[1] then
     return ("%s, %s decoded, %.1f draws a frame (not written)\n"):format(
       title,
-      console.size(data.memory.atlas_bytes),
+      words.size(data.memory.atlas_bytes),
       data.draws_per_frame
     )
   end
-  local lines, facts = step_rows(result, data, paint), data.pages[1] and atlas_facts(data, paint) or {}
+  local lines, facts = step_rows(data, paint), data.pages[1] and atlas_facts(data, paint) or {}
   table.insert(lines, 1, title .. (data.verified and ", verified" or ""))
   table.insert(lines, "")
   for _, note in ipairs(data.notes) do

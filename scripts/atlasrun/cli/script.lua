@@ -1,6 +1,7 @@
 -- Runs a user's script: loads it and its modules, and when it has ended without error, writes and reports.
-local catalog = require "atlasrun.stages"
+local closing = require "atlasrun.engine.closing"
 local console = require "atlasrun.context.console"
+local diagnose = require "atlasrun.engine.diagnose"
 local extras = require "atlasrun.incremental.extras"
 local errors = require "atlasrun.util.errors"
 local fs = require "atlasrun.native.fs"
@@ -11,11 +12,13 @@ local overrides = require "atlasrun.options.overrides"
 local path = require "atlasrun.util.path"
 local pipeline = require "atlasrun.engine.pipeline"
 local record = require "atlasrun.incremental.record"
+local registry = require "atlasrun.stages"
 local report = require "atlasrun.model.report"
 local report_table = require "atlasrun.cli.report_table"
 local settings = require "atlasrun.context.settings"
 local source = require "atlasrun.cli.lua_files"
 local trace = require "atlasrun.incremental.trace"
+local unset_names = require "atlasrun.context.unset_names"
 
 local script = {}
 
@@ -24,7 +27,7 @@ local exit = os.exit
 ---@param name string
 ---@return function|string|nil
 local function search_stage(name)
-  local stage = catalog.find(name:match "^atlasrun%.([%w_]+)$")
+  local stage = registry.find(name:match "^atlasrun%.([%w_]+)$")
   return stage and function()
     return stage
   end
@@ -47,23 +50,17 @@ end
 ---@param started number
 local function conclude(current, started)
   os.setlocale "C"
-  for _, job in ipairs(ledger.reopened) do
-    pipeline.finish(job)
-  end
-  local names = {}
+  local warnings, names = closing.end_script(), {}
   for index, result in ipairs(ledger.results) do
     names[index] = result.name
   end
-  overrides.check_used(names)
-  for _, naming in ipairs(ledger.namings) do
-    if not naming.started then
-      console.warn(
-        ("%s: pipeline '%s' got no steps, so it did not run; put { ... } after its name"):format(
-          naming.where,
-          naming.name
-        )
-      )
-    end
+  overrides.check_used(names, registry.settable())
+  if not (ledger.namings[1] or current.printed or current.unknowable) then
+    table.insert(warnings, settings.script .. ' ran no pipeline; call atlas.pipeline "name" { ... } in it')
+  end
+  for _, warning in ipairs(warnings) do
+    console.warn(warning)
+    table.insert(ledger.results[1] and ledger.results[#ledger.results].warnings or {}, warning) -- for a skipped run
   end
   local summary = report.as_json(ledger.results, host.clock() - started)
   local targets = outcome.targets(ledger.results)
@@ -79,7 +76,7 @@ end
 ---@param ... any
 ---@return integer? # the exit status, if the work failed
 local function attempt(work, ...)
-  local done, problem = xpcall(work, errors.explain, ...)
+  local done, problem = errors.try(work, diagnose.explain, ...)
   if done and not ledger.failure then
     return nil
   end
@@ -87,9 +84,9 @@ local function attempt(work, ...)
     problem =
       "out of memory; use fewer or smaller frames (scale early), or free some memory or raise `ulimit -v`"
   end
-  console.error(ledger.failure or problem)
+  console.error(tostring(ledger.failure or problem))
   if ledger.failure and not done and errors.status(problem) ~= errors.CHECK then
-    console.error(problem)
+    console.error(tostring(problem))
   end
   return ledger.failure and errors.CHECK or errors.status(problem)
 end
@@ -107,6 +104,7 @@ end
 local function prepare_lua(current)
   fs.enter(settings.folder)
   trace.start(current)
+  unset_names.watch()
   package.path = "./?.lua;./?/init.lua;" .. package.path
   package.searchers[3] = search_module
   table.insert(package.searchers, 3, search_stage)
@@ -133,6 +131,7 @@ function script.run()
     exit(finish(failed or code), true)
   end
   local failed = attempt(function()
+    overrides.check_forgotten(registry.find, pipeline.FIELDS)
     local chunk = load_script(file)
     prepare_lua(current)
     return chunk(table.unpack(settings.arguments))

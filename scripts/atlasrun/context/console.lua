@@ -3,8 +3,6 @@ local host = require "atlasrun.native.host"
 
 local console = {}
 
-local MOST_LISTED = 5
-
 local getenv = os.getenv -- as it is before a script's calls are traced: colour decides no output
 
 local STYLES = { bold = "1", dim = "2", red = "1;31", green = "32", yellow = "1;33", cyan = "36" }
@@ -35,11 +33,28 @@ function console.plain(text)
   )
 end
 
+local drawn = 0 -- the columns that the status line takes
+
+---Draws a line on standard error that the next one replaces.
+---@param text string
+---@param columns integer that it takes
+function console.status(text, columns)
+  io.stderr:write("\r" .. text .. (" "):rep(drawn - columns))
+  drawn = math.max(drawn, columns)
+end
+
+function console.clear_status()
+  if drawn > 0 then
+    io.stderr:write("\r", (" "):rep(drawn), "\r")
+    drawn = 0
+  end
+end
+
 ---@param style string
 ---@param label string
 ---@param text string
 local function tell(style, label, text)
-  require("atlasrun.context.progress").clear()
+  console.clear_status()
   io.stdout:flush()
   io.stderr:write(console.painter(2)(style, label), " ", console.plain(text), "\n")
 end
@@ -52,40 +67,6 @@ end
 ---@param text string
 function console.error(text)
   tell("red", "atlasrun:", text)
-end
-
----@param number number
----@return string # such as 1,234,567
-function console.grouped(number)
-  local whole = math.tointeger(number)
-  if not whole then
-    return ("%.2f"):format(number)
-  end
-  return (("%d"):format(whole):reverse():gsub("%d%d%d", "%0,"):reverse():gsub("^(%-?),", "%1"))
-end
-
----@param count number
----@param plural string
----@return string
-function console.counted(count, plural)
-  return console.grouped(count) .. " " .. (count == 1 and plural:gsub("^(%a+[^s])s%f[%A]", "%1") or plural)
-end
-
----The first few of a list, so that one warning can stand for hundreds.
----@param items string[]
----@return string
-function console.listed(items)
-  local more = #items > MOST_LISTED and (" and %s more"):format(console.grouped(#items - MOST_LISTED)) or ""
-  return table.concat(items, ", ", 1, math.min(#items, MOST_LISTED)) .. more
-end
-
----@param bytes number
----@return string
-function console.size(bytes)
-  if bytes < 1000 then
-    return ("%d B"):format(bytes)
-  end
-  return bytes < 999950 and ("%.1f kB"):format(bytes / 1e3) or ("%.2f MB"):format(bytes / 1e6)
 end
 
 return console

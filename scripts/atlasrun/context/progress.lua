@@ -8,14 +8,6 @@ local BAR_WIDTH = 24
 
 ---@type { pipeline: string, steps: string, first: integer, last: integer, total: integer }?
 local current
-local drawn = 0 -- the columns that the bar's line takes
-
-function progress.clear()
-  if drawn > 0 then
-    io.stderr:write("\r", (" "):rep(drawn), "\r")
-    drawn = 0
-  end
-end
 
 ---@param text string
 ---@param columns integer
@@ -46,9 +38,7 @@ local function draw(share, detail)
   local label = console.plain(("%s: %s%s"):format(current.pipeline, current.steps, detail)):gsub("%s", " ")
   local text, columns = fit((" %3d%% %s"):format(math.floor(done * 100), label), width - length - 3)
   local bar = console.painter(2)("cyan", ("#"):rep(filled)) .. ("-"):rep(length - filled)
-  columns = columns + length + 2
-  io.stderr:write("\r[" .. bar .. "]" .. text .. (" "):rep(drawn - columns))
-  drawn = math.max(drawn, columns)
+  console.status("[" .. bar .. "]" .. text, columns + length + 2)
 end
 
 ---@param pipeline string

@@ -8,6 +8,7 @@ local spelling = require "atlasrun.util.spelling"
 ---@field script string? as it was typed
 ---@field folder string the script's
 ---@field arguments string[]
+---@field literal_arguments integer? how many of those stood after `--`
 ---@field overrides atlasrun.Override[]
 ---@field typed_out string? --out as it was typed
 ---@field out string? absolute, as are the next two

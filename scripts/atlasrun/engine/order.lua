@@ -1,50 +1,29 @@
--- The order that steps must stand in.
+-- Holds a list of steps to the order and the needs that their stages declare.
 local errors = require "atlasrun.util.errors"
+local registry = require "atlasrun.engine.registry"
 
 local order = {}
 
-local SEQUENCE = { "trim", "dice", "dedupe", "pack", "bleed", "encode", "verify", "export" }
-local REPEATS = { verify = true, export = true }
-local NEEDS = { bleed = "pack", encode = "pack", verify = "encode", export = "encode" }
 local LEVELS = { source = 1, pixels = 1, layout = 2, output = 3 }
 
-local ranks = {}
-for rank, name in ipairs(SEQUENCE) do
-  ranks[name] = rank
-end
-
----@param role any
----@return integer? # its place among the layout and output stages
-function order.rank(role)
-  return ranks[role]
-end
-
----@param role string?
----@return string? # the stage that must have run before it
-function order.needs(role)
-  return NEEDS[role]
-end
-
----@param use atlasrun.Use
----@param earlier atlasrun.Use
----@param reason string
-local function refuse_after(use, earlier, reason)
-  errors.raise_at(
-    use.where,
-    "%s cannot come after %s: %s; did you mean to put it before %s?",
-    use.name,
-    earlier.name,
-    reason,
-    earlier.name
-  )
+---@return string
+local function sequence()
+  local names = {}
+  for _, name in ipairs(registry.names()) do
+    names[#names + 1] = registry.find(name).order and name
+  end
+  table.sort(names, function(a, b)
+    return registry.find(a).order < registry.find(b).order
+  end)
+  return table.concat(names, ", ")
 end
 
 ---@param use atlasrun.Use
 ---@param earlier atlasrun.Use
 local function check_pair(use, earlier)
   local level, earlier_level = LEVELS[use.phase], LEVELS[earlier.phase]
-  local rank, earlier_rank = ranks[use.role], ranks[earlier.role]
-  if rank and rank == earlier_rank and not REPEATS[use.role] then
+  local rank, earlier_rank, reason = use.stage.order, earlier.stage.order, nil
+  if rank and earlier_rank and use.role == earlier.role and not use.stage.repeats then
     errors.raise_at(
       use.where,
       "%s repeats the %s step at %s; keep one of them",
@@ -53,64 +32,61 @@ local function check_pair(use, earlier)
       earlier.where
     )
   elseif rank and earlier_rank and rank < earlier_rank then
-    refuse_after(use, earlier, "the order is " .. table.concat(SEQUENCE, ", "))
+    local built_in = use.stage.provides and earlier.stage.provides
+    reason = built_in and "the order is " .. sequence() or "its `order` is lower"
   elseif level and earlier_level and level < earlier_level then
-    local reason = level == 1 and "frames are fixed from the first layout step on"
-      or "layout comes before output"
-    refuse_after(use, earlier, reason)
+    reason = level == 1 and "frames are fixed from the first layout step on" or "layout comes before output"
+  end
+  if reason then
+    local text = "%s cannot come after %s: %s; did you mean to put it before %s?"
+    errors.raise_at(use.where, text, use.name, earlier.name, reason, earlier.name)
   end
 end
 
 ---@param uses atlasrun.Use[]
 ---@param index integer
----@param is_needed fun(use: atlasrun.Use): boolean
+---@param is_needed fun(use: atlasrun.Use): boolean?
 ---@param name string what is needed, for the message
 local function check_needed(uses, index, is_needed, name)
   local use = uses[index]
   for at, other in ipairs(uses) do
-    if at < index and (is_needed(other) or other.open_ended) then
+    if at < index and (is_needed(other) or other.stage.nests) then
       return
     elseif at > index and is_needed(other) then
-      errors.raise_at(
-        use.where,
-        "%s cannot come before %s; did you mean to put it after %s?",
-        use.name,
-        other.name,
-        other.name
-      )
+      local text = "%s cannot come before %s; did you mean to put it after %s?"
+      errors.raise_at(use.where, text, use.name, other.name, other.name)
     end
   end
   errors.raise_at(use.where, "%s needs %s before it; did you mean to add one?", use.name, name)
 end
 
 ---@param use atlasrun.Use
----@return boolean
+---@return boolean?
 local function is_source(use)
-  return use.phase == "source" or use.stage.custom and use.stage.run ~= nil and use.phase == "pixels"
+  return use.phase == "source" or use.stage.nests and use.phase == "pixels"
 end
 
----Refuses an impossible order. A script's own `run` stage may hold any step, so what a later step needs is
----then left to be checked when it runs.
+---Refuses an impossible order. A stage that `nests` may hold any step, so what a later step needs is then left to
+---be checked when it runs. So it is for steps that go on with a job.
 ---@param uses atlasrun.Use[]
-function order.check(uses)
-  local fixed = {} -- the first step of each phase, and each step with a rank: all that a later one can clash with
+---@param from_scratch boolean
+function order.check(uses, from_scratch)
+  local fixed = {} -- the first step of each phase, and each step with an order: all that a later one can clash with
   local phases = {}
   for index, use in ipairs(uses) do
-    if index == 1 and not is_source(use) then
+    if from_scratch and index == 1 and not is_source(use) then
       check_needed(uses, index, is_source, "a source, such as atlas.video or atlas.images,")
     end
     for _, earlier in ipairs(fixed) do
       check_pair(use, earlier)
     end
-    local needed = NEEDS[use.role]
+    local needed = from_scratch and use.stage.needs
     if needed then
       check_needed(uses, index, function(other)
         return other.role == needed
-      end, ("atlas.%s {}"):format(needed))
+      end, (registry.find(needed) and "atlas.%s {}" or "%s {}"):format(needed))
     end
-    if ranks[use.role] or not phases[use.phase] then
-      table.insert(fixed, use)
-    end
+    fixed[#fixed + 1] = (use.stage.order or not phases[use.phase]) and use or nil
     phases[use.phase] = true
   end
 end

@@ -1,35 +1,22 @@
 -- A pipeline from its table to its result.
-local blame = require "atlasrun.model.diagnose"
-local catalog = require "atlasrun.stages"
+local closing = require "atlasrun.engine.closing"
+local console = require "atlasrun.context.console"
+local declaration = require "atlasrun.engine.declaration"
+local diagnose = require "atlasrun.engine.diagnose"
 local errors = require "atlasrun.util.errors"
 local host = require "atlasrun.native.host"
 local jobs = require "atlasrun.model.job"
+local journal = require "atlasrun.output.journal"
 local ledger = require "atlasrun.engine.ledger"
 local options = require "atlasrun.options"
 local overrides = require "atlasrun.options.overrides"
 local path = require "atlasrun.util.path"
 local plan = require "atlasrun.engine.plan"
-local progress = require "atlasrun.context.progress"
-local proof = require "atlasrun.engine.proof"
+local registry = require "atlasrun.engine.registry"
 local runner = require "atlasrun.engine.runner"
 local settings = require "atlasrun.context.settings"
-local stage = require "atlasrun.engine.stage"
-local states = require "atlasrun.model.state"
-local stats = require "atlasrun.model.stats"
 local suggest = require "atlasrun.util.suggest"
-
----@class atlasrun.Result what is left of a pipeline for the end of the script; it holds no pixels
----@field name string
----@field out string
----@field write boolean
----@field stats atlasrun.Stats
----@field proof atlasrun.Proof?
----@field page_sizes integer[][]
----@field occupancy number? the share of the pages that pieces and their borders fill
----@field files { name: string, bytes: string }[] besides the atlas
----@field lines atlasrun.Line[]
----@field notes string[]
----@field warnings string[]
+local unset_names = require "atlasrun.context.unset_names"
 
 local pipeline = {}
 
@@ -51,63 +38,17 @@ pipeline.FIELDS = options.declare("pipeline", {
 ---@return atlasrun.Job
 local function new_job(name, list)
   local named = {}
-  for _, key in ipairs(suggest.keys(list)) do
+  for _, key in ipairs(declaration.is_step(list) and {} or suggest.keys(list)) do
     named[key] = list[key]
   end
   local given =
     overrides.apply(name, "pipeline", pipeline.FIELDS, options.read("pipeline", pipeline.FIELDS, named))
   local fields = options.complete("pipeline", pipeline.FIELDS, given)
-  return jobs.new {
-    name = name,
-    out = settings.out or fields.out,
-    border = fields.border,
-    write = fields.write,
-  }
+  return jobs.new(
+    { name = name, out = settings.out or fields.out, write = fields.write },
+    { border = fields.border }
+  )
 end
-
----@param job atlasrun.Job
----@return boolean
-local function is_encoded(job)
-  local encoded = states[job].done.encode or false
-  for _, page in ipairs(type(job.pages) == "table" and job.pages or {}) do
-    encoded = encoded or type(page) == "table" and page.bytes ~= nil
-  end
-  return encoded
-end
-
----Verifies whatever is encoded and not yet proved, and records the result for the end of the script.
----@param job atlasrun.Job
-function pipeline.finish(job)
-  local state = states[job]
-  local encoded = is_encoded(job)
-  local readable, standing = pcall(proof.standing, job) -- if it is not, verify says why
-  if encoded and not (readable and standing) then
-    runner.run_step(catalog.find "verify" { tolerance = state.tolerance }, job)
-  end
-  if state.exported and not proof.same(state.exported, state.proof) then
-    errors.raise "the atlas changed after export, whose files would describe the old one; put export last"
-  end
-  local figures, result = stats.count(job), state.result or {}
-  ---@diagnostic disable-next-line: missing-fields
-  job.stats = {} -- the script's own, to change as it likes
-  for name, figure in pairs(figures) do
-    job.stats[name] = figure
-  end
-  result.stats, result.proof, result.page_sizes = figures, encoded and state.proof or nil, {}
-  for index, page in ipairs(state.reference and job.pages or {}) do
-    result.page_sizes[index] = { page.image.width, page.image.height }
-  end
-  result.occupancy = state.reference and stats.occupancy(job, figures) or nil
-  if not state.result then
-    result.name, result.out, result.write = state.target.name, state.target.out, state.target.write
-    result.files, result.lines, result.notes, result.warnings =
-      state.files, state.lines, state.notes, state.warnings
-    state.result = result
-    table.insert(ledger.results, result)
-  end
-  state.fresh, state.reopened, state.exposed = false, false, true
-end
-pipeline.finish = blame.guarded(pipeline.finish)
 
 ---@param name any
 local function check_name(name)
@@ -132,16 +73,16 @@ local function run_pipeline(name, list)
     errors.raise("pipeline '%s' takes a table of steps, not %s", name, options.show(list))
   end
   os.setlocale "C" -- a script may have changed it, and it decides the order of names
-  list = stage.is_step(list) and { list } or list
+  unset_names.check("pipeline", pipeline.FIELDS, list)
+  closing.check_ended_jobs()
   local job = new_job(name, list)
-  states[job].target = { name = job.name, out = job.out, write = job.write }
-  local steps = plan.make(list, job).steps
-  overrides.check_spelling()
+  local steps = plan.make(list, job, true).steps
+  overrides.check_spelling(registry.settable())
   if job.write then
-    require("atlasrun.output.journal").repair_if_needed(job.out)
+    journal.repair_if_needed(job.out)
   end
-  runner.run_plan(steps, job)
-  pipeline.finish(job)
+  runner.run_plan(steps, job, true)
+  closing.end_pipeline(job, steps[#steps].stage)
   return job
 end
 
@@ -155,9 +96,9 @@ function pipeline.named(name, steps)
   table.insert(ledger.namings, naming)
   local function start(list)
     naming.started = true
-    local done, outcome = xpcall(run_pipeline, errors.explain, name, list)
-    progress.clear()
-    return done and outcome or error(outcome, 0)
+    local done, outcome = errors.try(run_pipeline, diagnose.explain, name, list)
+    console.clear_status()
+    return done and outcome or errors.throw(outcome)
   end
   return steps and start(steps) or start
 end

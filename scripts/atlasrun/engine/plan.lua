@@ -1,58 +1,74 @@
 -- A pipeline's steps, flattened, given their final options and checked, before any file is opened.
+local constraints = require "atlasrun.model.constraints"
+local declaration = require "atlasrun.engine.declaration"
+local diagnose = require "atlasrun.engine.diagnose"
 local errors = require "atlasrun.util.errors"
+local jobs = require "atlasrun.model.job"
 local options = require "atlasrun.options"
 local order = require "atlasrun.engine.order"
 local overrides = require "atlasrun.options.overrides"
-local stage = require "atlasrun.engine.stage"
+local unused_steps = require "atlasrun.engine.unused_steps"
 
----@class atlasrun.Use: atlasrun.FaultContext one step at one place in a pipeline
+---@class atlasrun.Use one step at one place in a pipeline
+---@field name string its stage's
+---@field where string? "FILE:LINE"
+---@field step atlasrun.Step
 ---@field stage atlasrun.Stage
 ---@field options table with --set applied
----@field role string? the built-in stage that it is, or stands in for
+---@field role string the stage that it stands in for, or else its own
 ---@field phase atlasrun.Phase
----@field open_ended boolean a script's own `run` stage, which may hold any other step
 ---@field index integer its place in the plan
 
 ---@class atlasrun.Plan
 ---@field steps atlasrun.Use[]
----@field job atlasrun.Job as yet without frames
+---@field job atlasrun.Job as yet without frames, but with all its constraints
+---@field private firsts table<string|atlasrun.Stage, atlasrun.Use>
+---@field private nesting integer[] the places of the steps that may hold others
 local Plan = {}
 Plan.__index = Plan
 
 local plan = {}
 
----The first step that is, or stands in for, that stage.
----@param role string
+---The first step that is, or stands in for, the stage of that name. Given a stage itself, the first step of just
+---that stage, whose options are therefore known.
+---@param stage string|atlasrun.Stage|function
 ---@return atlasrun.Use?
-function Plan:find(role)
-  for _, use in ipairs(self.steps) do
-    if use.role == role then
-      return use
-    end
-  end
+function Plan:find(stage)
+  return self.firsts[stage]
 end
 
----Whether a script's own stage, which may hold any step, stands between those places.
+---Whether a stage that may hold any other step stands between those places.
 ---@param first integer
 ---@param last integer?
 ---@return boolean
 function Plan:is_open(first, last)
-  for index = first, last or #self.steps do
-    if self.steps[index].open_ended then
-      return true
+  for _, index in ipairs(self.nesting) do
+    if index >= first then
+      return index <= (last or index)
     end
   end
   return false
+end
+
+---@package
+---@param step atlasrun.Step
+---@param phase atlasrun.Phase
+---@return atlasrun.Use
+function Plan:append(step, phase)
+  local use, stage = plan.use(step, self.job.name, phase), step.stage
+  use.index = #self.steps + 1
+  self.steps[use.index], self.nesting[#self.nesting + 1] = use, stage.nests and use.index or nil
+  self.firsts[stage], self.firsts[use.role] = self.firsts[stage] or use, self.firsts[use.role] or use
+  return use
 end
 
 ---Adds an output step at the end for the step that calls for it, unless the pipeline has one of that stage.
 ---@param step atlasrun.Step
 ---@param cause atlasrun.Use
 function Plan:ensure(step, cause)
+  unused_steps.used(step)
   if not self:find(step.stage.name) then
-    step.where = cause.where
-    local use = plan.use(step, self.job.name, "output")
-    use.index, self.steps[#self.steps + 1] = #self.steps + 1, use
+    self:append(step, "output").where = cause.where
   end
 end
 
@@ -73,9 +89,10 @@ local function flatten(list, steps, depth)
   end
   for index = 1, last do
     local entry, after = list[index], steps[1] and "after " .. steps[#steps].stage.name or "at the start"
-    if stage.is_step(entry) then
+    if declaration.is_step(entry) then
       steps[#steps + 1] = entry
-    elseif stage.is_stage(entry) then
+      unused_steps.used(entry)
+    elseif declaration.is_stage(entry) then
       errors.raise("%s is a stage, not a step; did you mean %s {}?", entry.name, entry.name)
     elseif type(entry) == "table" and depth < 100 then
       flatten(entry, steps, depth + 1)
@@ -89,57 +106,71 @@ local function flatten(list, steps, depth)
   end
 end
 
+---Runs one of a stage's own functions, whose errors belong to its step.
+---@param use { name: string?, where: string? }
+---@param work function
+---@param ... any
+---@return any
+local function on_behalf(use, work, ...)
+  local done, outcome = errors.try(work, function(problem)
+    return diagnose.explain(problem, use, on_behalf)
+  end, ...)
+  return not done and errors.throw(outcome) or outcome
+end
+
 ---@param step atlasrun.Step
 ---@param pipeline string
 ---@param phase atlasrun.Phase that of the place where it stands
 ---@return atlasrun.Use
 function plan.use(step, pipeline, phase)
-  local of = step.stage
-  local given = overrides.apply(pipeline, of.name, of.options, step.given)
-  local complete, values = pcall(stage.complete, of, given)
-  if not complete then
-    errors.raise_at(step.where, "%s", values)
-  end
+  local stage = step.stage
+  unused_steps.used(step)
+  local given = overrides.apply(pipeline, stage.name, stage.options, step.given)
   return {
-    name = of.name,
+    name = stage.name,
     where = step.where,
-    custom = of.custom,
-    stage = of,
-    options = values,
-    role = of.provides or not of.custom and of.name or nil,
-    phase = of.phase or phase,
-    open_ended = of.custom and of.run ~= nil,
+    step = step,
+    stage = stage,
+    options = on_behalf({ where = step.where }, declaration.complete, stage, given),
+    role = stage.provides or stage.name,
+    phase = stage.phase or phase,
     index = 0,
   }
 end
 
 ---@param list table the pipeline's table
 ---@param job atlasrun.Job
+---@param from_scratch boolean the job is new
 ---@return atlasrun.Plan
-function plan.make(list, job)
-  local steps = {}
-  flatten(list, steps, 0)
-  if #steps == 0 then
+function plan.make(list, job, from_scratch)
+  local steps, parts = {}, jobs.parts(job)
+  flatten(declaration.is_step(list) and { list } or list, steps, 0)
+  if from_scratch and #steps == 0 then
     errors.raise(
       "pipeline '%s' has no steps; start it with a source, such as atlas.video or atlas.images",
       job.name
     )
   end
-  local self, phase = setmetatable({ steps = {}, job = job }, Plan), "pixels"
-  for index, step in ipairs(steps) do
-    local use = plan.use(step, job.name, phase)
-    use.index, self.steps[index] = index, use
+  local self = setmetatable({ steps = {}, job = job, firsts = {}, nesting = {} }, Plan)
+  local phase, wanted = parts.reference and "layout" or "pixels", {}
+  for _, step in ipairs(steps) do
+    local use = self:append(step, phase)
     phase = (use.phase == "layout" or use.phase == "output") and use.phase or phase
+    on_behalf(use, function()
+      constraints.add(wanted, declaration.resolved(use.stage, "constraints", use.options) or {})
+    end)
   end
-  order.check(self.steps)
+  for name in pairs(wanted) do -- those that a fork has from its job stand only where its own steps say nothing
+    parts.constraints[name] = name == "border" and parts.constraints.border or nil
+  end
+  constraints.add(parts.constraints, wanted)
+  order.check(self.steps, from_scratch)
   for _, use in ipairs(self.steps) do
-    local problem = use.stage.plan and use.stage.plan(use.options, self, use)
+    local problem = use.stage.plan and on_behalf(use, use.stage.plan, use.options, self, use)
     if problem then
       errors.raise_at(use.where, "%s: %s", use.name, problem)
     end
   end
-  local bleed = self:find "bleed" -- the steps before it must know what it will do
-  job.edge = job.edge or bleed and not bleed.custom and bleed.options.edge or "clear"
   return self
 end
 

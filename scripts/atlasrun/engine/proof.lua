@@ -1,11 +1,10 @@
 -- The proof that an atlas rebuilds its frames. It holds the very bytes that were checked, and only a proof's
 -- bytes are ever written.
 local errors = require "atlasrun.util.errors"
-local fs = require "atlasrun.native.fs"
+local evidence = require "atlasrun.engine.evidence"
 local map = require "atlasrun.model.map"
-local natives = require "atlasrun.native.stages"
 local reference = require "atlasrun.model.reference"
-local states = require "atlasrun.model.state"
+local registry = require "atlasrun.engine.registry"
 
 ---@class atlasrun.Loss the mean colour error of lossy pages, out of 255
 ---@field edge number on the outermost pixels of pieces
@@ -14,10 +13,24 @@ local states = require "atlasrun.model.state"
 
 ---@class atlasrun.Proof
 ---@field text string the map
----@field pages { name: string, bytes: string }[]
+---@field pages atlasrun.File[][] the files of each page: the one that the map names, and then any copies
 ---@field loss atlasrun.Loss?
 
 local proof = {}
+
+---@class atlasrun.Proofs what has been proved of one job
+---@field last atlasrun.Proof?
+---@field tolerance number? that was last asked for
+---@field relied_on atlasrun.Proof? the first that a step has made files from
+
+---@type table<atlasrun.JobParts, atlasrun.Proofs>
+local proofs = setmetatable({}, {
+  __mode = "k",
+  __index = function(self, parts)
+    self[parts] = {}
+    return self[parts]
+  end,
+})
 
 ---@param parsed atlasrun.Map
 ---@param kept { name: string, image: atlasrun.Image, data: boolean? }[]
@@ -59,10 +72,10 @@ local function frames_from(parsed, kept)
 end
 
 ---What a reader of the files would have, with the reference to hold it to.
----@param job atlasrun.Job
+---@param parts atlasrun.JobParts
 ---@param text string
 ---@return table
-local function job_from(job, text)
+local function job_from(parts, text)
   local parsed, pieces, pages = map.parse(text), {}, {}
   for index, piece in ipairs(parsed.pieces) do
     pieces[index] = {
@@ -77,7 +90,7 @@ local function job_from(job, text)
     }
   end
   for index, entry in ipairs(parsed.pages) do
-    local page = job.pages[index]
+    local page = parts.fields.pages[index]
     if entry.bytes ~= #page.bytes or entry.width ~= page.image.width or entry.height ~= page.image.height then
       errors.raise_check("the map does not describe %s as it is", entry.image)
     end
@@ -91,74 +104,53 @@ local function job_from(job, text)
   end
   return {
     border = 0,
-    frames = frames_from(parsed, states[job].reference or {}),
+    frames = frames_from(parsed, parts.reference and parts.reference.frames or {}),
     pieces = pieces,
     pages = pages,
   }
-end
-
----@param evidence atlasrun.Image?
----@return string
-local function save_evidence(evidence)
-  local folder = evidence and fs.temporary_folder()
-  local file = folder and folder .. "/difference.png"
-  local saved = evidence and file and fs.create(file, evidence:encode("png", nil, 0))
-  return saved and "\nthe reference, the rebuilt frame and their difference are in " .. file or ""
 end
 
 ---@param read table
 ---@param tolerance number?
 ---@return atlasrun.NativeResults
 local function rebuild(read, tolerance)
-  local handle <close> = natives.verify.open { tolerance = tolerance }
-  local passed, problem = pcall(handle.run, handle, read)
+  local handle <close> = assert(registry.find(registry.prover)).native.open { tolerance = tolerance }
+  local passed, problem = errors.try(handle.run, nil, handle, read)
   local results = handle:results()
-  if not passed and errors.status(problem) == errors.CHECK then
-    errors.raise_check("%s%s", problem, save_evidence(results.evidence))
+  local file = not passed and results.evidence and evidence.save({ ["difference.png"] = results.evidence })[1]
+  if file then
+    problem.text = problem.text .. "\nthe reference, the rebuilt frame and their difference are in " .. file
   end
-  return passed and results or error(problem, 0)
+  return passed and results or errors.throw(problem)
 end
 
 ---A page whose borders turn out untrue still rebuilds its frames, but the map must not call it bled.
----@param job atlasrun.Job
+---@param parts atlasrun.JobParts
 ---@param read table
 ---@return boolean # whether the map changes
-local function withdraw_bled(job, read)
+local function withdraw_bled(parts, read)
   local changed = false
-  for index, page in ipairs(job.pages) do
+  for index, page in ipairs(parts.fields.pages) do
     if page.bled and not read.pages[index].bled then
       page.bled, changed = false, true
-      job:warn(
-        ("the borders on page %d are not what surrounds each piece wherever it is drawn, so the map says that it is not bled"):format(
-          index
-        )
-      )
+      local text = "the borders on page %d are not what surrounds each piece wherever it is drawn, "
+        .. "so the map says that it is not bled"
+      parts.log:warn(text:format(index))
     end
   end
   return changed
 end
 
----@param job atlasrun.Job
-local function warn_of_late_changes(job)
-  local name = reference.first_changed(job)
-  if name then
-    job:warn(name .. " was changed after the first layout step, and the atlas holds it as it was before")
-  end
-end
-
 ---The loss is the encoder's doing, though only the rebuild can measure it.
----@param state atlasrun.JobState
+---@param encoder atlasrun.Line?
 ---@param results atlasrun.NativeResults
 ---@return atlasrun.Loss?
-local function measure_loss(state, results)
+local function measure_loss(encoder, results)
   local _, edge_sum, edge_pixels, inside_sum, inside_pixels, worst = table.unpack(results)
   if edge_pixels + inside_pixels == 0 then
     return nil
-  end
-  for _, line in ipairs(state.lines) do
-    if line.name == "encode" then
-      line.error_sum, line.error_pixels = results.error_sum, results.error_pixels
-    end
+  elseif encoder then
+    encoder.error_sum, encoder.error_pixels = results.error_sum, results.error_pixels
   end
   return {
     edge = edge_sum / math.max(3 * edge_pixels, 1),
@@ -168,66 +160,69 @@ local function measure_loss(state, results)
 end
 
 ---Verifies the job as it now stands.
----@param job atlasrun.Job
+---@param parts atlasrun.JobParts
 ---@param tolerance number?
 ---@return atlasrun.Proof
-function proof.make(job, tolerance)
-  local state = states[job]
-  state.proof, state.tolerance = nil, tolerance
-  local text = map.serialise(job)
-  local read = job_from(job, text)
+function proof.make(parts, tolerance)
+  proofs[parts].last, proofs[parts].tolerance = nil, tolerance
+  local text = map.serialise(parts)
+  local read = job_from(parts, text)
   local results = rebuild(read, tolerance)
-  if withdraw_bled(job, read) then
-    return proof.make(job, tolerance)
+  if withdraw_bled(parts, read) then
+    return proof.make(parts, tolerance)
   end
-  warn_of_late_changes(job)
-  local pages = {}
-  for index, name in ipairs(map.page_names(job)) do
-    pages[index] = { name = name, bytes = job.pages[index].bytes }
+  local changed, pages = reference.first_changed(parts.reference, parts.roster.list), {}
+  if changed then
+    parts.log:warn(
+      changed .. " was changed after the first layout step, and the atlas holds it as it was before"
+    )
   end
-  state.proof, state.fresh = { text = text, pages = pages, loss = measure_loss(state, results) }, true
-  return state.proof
+  for index, name in ipairs(map.page_names(parts)) do
+    pages[index] = { { name = name, bytes = parts.fields.pages[index].bytes } }
+  end
+  proofs[parts].last = { text = text, pages = pages, loss = measure_loss(parts.log.encoder, results) }
+  return proofs[parts].last
 end
 
----The last proof, if the job would still write just what that was made for.
----@param job atlasrun.Job
----@return atlasrun.Proof?
-function proof.standing(job)
-  local state = states[job]
-  local last = state.proof
-  if not last or state.fresh then
-    return last
-  elseif map.serialise(job) ~= last.text then
-    return nil
-  end
-  for index, page in ipairs(job.pages) do
-    if page.bytes ~= last.pages[index].bytes then
-      return nil
-    end
-  end
-  return last
+---@param parts atlasrun.JobParts
+---@return atlasrun.Proof? # the last one, which may no longer stand
+---@return number? tolerance
+function proof.last(parts)
+  return proofs[parts].last, proofs[parts].tolerance
 end
 
----@param a atlasrun.Proof
----@param b atlasrun.Proof?
----@return boolean # whether both are of the same files
-function proof.same(a, b)
-  if not b or a.text ~= b.text then
+---Whether the job would still write just what a proof was made for. If it cannot be written at all, it would not.
+---@param made atlasrun.Proof?
+---@param parts atlasrun.JobParts
+---@return boolean
+function proof.stands(made, parts)
+  if not made or select(2, errors.try(map.serialise, nil, parts)) ~= made.text then
     return false
   end
-  for index, page in ipairs(a.pages) do
-    if page.bytes ~= b.pages[index].bytes then
+  for index, page in ipairs(parts.fields.pages) do
+    if page.bytes ~= made.pages[index][1].bytes then
       return false
     end
   end
   return true
 end
 
----A proof of the job as it now stands, for what is made from the map.
----@param job atlasrun.Job
+---A proof of the job as it now stands, for a step that makes files from it. The atlas must not change after that.
+---@param parts atlasrun.JobParts
 ---@return atlasrun.Proof
-function proof.ensure(job)
-  return proof.standing(job) or proof.make(job, states[job].tolerance)
+function proof.rely_on(parts)
+  local known = proofs[parts]
+  local made = proof.stands(known.last, parts) and known.last or proof.make(parts, known.tolerance)
+  known.relied_on = known.relied_on or made
+  return made
+end
+
+---@param parts atlasrun.JobParts
+function proof.check_relied_on(parts)
+  local known = proofs[parts]
+  if known.relied_on and known.relied_on ~= known.last and not proof.stands(known.relied_on, parts) then
+    errors.raise "the atlas changed after export, whose files would describe the old one; put export last"
+  end
 end
 
 return proof

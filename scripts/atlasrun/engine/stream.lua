@@ -1,16 +1,18 @@
 -- How a source hands over its frames. Each batch goes through the frame steps that follow at once, so memory
 -- follows what is kept and not the source's length.
+local additions = require "atlasrun.model.additions"
 local errors = require "atlasrun.util.errors"
 local host = require "atlasrun.native.host"
-local jobs = require "atlasrun.model.job"
+local images = require "atlasrun.model.images"
+local names = require "atlasrun.model.names"
 local options = require "atlasrun.options"
 local pixels = require "atlasrun.native.pixels"
 local progress = require "atlasrun.context.progress"
-local states = require "atlasrun.model.state"
 
 ---@class atlasrun.Stream
----@field private source atlasrun.Task
----@field private followers atlasrun.Task[]
+---@field private parts atlasrun.JobParts
+---@field private flow atlasrun.Flow
+---@field private place integer the source's, in the flow
 ---@field private added integer frames
 ---@field private passed integer the job's count of added frames when the last batch had gone through
 ---@field private kept integer their bytes, after the frame steps
@@ -23,51 +25,44 @@ local stream = {}
 -- Fixed, so that what a Lua stage sees cannot depend on the number of threads.
 local BATCH_BYTES, MOST_FRAMES = 32 << 20, 4096
 
----@param job atlasrun.Job
----@param mark integer the job's count of added frames at some moment
----@return atlasrun.Frame[] # those that have come since
-local function added_since(job, mark)
-  local state, frames = states[job], {}
-  for index = math.max(#job.frames - (state.added - mark), 0) + 1, #job.frames do
-    if (state.serials[job.frames[index]] or 0) > mark then
-      table.insert(frames, job.frames[index])
+---Sends on whatever the source has added to the job, through the stream or not.
+---@private
+---@param specs atlasrun.FrameSpec[]? those among them that came through the stream
+function Stream:flush(specs)
+  images.end_loans()
+  local roster = self.parts.roster
+  local frames = roster:added_since(self.passed)
+  self.flow.supplies:note_supplied(frames)
+  for _, spec in ipairs(specs or {}) do
+    if spec.last and spec.clip then
+      self.flow.supplies:end_clip(names.checked("clip", spec.clip))
     end
   end
-  return frames
-end
-
----Takes frames through frame steps. Those that a step adds go on with them, and those that it removes stay out.
----@param job atlasrun.Job
----@param frames atlasrun.Frame[]
----@param followers atlasrun.Task[]
----@return atlasrun.Frame[] # what has come through
-function stream.pass(job, frames, followers)
-  local state = states[job]
-  for _, follower in ipairs(followers) do
-    local mark, kept = state.added, {}
-    for _, frame in ipairs(frames) do
-      if state.serials[frame] ~= false then
-        table.insert(kept, frame)
-      end
+  frames = self.flow:send(frames, self.place)
+  self.passed = roster.added
+  for _, frame in ipairs(frames) do
+    self.kept = self.kept + 4 * frame.image.width * frame.image.height
+    if self.kept > BATCH_BYTES then -- below that, the saving is not worth the page faults
+      pixels.release_clear(frame.image)
     end
-    follower:run_frames(kept)
-    local added = added_since(job, mark)
-    frames = table.move(added, 1, #added, #kept + 1, kept)
   end
-  return frames
 end
 
----Runs a source. Frames that it adds to the job by other means go through the frame steps too.
----@param source atlasrun.Task
----@param followers atlasrun.Task[] the frame steps after it
-function stream.run(source, followers)
-  local job, use = source.job, source.use
-  local self = { source = source, followers = followers, added = 0, kept = 0, passed = states[job].added }
-  use.stage.source(job, use.options, setmetatable(self, Stream))
-  local rest = added_since(job, self.passed)
-  if rest[1] then
-    stream.pass(job, rest, followers)
-  end
+---@param source atlasrun.StepRun
+---@param flow atlasrun.Flow
+---@param place integer
+function stream.run(source, flow, place)
+  local self = { parts = source.parts, flow = flow, place = place, added = 0, kept = 0 }
+  self.passed = source.parts.roster.added
+  setmetatable(self, Stream)
+  source:guard(function()
+    flow.supplies:set_source(place, true)
+    source.use.stage.source(source.job, source.use.options, self)
+    self:flush()
+    flow.supplies:set_source(place, false)
+    self.place = 0
+    self:flush()
+  end)
 end
 
 ---@param self any
@@ -96,42 +91,47 @@ function Stream:expect(count, bytes)
   check_self(self, "expect")
   self.expected = count and options.integer("stream:expect", "count", count, 0)
   bytes = options.integer("stream:expect", "bytes", bytes or 0, 0)
-  for _, follower in ipairs(self.followers) do
-    if follower.use.custom or follower.use.role == "scale" then
-      return
-    end
+  if not self.flow:may_shrink(self.place) then
+    host.need_memory(bytes)
   end
-  host.need_memory(bytes)
 end
 
----@param specs atlasrun.FrameSpec[] their images are the job's from now on
-function Stream:add(specs)
-  check_self(self, "add")
+---@private
+---@param method string
+---@param specs atlasrun.FrameSpec[]
+function Stream:deliver(method, specs)
   if type(specs) ~= "table" or specs[1] == nil and next(specs) ~= nil then
-    errors.raise(
-      "stream:add takes a list of frames, as in { { name =, image = } }, not %s",
-      options.show(specs)
-    )
+    local text = "stream:%s takes a list of frames, as in { { name =, image = } }, not %s"
+    errors.raise(text, method, options.show(specs))
   end
-  local source, job = self.source, self.source.job
   for _, spec in ipairs(specs) do
-    if source.use.custom then
-      job:add_frame(spec)
-    else
-      source:claim(jobs.append(job, spec))
-    end
+    additions.add(self.parts, spec, method == "give")
   end
-  job:count("frames", #specs)
-  local frames = stream.pass(job, added_since(job, self.passed), self.followers)
-  self.passed = states[job].added
-  for _, frame in ipairs(frames) do
-    self.kept = self.kept + 4 * frame.image.width * frame.image.height
-    if self.kept > BATCH_BYTES then -- below that, the saving is not worth the page faults
-      pixels.release_clear(frame.image)
-    end
-  end
+  self.parts.log:count("frames", #specs)
+  self:flush(specs)
   self.added = self.added + #specs
   progress.advance(self.added, self.expected)
+end
+
+---Adds frames, with their images as they are now. The source may paint on those again.
+---@param specs atlasrun.FrameSpec[]
+function Stream:add(specs)
+  check_self(self, "add")
+  self:deliver("add", specs)
+end
+
+---As `add`, for images that the source will not use again. Their memory is freed as soon as a step replaces them.
+---@param specs atlasrun.FrameSpec[]
+function Stream:give(specs)
+  check_self(self, "give")
+  self:deliver("give", specs)
+end
+
+---Promises, before its first frame, that all cells of a clip from this source have one size.
+---@param name string
+function Stream:even_clip(name)
+  check_self(self, "even_clip")
+  self.flow.supplies:promise_even(names.checked("clip", name))
 end
 
 return stream

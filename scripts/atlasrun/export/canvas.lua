@@ -1,5 +1,5 @@
 -- The player for canvas 2D. It reads the map itself, so the file is the same for every atlas.
-local atlas = require "atlasrun"
+local atlas = require "atlasrun.api"
 local modules = require "atlasrun.export.shared.modules"
 
 local HEADING = [[

@@ -1,6 +1,6 @@
 -- A style sheet for <span data-atlas="bat" data-frame="flap/0001">, or data-clip="flap". Attributes can hold
 -- any name, which classes cannot. The element is the cell, and its padding is what trim cut off.
-local atlas = require "atlasrun"
+local atlas = require "atlasrun.api"
 local escape = require "atlasrun.export.shared.escape"
 local sheets = require "atlasrun.export.shared.sheet"
 

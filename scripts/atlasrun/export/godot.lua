@@ -1,5 +1,5 @@
 -- A SpriteFrames resource in Godot 3's text format, which Godot 4 keeps a reader for.
-local atlas = require "atlasrun"
+local atlas = require "atlasrun.api"
 local escape = require "atlasrun.export.shared.escape"
 local sheets = require "atlasrun.export.shared.sheet"
 

@@ -1,8 +1,6 @@
 -- The .atlas text of libGDX and Spine. Each frame is a region under its own name, and each step of a clip is one
 -- more, under the clip's name with an index, which is what `findRegions` looks for.
-local atlas = require "atlasrun"
-local console = require "atlasrun.context.console"
-local json = require "atlasrun.util.json"
+local atlas = require "atlasrun.api"
 local pages = require "atlasrun.export.shared.pages"
 local sheets = require "atlasrun.export.shared.sheet"
 
@@ -68,12 +66,12 @@ atlas.exporter {
       if not frames[clip.name] then
         add_clip(clip, texts)
       elseif clip.sprites[2] or clip.sprites[1] ~= frames[clip.name] then
-        left_out[#left_out + 1] = json.string(clip.name)
+        left_out[#left_out + 1] = atlas.json.string(clip.name)
       end
     end
     if left_out[1] then
       local text = "libgdx: a clip that has a frame's name is left out: %s; rename the clip or the frame"
-      job:warn(text:format(console.listed(left_out)))
+      job:warn(text:format(atlas.text.listed(left_out)))
     end
     local blocks = {}
     for index, text in ipairs(texts) do

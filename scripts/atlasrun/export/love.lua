@@ -1,10 +1,7 @@
 -- The player for LÖVE, which has no JSON reader: the map goes into the module.
-local atlas = require "atlasrun"
-local embedded = require "atlasrun.native.embedded"
+local atlas = require "atlasrun.api"
 local escape = require "atlasrun.export.shared.escape"
-local json = require "atlasrun.util.json"
 local pages = require "atlasrun.export.shared.pages"
-local suggest = require "atlasrun.util.suggest"
 
 -- LuaJIT allows 65,536 constants in a function, so a long list is spread over several.
 local ENTRIES_A_FUNCTION = 500
@@ -15,13 +12,13 @@ local function literal(value)
   if type(value) == "string" then
     return escape.lua_string(value)
   elseif type(value) ~= "table" then
-    return type(value) == "number" and json.number(value) or tostring(value)
+    return type(value) == "number" and atlas.json.number(value) or tostring(value)
   end
   local parts = {}
   for index, entry in ipairs(value) do
     parts[index] = literal(entry)
   end
-  for _, key in ipairs(suggest.keys(value)) do
+  for _, key in ipairs(atlas.text.keys(value)) do
     table.insert(parts, key == "name" and 1 or #parts + 1, key .. " = " .. literal(value[key]))
   end
   return "{" .. table.concat(parts, ", ") .. "}"
@@ -63,7 +60,7 @@ atlas.exporter {
     for index, page in ipairs(map.pages) do
       images[index] = { image = page.image, data = page.data }
     end
-    for index, name in ipairs(suggest.keys(map.clips)) do
+    for index, name in ipairs(atlas.text.keys(map.clips)) do
       local clip = map.clips[name]
       clips[index] = { name = name, frames = clip.frames, durations = clip.durations, loop = clip.loop }
     end
@@ -71,7 +68,7 @@ atlas.exporter {
     add_list(lines, "pieces", map.pieces)
     add_list(lines, "frames", map.frames)
     add_list(lines, "clips", clips)
-    local before, after = assert(embedded.read "players/love.lua"):match "^(.*)%-%- THE MAP(.*)$"
+    local before, after = atlas.asset("players/love.lua"):match "^(.*)%-%- THE MAP(.*)$"
     job:add_file(job.name .. ".love.lua", before .. table.concat(lines, "\n") .. after)
   end,
 }

@@ -1,5 +1,5 @@
 -- The player that draws quads straight from the page: one file for plain WebGL, and one that imports PixiJS.
-local atlas = require "atlasrun"
+local atlas = require "atlasrun.api"
 local modules = require "atlasrun.export.shared.modules"
 local pages = require "atlasrun.export.shared.pages"
 

@@ -1,7 +1,6 @@
 -- A Phaser 3 multiatlas. The same file holds the clips, in the form that `load.animation` reads.
-local atlas = require "atlasrun"
+local atlas = require "atlasrun.api"
 local escape = require "atlasrun.export.shared.escape"
-local json = require "atlasrun.util.json"
 local sheets = require "atlasrun.export.shared.sheet"
 
 local RESERVED =
@@ -22,7 +21,7 @@ local function texture_of(page)
     entry.filename, frames[at] = sprite.name, entry
   end
   local size = sheets.json_size(page.width, page.height)
-  return json.object(
+  return atlas.json.object(
     { image = escape.url(page.image), format = "RGBA8888", size = size, scale = 1, frames = frames },
     { "image", "format", "size", "scale" }
   )
@@ -38,9 +37,12 @@ local function animation_of(clip, texture)
   end
   for at, sprite in ipairs(clip.sprites) do
     local duration = not even and math.max(clip.durations[at], NEARLY_NOTHING) or nil
-    frames[at] = json.object({ key = texture, frame = sprite.name, duration = duration }, { "key", "frame" })
+    frames[at] = atlas.json.object(
+      { key = texture, frame = sprite.name, duration = duration },
+      { "key", "frame" }
+    )
   end
-  return json.object({
+  return atlas.json.object({
     key = clip.name,
     type = "frame",
     duration = tonumber(escape.number(math.max(clip.duration, 1))),
@@ -64,10 +66,10 @@ atlas.exporter {
     for index, clip in ipairs(sheet.clips) do
       animations[index] = animation_of(clip, job.name)
     end
-    local file = json.object(
+    local file = atlas.json.object(
       { textures = textures, anims = animations, meta = { app = "atlasrun" } },
       { "textures" }
     )
-    job:add_file(job.name .. ".phaser.json", json.encode(file, 4) .. "\n")
+    job:add_file(job.name .. ".phaser.json", atlas.json.encode(file, 4) .. "\n")
   end,
 }

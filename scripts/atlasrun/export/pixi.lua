@@ -1,8 +1,6 @@
 -- PixiJS 8 spritesheets: one for each page. Loading the first loads the rest.
-local atlas = require "atlasrun"
-local console = require "atlasrun.context.console"
+local atlas = require "atlasrun.api"
 local escape = require "atlasrun.export.shared.escape"
-local json = require "atlasrun.util.json"
 local sheets = require "atlasrun.export.shared.sheet"
 
 local SPREAD = "pixi: PixiJS looks for an animation on one page, so a clip that lies on several is listed in "
@@ -24,7 +22,7 @@ local function add_clip(clip, files)
   for at, sprite in ipairs(clip.sprites) do
     names[at], together = sprite.name, together and sprite.page == page
   end
-  files[1].clips[clip.name] = json.object(
+  files[1].clips[clip.name] = atlas.json.object(
     { frames = names, durations = clip.durations, loop = clip.loop },
     { "frames" }
   )
@@ -46,9 +44,9 @@ atlas.exporter {
         frames[sprite.name], order[at] = sheets.json_frame(sprite), sprite.name
       end
       local size = sheets.json_size(page.width, page.height)
-      files[index] = json.object({
-        frames = json.object(frames, order),
-        animations = json.object {},
+      files[index] = atlas.json.object({
+        frames = atlas.json.object(frames, order),
+        animations = atlas.json.object {},
         meta = {
           app = "atlasrun",
           image = escape.url(page.image),
@@ -59,18 +57,18 @@ atlas.exporter {
       }, { "frames" })
       others[#others + 1] = index > 1 and escape.url(file_name(job, index)) or nil
     end
-    files[1].clips, files[1].meta.related_multi_packs = json.object {}, others[1] and others
+    files[1].clips, files[1].meta.related_multi_packs = atlas.json.object {}, others[1] and others
     local spread = {}
     for _, clip in ipairs(sheet.clips) do
       if not add_clip(clip, files) then
-        spread[#spread + 1] = json.string(clip.name)
+        spread[#spread + 1] = atlas.json.string(clip.name)
       end
     end
     if spread[1] then
-      job:warn(SPREAD:format(console.listed(spread)))
+      job:warn(SPREAD:format(atlas.text.listed(spread)))
     end
     for index, file in ipairs(files) do
-      job:add_file(file_name(job, index), json.encode(file) .. "\n")
+      job:add_file(file_name(job, index), atlas.json.encode(file) .. "\n")
     end
   end,
 }

@@ -1,5 +1,5 @@
 -- Sparrow and Starling XML: one file for each page. Its readers disagree about rotation, so it has none.
-local atlas = require "atlasrun"
+local atlas = require "atlasrun.api"
 local escape = require "atlasrun.export.shared.escape"
 local sheets = require "atlasrun.export.shared.sheet"
 

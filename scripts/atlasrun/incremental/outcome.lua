@@ -16,7 +16,7 @@ local outcome = {}
 local function writers(results)
   local writing = {}
   for _, result in ipairs(results) do
-    writing[#writing + 1] = result.write and (result.proof or result.files[1]) and result or nil
+    writing[#writing + 1] = report.files_of(result)[1] and result or nil
   end
   return writing
 end
@@ -27,7 +27,7 @@ end
 function outcome.targets(results)
   local targets = {}
   for index, result in ipairs(writers(results)) do
-    targets[index] = path.join(result.out, table.remove(report.files_of(result)))
+    targets[index] = path.join(result.out, table.remove(report.files_of(result)).name)
   end
   return targets
 end
@@ -122,13 +122,8 @@ local function add_outputs(list, result)
     local fact = facts.observe("output", path.join(result.out, name))
     list[#list + 1], fact.digest = fact, bytes and native.digest(bytes)
   end
-  for _, files in ipairs { result.proof and result.proof.pages or {}, result.files } do
-    for _, file in ipairs(files) do
-      add(file.name, file.bytes)
-    end
-  end
-  if result.proof then
-    add(result.name .. ".json", result.proof.text)
+  for _, file in ipairs(report.files_of(result)) do
+    add(file.name, file.bytes)
   end
   add(manifest.name(result.name), fs.read(path.join(result.out, manifest.name(result.name))))
 end

@@ -11,6 +11,7 @@ local stamp = require "atlasrun.incremental.stamp"
 ---@field facts atlasrun.Fact[] all that the outcome rests on, in the order it was met
 ---@field own_files table<string, true> those that the script wrote or removed by itself
 ---@field unknowable string? what the script does that keeps it from being skipped
+---@field printed boolean? the script has written text of its own
 ---@field unsettled boolean? it wrote what it reads, so the next run may differ
 
 local record = {}

@@ -159,6 +159,12 @@ end
 ---@param record atlasrun.Record
 function trace.start(record)
   own_files = record.own_files
+  local function prints()
+    record.printed = true
+  end
+  observe(_G, { print = prints })
+  observe(io, { write = prints })
+  observe(getmetatable(io.stdout).__index, { write = prints })
   trace_files()
   trace_system()
   trace_modules()

@@ -1,6 +1,10 @@
--- Frames.
+-- A frame, and the one list of its fields. Scripts hold a front that checks each write at its line; the library
+-- and the native stages work on the fields behind it.
+local codec = require "atlasrun.native.codec"
+local edits = require "atlasrun.model.edits"
 local errors = require "atlasrun.util.errors"
-local images = require "atlasrun.native.image"
+local images = require "atlasrun.model.images"
+local names = require "atlasrun.model.names"
 local options = require "atlasrun.options"
 
 ---@class atlasrun.Rect
@@ -18,86 +22,226 @@ local options = require "atlasrun.options"
 ---@class atlasrun.Frame
 ---@field name string
 ---@field image atlasrun.Image the whole cell
----@field clip string? the clip that it came with
----@field pivot number[] {x, y} in the cell; the middle until it is read or set
+---@field clip string? the clip that it is in; of several, the one that it came with. It cannot be set
+---@field pivot number[] {x, y} in the cell; the middle until it is set
 ---@field data boolean? its channels are data, which no stage alters
 ---@field alone boolean? never trimmed or diced, and stored on a page of exactly its own size
----@field format "webp"|"png"|"jpeg"|nil of that page
+---@field format string? of that page
 ---@field quality integer? likewise
----@field backdrop integer? the shade that `key` removed, as 0xrrggbb
+---@field backdrop integer? the colour that `key` removed, as 0xrrggbb
+---@field file_bytes integer? the size of the file that held this frame alone
 ---@field box atlasrun.Rect from the first layout step on
 ---@field draws atlasrun.Draw[] likewise
 local Frame = {}
 
-local frame = {}
+---@alias atlasrun.Move { x: number, y: number, scale_x: number, scale_y: number } scales first, and then shifts
 
-local SIDE = { type = "integer", min = -32768, max = 32768 }
-local PIVOT = { name = "frame.pivot", type = "point" }
+---@class atlasrun.FrameField: atlasrun.Option
+---@field moved? fun(value: any, move: atlasrun.Move): any it is geometry, and follows the pixels
+---@field personal? boolean a frame that is made from this one does not get it
 
----@param self any
----@return atlasrun.Image
-local function image_of(self)
-  if type(self) ~= "table" or self.name == nil and self.image == nil then
-    errors.raise "pad is a method of a frame; write frame:pad, with a colon"
-  elseif not images.is_image(self.image) then
-    errors.raise(
-      "frame.image must be an image, not %s; correct the stage that set it",
-      options.show(self.image)
-    )
-  end
-  return self.image
+---What a frame tells and asks the job that it is in.
+---@class atlasrun.FrameOwner
+---@field clip_of fun(frame: atlasrun.Frame): string?
+---@field on_rename fun()
+
+local FAR = 1 << 24
+
+---@type atlasrun.FrameField[]
+local SCHEMA = {
+  { name = "name", type = "string", required = true, personal = true },
+  { name = "image", type = "image", required = true },
+  {
+    name = "pivot",
+    type = "point",
+    min = -FAR,
+    max = FAR,
+    moved = function(point, move)
+      return { point[1] * move.scale_x + move.x, point[2] * move.scale_y + move.y }
+    end,
+  },
+  { name = "data", type = "boolean" },
+  { name = "alone", type = "boolean" },
+  { name = "format", type = "choice", choices = codec.format_names },
+  { name = "quality", type = "integer", min = 0, max = 100 },
+  { name = "backdrop", type = "integer", min = 0, max = 0xffffff },
+  { name = "file_bytes", type = "integer", min = 0, personal = true },
+  { name = "box", type = "table", personal = true },
+  { name = "draws", type = "table", personal = true },
+}
+
+local REMEDIES = {
+  clip = "put the frame into job.clips[NAME].frames, or use atlas.clip",
+  duration = "a frame's duration is in its clip, as job.clips[NAME].durations[i]",
+  loop = "set job.clips[NAME].loop",
+}
+
+local frames = { NAMES = {} }
+
+---@type table<any, atlasrun.FrameField>
+local declared = {}
+for index, field in ipairs(SCHEMA) do
+  declared[field.name], frames.NAMES[index] = field, field.name
 end
 
----Grows the cell by clear pixels, and moves the pivot along. A negative amount cuts.
----@param left integer
----@param top integer? by default as left
----@param right integer? by default as left
----@param bottom integer? by default as top
-function Frame:pad(left, top, right, bottom)
-  local image = image_of(self)
-  local amounts = { left, top or left, right or left, bottom or top or left }
-  for index, name in ipairs { "left", "top", "right", "bottom" } do
-    SIDE.name = name
-    amounts[index] = options.convert("frame:pad", SIDE, amounts[index])
-  end
-  local pivot = options.convert("frame:pad", PIVOT, self.pivot)
-  self.image = image:padded(table.unpack(amounts))
-  self.pivot = { pivot[1] + amounts[1], pivot[2] + amounts[2] }
+local FIELDS, OWNER, MIDDLE = {}, {}, {} -- keys that no script has
+local front = { __name = "atlasrun.frame" }
+
+---@param value any
+---@return boolean
+function frames.is_frame(value)
+  return getmetatable(value) == front
 end
 
-local metatable = { __name = "atlasrun.frame" }
-
-function metatable.__index(self, key)
-  if key == "pivot" then
-    local image = image_of(self)
-    self.pivot = { image.width / 2, image.height / 2 }
-    return self.pivot
-  end
-  return Frame[key]
+---@param frame atlasrun.Frame
+---@return table
+function frames.fields(frame)
+  return frame[FIELDS]
 end
 
----@param fields table
+---A pivot that was only read is still free to follow the middle of whatever image the frame gets.
+---@param frame atlasrun.Frame
+local function free_pivot(frame)
+  local fields, middle = frame[FIELDS], rawget(frame, MIDDLE)
+  if middle and fields.pivot == middle then
+    local untouched = middle[1] == fields.image.width / 2 and middle[2] == fields.image.height / 2
+    fields.pivot = not (untouched and not middle.x and not middle.y) and middle or nil
+  end
+  rawset(frame, MIDDLE, nil)
+end
+
+function front.__index(frame, key)
+  local fields = frame[FIELDS]
+  local value = fields[key]
+  if key == "image" then
+    images.note_read(value)
+  elseif key == "pivot" and not value then
+    value = { fields.image.width / 2, fields.image.height / 2 }
+    fields.pivot = value
+    rawset(frame, MIDDLE, value)
+  elseif key == "clip" then
+    return rawget(frame, OWNER) and frame[OWNER].clip_of(frame)
+  elseif value == nil then
+    return Frame[key]
+  end
+  return value
+end
+
+function front.__newindex(frame, key, value)
+  local fields, field = frame[FIELDS], declared[key]
+  if not field then
+    edits.check_own_field("frame", value ~= nil and fields[key] == nil and key, frames.NAMES, REMEDIES)
+  elseif key == "name" then
+    value = names.checked("frame", value)
+  elseif value ~= nil or field.required then
+    value = options.convert("frame", field, value)
+  end
+  if key == "image" then
+    free_pivot(frame)
+    return images.lend(fields, value)
+  elseif key == "name" and rawget(frame, OWNER) then
+    frame[OWNER].on_rename()
+  end
+  fields[key] = key == "pivot" and value and { value[1], value[2] } or value
+end
+
+function front.__pairs(frame)
+  return next, frame[FIELDS], nil
+end
+
+---@param key any
+---@return boolean
+function frames.is_field(key)
+  return declared[key] ~= nil
+end
+
+---@return atlasrun.Frame # which must be given a name and an image at once
+function frames.new()
+  return setmetatable({ [FIELDS] = {} }, front)
+end
+
+---Makes a frame of a plain table, which keeps its identity.
+---@param plain table
 ---@return atlasrun.Frame
-function frame.new(fields)
-  return setmetatable(fields, metatable)
+function frames.adopt(plain)
+  local frame = frames.new()
+  frame.name, frame.image = plain.name, plain.image
+  for key, value in pairs(plain) do
+    if key ~= "name" and key ~= "image" and key ~= "clip" then
+      frame[key] = value
+    end
+  end
+  for key in pairs(plain) do
+    plain[key] = nil
+  end
+  rawset(plain, FIELDS, frame[FIELDS])
+  return setmetatable(plain, front)
 end
 
----The name of a frame or a clip must survive JSON, C strings and file names.
----@param kind string
----@param name any
-function frame.check_name(kind, name)
-  if type(name) ~= "string" or name == "" then
-    errors.raise("a %s's name must be a string that is not empty, not %s", kind, options.show(name))
-  elseif not utf8.len(name) or name:find "%z" then
-    local escaped = name:gsub("[%z\x80-\xff]", function(byte)
-      return ("\\x%02x"):format(byte:byte())
-    end)
-    errors.raise(
-      "the %s name '%s' is not plain UTF-8 text, so the map cannot hold it; rename it",
-      kind,
-      escaped
-    )
+---@param frame atlasrun.Frame
+---@param owner atlasrun.FrameOwner?
+function frames.set_owner(frame, owner)
+  rawset(frame, OWNER, owner)
+end
+
+---What a script may have changed in place, and not through the front.
+---@param frame atlasrun.Frame
+function frames.check(frame)
+  local pivot = frame[FIELDS].pivot
+  if pivot then
+    options.convert("frame", declared.pivot, { pivot[1], pivot[2] })
+    if (pivot.x or pivot[1]) ~= pivot[1] or (pivot.y or pivot[2]) ~= pivot[2] then
+      errors.raise "frame.pivot is the list {x, y}; set pivot[1] and pivot[2], not pivot.x and pivot.y"
+    end
   end
 end
 
-return frame
+---@param value any
+---@return any
+local function deep_copy(value)
+  if type(value) ~= "table" then
+    return value
+  end
+  local copy = {}
+  for key, entry in pairs(value) do
+    copy[key] = deep_copy(entry)
+  end
+  return copy
+end
+
+---A frame in no job. It shares the tables in a script's own fields.
+---@param frame atlasrun.Frame
+---@param whole boolean? with the personal fields too
+---@return atlasrun.Frame
+function frames.copy(frame, whole)
+  free_pivot(frame)
+  local copy = {}
+  for key, value in pairs(frame[FIELDS]) do
+    local field = declared[key]
+    if not field then
+      copy[key] = value
+    elseif key ~= "image" and (whole or not field.personal) then
+      copy[key] = deep_copy(value)
+    end
+  end
+  images.give(copy, images.copy(frame[FIELDS].image))
+  return setmetatable({ [FIELDS] = copy }, front)
+end
+
+---The one way in which geometry follows the pixels.
+---@param frame atlasrun.Frame
+---@param move atlasrun.Move
+function frames.move(frame, move)
+  frames.check(frame)
+  free_pivot(frame)
+  local fields = frame[FIELDS]
+  for _, field in ipairs(SCHEMA) do
+    if field.moved and fields[field.name] then
+      fields[field.name] = field.moved(fields[field.name], move)
+    end
+  end
+end
+
+frames.methods = Frame
+
+return frames

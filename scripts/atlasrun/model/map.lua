@@ -1,9 +1,9 @@
 -- The map, version 1, as docs/map.md describes it.
-local clips = require "atlasrun.model.clips"
 local codec = require "atlasrun.native.codec"
 local errors = require "atlasrun.util.errors"
+local jobs = require "atlasrun.model.job"
 local json = require "atlasrun.util.json"
-local native_job = require "atlasrun.native.job"
+local layout = require "atlasrun.model.layout"
 
 ---@class atlasrun.Map the file as it parses: its indices count from 0
 ---@field format string
@@ -36,10 +36,10 @@ local function thousandths(number)
   return json.number(math.floor(number * 1000 + 0.5) / 1000)
 end
 
----@param job atlasrun.Job
+---@param parts atlasrun.JobParts
 ---@return string[] # each page's file name
-function map.page_names(job)
-  local names = {}
+function map.page_names(parts)
+  local job, names = parts.fields, {}
   for index, page in ipairs(job.pages) do
     if not page.bytes then
       errors.raise("page %d has not been encoded; put atlas.encode {} after the step that made it", index)
@@ -50,11 +50,12 @@ function map.page_names(job)
   return names
 end
 
----@param job atlasrun.Job
+---@param job table the native view
+---@param names string[]
 ---@return string[]
-local function page_lines(job)
+local function page_lines(job, names)
   local lines = {}
-  for index, name in ipairs(map.page_names(job)) do
+  for index, name in ipairs(names) do
     local page = job.pages[index]
     lines[index] = ('{"image": %s, "width": %d, "height": %d, "bytes": %d, "border": %d, "bled": %s%s}'):format(
       json.string(name),
@@ -69,7 +70,7 @@ local function page_lines(job)
   return lines
 end
 
----@param job atlasrun.Job
+---@param job table
 ---@return string[]
 local function piece_lines(job)
   local lines = {}
@@ -85,8 +86,8 @@ local function piece_lines(job)
   return lines
 end
 
----@param job atlasrun.Job
----@param frame atlasrun.Frame
+---@param job table
+---@param frame table its fields
 ---@return string
 local function frame_line(job, frame)
   local box, draws = frame.draws[1] and frame.box or { x = 0, y = 0, width = 0, height = 0 }, {}
@@ -100,7 +101,7 @@ local function frame_line(job, frame)
     )
   end
   local width, height = frame.image.width, frame.image.height
-  local pivot = rawget(frame, "pivot") or { width / 2, height / 2 }
+  local pivot = frame.pivot or { width / 2, height / 2 }
   return ('{"name": %s, "size": [%d, %d], "box": [%d, %d, %d, %d], "pivot": [%s, %s], "draws": [%s]}'):format(
     json.string(frame.name),
     width,
@@ -115,15 +116,17 @@ local function frame_line(job, frame)
   )
 end
 
----@param clip atlasrun.ListedClip
+---@param name string
+---@param clip atlasrun.Clip
+---@param index_of table<atlasrun.Frame, integer>
 ---@return string
-local function clip_line(clip)
+local function clip_line(name, clip, index_of)
   local indices, durations = {}, {}
-  for at, index in ipairs(clip.frames) do
-    indices[at], durations[at] = index - 1, thousandths(clip.durations[at])
+  for at, frame in ipairs(clip.frames) do
+    indices[at], durations[at] = index_of[frame] - 1, thousandths(clip.durations[at])
   end
   return ('%s: {"frames": [%s], "durations": [%s], "loop": %s}'):format(
-    json.string(clip.name),
+    json.string(name),
     table.concat(indices, ", "),
     table.concat(durations, ", "),
     clip.loop
@@ -147,20 +150,22 @@ local LAYOUT = [[
 }
 ]]
 
----@param job atlasrun.Job
+---@param parts atlasrun.JobParts
 ---@return string
-function map.serialise(job)
-  native_job.check(job)
-  local pieces, frame_lines, clip_lines = piece_lines(job), {}, {}
-  for index, frame in ipairs(job.frames) do
-    frame_lines[index] = frame_line(job, frame)
+function map.serialise(parts)
+  jobs.check(parts, true)
+  local job = layout.check(parts)
+  local pieces, frame_lines, clip_lines, index_of = piece_lines(job), {}, {}, {}
+  for index, frame in ipairs(parts.roster.list) do
+    frame_lines[index], index_of[frame] = frame_line(job, job.frames[index]), index
   end
-  for index, clip in ipairs(clips.list(job)) do
-    clip_lines[index] = clip_line(clip)
+  for _, name in ipairs(parts.clips:names()) do
+    local clip = parts.clips:get(name)
+    clip_lines[#clip_lines + 1] = clip and clip_line(name, clip, index_of)
   end
   return LAYOUT:format(
     map.VERSION,
-    block(page_lines(job)),
+    block(page_lines(job, map.page_names(parts))),
     block(pieces),
     block(frame_lines),
     block(clip_lines)

@@ -1,7 +1,24 @@
 -- What a run did, as data: for --report, and for the table that closes the run.
-local console = require "atlasrun.context.console"
 local host = require "atlasrun.native.host"
 local json = require "atlasrun.util.json"
+local stats = require "atlasrun.model.stats"
+local words = require "atlasrun.util.words"
+
+---@class atlasrun.Result what is left of a pipeline for the end of the script; it holds no pixels
+---@field name string
+---@field out string
+---@field write boolean
+---@field stats atlasrun.Stats
+---@field proof atlasrun.Proof?
+---@field page_sizes integer[][]
+---@field occupancy number? the share of the pages that pieces and their borders fill
+---@field added atlasrun.File[] besides the atlas; the script may add more until it ends
+---@field lines atlasrun.Line[]
+---@field notes string[]
+---@field warnings string[]
+---@field index integer? its place among the script's results
+---@field reopened boolean? a step has run on the job since
+---@field edited boolean? the job has been edited since
 
 local report = {}
 
@@ -15,13 +32,24 @@ local function rounded(number, places)
 end
 
 ---@param line atlasrun.Line
+---@param occupancy number?
 ---@return table
-local function step_data(line)
+local function step_data(line, occupancy)
   local counts = {}
   for label, count in pairs(line.counts) do
     counts[label] = count
   end
+  local did, inputs = {}, {}
+  for at, label in ipairs(line.labels) do
+    did[#did + 1] = (at == 1 or line.counts[label] ~= 0) and words.counted(line.counts[label], label) or nil
+  end
+  did[#did + 1] = line.packed and occupancy and ("occupancy %.1f%%"):format(occupancy * 100) or nil
+  for index, input in ipairs(line.inputs) do
+    inputs[index] = json.object { [input.kind] = input.name }
+  end
   return json.object({
+    did = table.concat(did, ", "),
+    inputs = inputs,
     name = line.name,
     seconds = rounded(math.max(line.seconds, 0), 6),
     counts = json.object(counts, line.labels),
@@ -29,44 +57,72 @@ local function step_data(line)
   }, { "name", "seconds" })
 end
 
+---@param parts atlasrun.JobParts
+---@param proof atlasrun.Proof?
+---@return atlasrun.Result
+function report.result_of(parts, proof)
+  local fields, log, figures, sizes = parts.fields, parts.log, stats.count(parts), {}
+  for index, page in ipairs(parts.reference and fields.pages or {}) do
+    sizes[index] = { page.image.width, page.image.height }
+  end
+  return {
+    name = fields.name,
+    out = fields.out,
+    write = fields.write,
+    stats = figures,
+    proof = proof,
+    page_sizes = sizes,
+    occupancy = stats.occupancy(parts, figures),
+    added = parts.files,
+    lines = log.lines,
+    notes = log.notes,
+    warnings = log.warnings,
+  }
+end
+
 ---@param result atlasrun.Result
----@return string[] # below `out`, the map last
+---@return atlasrun.File[] # all that it writes: the pages, then what was added, and the map last
 function report.files_of(result)
-  local names = {}
-  for _, list in ipairs { result.proof and result.proof.pages or {}, result.files } do
-    for _, file in ipairs(list) do
-      names[#names + 1] = file.name
-    end
+  if not result.write then
+    return {}
   end
-  if result.proof then
-    table.insert(names, result.name .. ".json")
+  local files, proof = {}, result.proof
+  for index, page in ipairs(proof and proof.pages or {}) do
+    files[index] = page[1]
   end
-  return names
+  table.move(result.added, 1, #result.added, #files + 1, files)
+  files[#files + 1] = proof and { name = result.name .. ".json", bytes = proof.text }
+  return files
 end
 
 ---@param result atlasrun.Result
 ---@return table
 function report.data_of(result)
-  local stats, steps, loss = result.stats, {}, result.proof and result.proof.loss
+  local figures, steps, loss = result.stats, {}, result.proof and result.proof.loss
+  local occupancy = result.occupancy and rounded(result.occupancy, 4)
   for index, line in ipairs(result.lines) do
-    steps[index] = step_data(line)
+    steps[index] = step_data(line, occupancy)
   end
-  local scratch = 4 * SCRATCH_FRAMES * stats.scratch_px
+  local names = {}
+  for index, file in ipairs(report.files_of(result)) do
+    names[index] = file.name
+  end
+  local scratch = 4 * SCRATCH_FRAMES * figures.scratch_px
   return json.object({
     name = result.name,
     out = result.out,
-    files = result.write and report.files_of(result) or {},
+    files = names,
     verified = result.proof ~= nil,
     steps = steps,
-    stats = stats,
+    stats = figures,
     pages = result.page_sizes,
-    occupancy = result.occupancy and rounded(result.occupancy, 4),
-    draws_per_frame = rounded(stats.draws / math.max(stats.frames, 1), 2),
+    occupancy = occupancy,
+    draws_per_frame = rounded(figures.draws / math.max(figures.frames, 1), 2),
     memory = {
-      grid_bytes = 4 * stats.cell_px,
-      atlas_bytes = 4 * stats.atlas_px,
+      grid_bytes = 4 * figures.cell_px,
+      atlas_bytes = 4 * figures.atlas_px,
       scratch_bytes = scratch,
-      total_bytes = 4 * stats.atlas_px + scratch,
+      total_bytes = 4 * figures.atlas_px + scratch,
     },
     lossy_error = loss
       and { edge = rounded(loss.edge, 4), inside = rounded(loss.inside, 4), worst_frame = loss.worst_frame },
@@ -96,23 +152,6 @@ function report.as_json(results, seconds)
     }, { "format", "version", "seconds", "processor_seconds", "codec_seconds", "peak_bytes", "threads" }),
     4
   ) .. "\n"
-end
-
----@param data table
----@param index integer
----@param line atlasrun.Line
----@return string
-function report.what_it_did(data, index, line)
-  local parts = {}
-  for at, label in ipairs(line.labels) do
-    if at == 1 or line.counts[label] ~= 0 then
-      table.insert(parts, console.counted(line.counts[label], label))
-    end
-  end
-  if data.steps[index].name == "pack" and data.occupancy then
-    parts[#parts + 1] = ("occupancy %.1f%%"):format(data.occupancy * 100)
-  end
-  return table.concat(parts, ", ")
 end
 
 return report

@@ -1,8 +1,7 @@
 -- A job's figures.
 local codec = require "atlasrun.native.codec"
-local native_job = require "atlasrun.native.job"
+local layout = require "atlasrun.model.layout"
 local pixels = require "atlasrun.native.pixels"
-local states = require "atlasrun.model.state"
 
 ---@class atlasrun.Stats
 ---@field frames integer
@@ -19,7 +18,7 @@ local states = require "atlasrun.model.state"
 
 local stats = {}
 
----@param job atlasrun.Job
+---@param job table the native view
 ---@param figures atlasrun.Stats
 local function count_layout(job, figures)
   local widest, tallest = 0, 0
@@ -40,25 +39,20 @@ local function count_layout(job, figures)
   end
 end
 
----@param job atlasrun.Job
+---@param parts atlasrun.JobParts
 ---@return atlasrun.Stats
-function stats.count(job)
-  local state = states[job]
-  if not state.reference then
-    native_job.check_frames(job.frames)
-  elseif not state.fresh then
-    native_job.check(job)
-  end
+function stats.count(parts)
+  local job, reference = layout.check(parts), parts.reference
   -- stylua: ignore
   local figures = {
-    frames = #job.frames, pages = 0, pieces = 0, cell_px = 0, ink_px = state.ink or 0, piece_px = 0, atlas_px = 0,
-    scratch_px = 0, draws = 0, most_draws = 0, file_bytes = 0,
+    frames = #job.frames, pages = 0, pieces = 0, cell_px = 0, ink_px = reference and reference.ink or 0,
+    piece_px = 0, atlas_px = 0, scratch_px = 0, draws = 0, most_draws = 0, file_bytes = 0,
   }
   local images = {}
   for index, frame in ipairs(job.frames) do
     figures.cell_px, images[index] = figures.cell_px + frame.image.width * frame.image.height, frame.image
   end
-  if state.reference then
+  if reference then
     count_layout(job, figures)
   else
     for _, ink in ipairs(pixels.inks(images)) do
@@ -69,12 +63,12 @@ function stats.count(job)
 end
 
 ---The share of the pages that pieces and their borders fill.
----@param job atlasrun.Job
+---@param parts atlasrun.JobParts
 ---@param figures atlasrun.Stats
 ---@return number?
-function stats.occupancy(job, figures)
-  local filled = 0
-  for _, piece in ipairs(job.pieces) do
+function stats.occupancy(parts, figures)
+  local job, filled = layout.native_view(parts), 0
+  for _, piece in ipairs(parts.reference and job.pieces or {}) do
     local border = piece.page and (job.pages[piece.page].border or job.border)
     filled = filled + (border and (piece.width + 2 * border) * (piece.height + 2 * border) or 0)
   end

@@ -16,6 +16,7 @@ local types = require "atlasrun.options.types"
 ---@field position integer? it may be given without its name, at this place; a list takes all from there on
 ---@field required boolean? it, or one of its group, must be given
 ---@field group string? options of one group exclude each other, and one that is given ousts the default
+---@field with string? another option, without which this one does nothing and is refused
 ---@field help string?
 
 local options = {}
@@ -23,7 +24,7 @@ local options = {}
 -- stylua: ignore
 local FIELDS = {
   "name", "type", "default", "default_text", "min", "max", "choices", "switchable", "automatic", "position",
-  "required", "group", "help",
+  "required", "group", "with", "help",
 }
 
 ---A value as a script would spell it.
@@ -123,7 +124,7 @@ local function check_declared(label, option)
       options.show(option.position)
     )
   end
-  for _, field in ipairs { "default_text", "group", "help" } do
+  for _, field in ipairs { "default_text", "group", "with", "help" } do
     if type(option[field] or "") ~= "string" then
       errors.raise("%s needs a string for `%s`, not %s", label, field, options.show(option[field]))
     end
@@ -316,6 +317,16 @@ function options.complete(owner, declared, given)
       elseif option.default ~= nil then
         values[option.name] = options.convert(owner, option, option.default)
       end
+    end
+  end
+  for _, option in ipairs(declared) do
+    if option.with and given[option.name] ~= nil and not values[option.with] then
+      errors.raise(
+        "%s: '%s' works only with '%s'; add that, or leave it out",
+        owner,
+        option.name,
+        option.with
+      )
     end
   end
   return values

@@ -1,5 +1,4 @@
 -- `--set [PIPELINE:]STAGE.OPTION=VALUE`.
-local catalog = require "atlasrun.stages"
 local errors = require "atlasrun.util.errors"
 local fs = require "atlasrun.native.fs"
 local options = require "atlasrun.options"
@@ -46,6 +45,11 @@ local function apply_one(override, declared, values)
       values[other.name] = nil
     end
   end
+  for _, other in ipairs(declared) do
+    if other.with and not values[other.with] and (other.with ~= option.name or override.value == "") then
+      values[other.name] = nil -- it goes with the option that was ousted
+    end
+  end
   if override.value ~= "" then
     local text = option.type == "path" and path.absolute(override.value, path.start) or override.value
     values[option.name] = options.convert(override.stage, option, options.parse(option, text))
@@ -66,7 +70,7 @@ function overrides.apply(pipeline, stage, declared, given)
   for _, override in ipairs(settings.overrides) do
     if override.stage == stage and (override.pipeline or pipeline) == pipeline then
       override.used = true
-      local applied, problem = pcall(apply_one, override, declared, values)
+      local applied, problem = errors.try(apply_one, nil, override, declared, values)
       if not applied then
         errors.raise_at(nil, "--set %s: %s", override.text, problem)
       end
@@ -76,9 +80,10 @@ function overrides.apply(pipeline, stage, declared, given)
 end
 
 ---Refuses, before any frame is read, a stage's name that is nearly a known one and nowhere in the script.
-function overrides.check_spelling()
+---@param stages string[] the names that a setting may have
+function overrides.check_spelling(stages)
   for _, override in ipairs(settings.overrides) do
-    local nearest = suggest.nearest(override.stage, { "pipeline", table.unpack(catalog.names(true)) })
+    local nearest = suggest.nearest(override.stage, stages)
     if nearest and nearest ~= override.stage and not override.used then
       local text = fs.read(path.absolute(settings.script or "", path.start)) or ""
       if not text:find(override.stage, 1, true) then
@@ -94,9 +99,24 @@ function overrides.check_spelling()
   end
 end
 
+---Refuses an argument for the script that is a setting without its flag, unless it stands after `--`.
+---@param find fun(name: string): { options: atlasrun.Option[] }? a stage
+---@param pipeline_fields atlasrun.Option[]
+function overrides.check_forgotten(find, pipeline_fields)
+  for index = 1, #settings.arguments - (settings.literal_arguments or 0) do
+    local word = settings.arguments[index]
+    local stage, name = word:gsub("^[^=]*:", ""):match "^([%w_]+)%.([%w_]+)="
+    local declared = stage == "pipeline" and pipeline_fields or stage and (find(stage) or {}).options
+    if declared and errors.try(options.find, nil, stage, declared, name) then
+      errors.raise("did you mean --set %s? To hand it to the script as it is, put -- before it", word)
+    end
+  end
+end
+
 ---A setting that reached no step would leave the user believing that it had.
 ---@param pipelines string[] the names of those that ran
-function overrides.check_used(pipelines)
+---@param stages string[]
+function overrides.check_used(pipelines, stages)
   for _, override in ipairs(settings.overrides) do
     local known = not override.pipeline
     for _, name in ipairs(pipelines) do
@@ -106,7 +126,7 @@ function overrides.check_used(pipelines)
       local hint = suggest.hint(override.pipeline, pipelines, "pipelines")
       errors.raise_at(nil, "--set %s: there is no pipeline '%s'; %s", override.text, override.pipeline, hint)
     elseif not override.used then
-      local nearest = suggest.nearest(override.stage, { "pipeline", table.unpack(catalog.names(true)) })
+      local nearest = suggest.nearest(override.stage, stages)
       local hint = nearest and nearest ~= override.stage and ("did you mean '%s'?"):format(nearest)
       errors.raise_at(
         nil,

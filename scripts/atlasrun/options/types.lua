@@ -1,4 +1,6 @@
 -- The kinds of value that an option can take: how each is checked, described, and read from text.
+local fs = require "atlasrun.native.fs"
+local host = require "atlasrun.native.host"
 local native_image = require "atlasrun.native.image"
 local settings = require "atlasrun.context.settings"
 local suggest = require "atlasrun.util.suggest"
@@ -15,7 +17,9 @@ local COLORS = {
   black = "000000",
   blue = "0000ff",
   cyan = "00ffff",
+  gray = "808080",
   green = "00ff00",
+  grey = "808080",
   magenta = "ff00ff",
   red = "ff0000",
   white = "ffffff",
@@ -260,6 +264,27 @@ types.rect = {
   parse = parse_numbers,
 }
 
+types.rects = {
+  describe = always "{x, y, width, height} in whole pixels, or a list of them",
+  convert = function(value, option)
+    local list = {}
+    for index, entry in ipairs(type(value) == "table" and type(value[1]) == "table" and value or { value }) do
+      list[index] = types.rect.convert(entry, { max = option.max or host.limits.side })
+      if not list[index] then
+        return nil
+      end
+    end
+    return list[1] and list
+  end,
+  parse = function(text)
+    local numbers, list = parse_numbers(text), {}
+    for first = 1, #numbers, 4 do
+      list[#list + 1] = { table.unpack(numbers, first, first + 3) }
+    end
+    return list
+  end,
+}
+
 types.string = {
   describe = always "a string",
   convert = function(value)
@@ -270,6 +295,9 @@ types.string = {
 types.path = {
   describe = always "a path",
   convert = function(value)
+    if text_of(value) and value:find "[\a\b\t\n\v\f\r]" and not fs.lstat(settings.resolve(value)) then
+      return nil, "a backslash in it was read as an escape, so write / between its folders"
+    end
     return text_of(value) and settings.resolve(value)
   end,
 }

@@ -78,7 +78,7 @@ end
 ---@return string[] # the absolute paths written, sorted
 function output.write(results, loose, inputs, earlier)
   local commit = { made = {}, locks = {}, journals = {} }
-  local done, outcome = pcall(function()
+  local done, outcome = errors.try(function()
     local all = targets.of(results, loose, function(folder)
       make_folder(folder, commit.made)
     end)
@@ -98,7 +98,7 @@ function output.write(results, loose, inputs, earlier)
     local _ <close> = lock
   end
   host.hold_signals(false)
-  return done and outcome or error(outcome, 0)
+  return done and outcome or errors.throw(outcome)
 end
 
 return output

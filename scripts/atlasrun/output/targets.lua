@@ -6,6 +6,7 @@ local journal = require "atlasrun.output.journal"
 local manifest = require "atlasrun.output.manifest"
 local path = require "atlasrun.util.path"
 local places = require "atlasrun.output.places"
+local report = require "atlasrun.model.report"
 local suggest = require "atlasrun.util.suggest"
 
 ---@class atlasrun.Target everything bound for one folder
@@ -58,17 +59,12 @@ function Targets:add_result(result)
   local target, owner = self:at(result.out), ("pipeline '%s'"):format(result.name)
   local names = target.lists[result.name] or {}
   target.lists[result.name] = names
-  local function add(list, name, bytes)
-    self:claim(target, name, owner)
-    list[#list + 1], names[#names + 1] = { name = name, bytes = bytes }, name
-  end
-  for _, list in ipairs { result.proof and result.proof.pages or {}, result.files } do
-    for _, file in ipairs(list) do
-      add(target.files, file.name, file.bytes)
-    end
-  end
-  if result.proof then
-    add(target.maps, result.name .. ".json", result.proof.text)
+  local files = report.files_of(result)
+  for index, file in ipairs(files) do
+    self:claim(target, file.name, owner)
+    local is_map = result.proof and index == #files
+    table.insert(is_map and target.maps or target.files, { name = file.name, bytes = file.bytes })
+    names[#names + 1] = file.name
   end
 end
 
@@ -79,7 +75,7 @@ end
 function targets.of(results, loose, make_folder)
   local self = setmetatable({ folders = {}, owners = {}, make_folder = make_folder }, Targets)
   for _, result in ipairs(results) do
-    if result.write and (result.proof or result.files[1]) then
+    if report.files_of(result)[1] then
       self:add_result(result)
     end
   end

@@ -1,7 +1,7 @@
 local anchor = require "atlasrun.stages.onion.anchor"
 local drift = require "atlasrun.stages.onion.drift"
-local glob = require "atlasrun.util.glob"
 local groups = require "atlasrun.stages.onion.groups"
+local keyframes = require "atlasrun.stages.onion.keyframes"
 local marks = require "atlasrun.stages.onion.marks"
 
 ---@alias atlasrun.Bodies table<atlasrun.Frame, atlasrun.Frame> the body of each pinned frame
@@ -29,6 +29,33 @@ local function register(job, list, tied, corners, registered)
     end
   end
   return any
+end
+
+---Takes out what the rounding of the shifts has added up to, in each run of registered neighbours.
+---@param list atlasrun.Pair[]
+---@param registered table<atlasrun.Pair, true>
+---@param bodies atlasrun.Bodies
+---@param corners atlasrun.Corners
+local function follow_keyframes(list, registered, bodies, corners)
+  local chain, moves, none = {}, {}, { x = 0, y = 0 }
+  for index, pair in ipairs(list) do
+    local following = list[index + 1]
+    chain[#chain + 1] = registered[pair] and not pair.seam and not bodies[pair.second] and pair or nil
+    if not (following and following.first == pair.second and chain[#chain] == pair) then
+      for frame, move in pairs(chain[2] and keyframes.corrections(chain, corners, pair.window) or {}) do
+        moves[frame] = moves[frame] or move
+      end
+      chain = {}
+    end
+  end
+  for frame, corner in pairs(corners) do
+    local move = moves[bodies[frame] or frame] or none
+    corners[frame] = { x = corner.x + move.x, y = corner.y + move.y }
+  end
+  for pair in pairs(registered) do
+    local before, after = moves[pair.first] or none, moves[pair.second] or none
+    marks.follow(pair, { x = before.x - after.x, y = before.y - after.y })
+  end
 end
 
 ---@param job atlasrun.Job
@@ -60,6 +87,7 @@ local function take_out_drift(job, reels, window, bodies, corners)
       )
     end
   end
+  follow_keyframes(list, registered, bodies, corners)
   drift.warn_if_none(job, list, "align")
   drift.warn_of_unrelated(job, list)
 end
@@ -113,13 +141,13 @@ end
 ---@param only string|string[]|nil
 ---@return table<atlasrun.Frame, true> chosen, atlasrun.Bodies bodies
 local function survey(job, only)
-  local selects, present, chosen, bodies = glob.matcher(only or "*"), {}, {}, {}
-  for _, frame in ipairs(job.frames) do
-    present[frame], chosen[frame] = true, not frame.data and selects(frame.name) or nil
+  local chosen, bodies = {}, {}
+  for _, frame in ipairs(job:find_frames(only, "only")) do
+    chosen[frame] = not frame.data or nil
   end
-  for _, frame in ipairs(job.frames) do
+  for _, frame in ipairs(job:find_frames()) do
     local body = marks.body(frame)
-    bodies[frame] = body and present[body] and body or nil
+    bodies[frame] = body and job:frame(body.name) == body and body or nil
   end
   return chosen, bodies
 end
@@ -151,8 +179,6 @@ return {
     local corners, chosen, bodies = anchor.corners(job.frames), survey(job, options.only)
     if not in_world then
       take_out_drift(job, reels, options.window, bodies, corners)
-    elseif not next(chosen) then
-      job:warn "align: there is no frame to work on, so the step did nothing; check its `only`"
     else
       stand(job.frames, chosen, bodies, corners)
     end

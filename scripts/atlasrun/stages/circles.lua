@@ -1,4 +1,6 @@
-local circles = require "atlasrun.native.circles"
+local atlas = require "atlasrun.api"
+
+local circles = atlas.kernels.circles
 
 local MOST_SIZE = 8192
 
@@ -67,10 +69,13 @@ return {
       )
     end
   end,
+  adds_to = function()
+    return {}
+  end,
   source = function(job, options, stream)
     local min, max = radii_of(options)
     local image, count = circles.texture(options.size, min, max, options.gap, options.bias, options.seed)
-    stream:add { { name = options.name, image = image, data = true } }
+    stream:give { { name = options.name, image = image, data = true } }
     job:count("circles", count)
   end,
 }

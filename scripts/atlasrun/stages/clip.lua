@@ -1,11 +1,6 @@
+local atlas = require "atlasrun.api"
 local edit = require "atlasrun.stages.sheets.edit"
-local errors = require "atlasrun.util.errors"
-local frames = require "atlasrun.model.frame"
-local glob = require "atlasrun.util.glob"
-local jobs = require "atlasrun.model.job"
 local picks = require "atlasrun.stages.sheets.picks"
-local show = require("atlasrun.options").show
-local suggest = require "atlasrun.util.suggest"
 
 ---@alias atlasrun.Slot { frame: atlasrun.Frame, duration: number }
 
@@ -21,22 +16,21 @@ local function slots_of(clip)
   return slots
 end
 
----Each frame keeps the duration that it has in the clip that it came with, or else in its first.
+---Each frame keeps the duration that it has in the clip that it came with.
 ---@param job atlasrun.Job
----@param names string[]
 ---@param chosen atlasrun.Frame[]
 ---@return atlasrun.Slot[]
-local function slots_for(job, names, chosen)
-  local duration_of, slots = {}, {}
-  for _, name in ipairs(names) do
-    for _, slot in ipairs(slots_of(job.clips[name])) do
-      if slot.frame.clip == name or not duration_of[slot.frame] then
-        duration_of[slot.frame] = slot.duration
+local function slots_for(job, chosen)
+  local durations, slots = {}, {}
+  for at, frame in ipairs(chosen) do
+    local home = frame.clip or ""
+    if not durations[home] then
+      durations[home] = {}
+      for _, slot in ipairs(frame.clip and slots_of(assert(job:clip(home))) or {}) do
+        durations[home][slot.frame] = slot.duration
       end
     end
-  end
-  for at, frame in ipairs(chosen) do
-    slots[at] = { frame = frame, duration = duration_of[frame] or jobs.DEFAULT_DURATION }
+    slots[at] = { frame = frame, duration = durations[home][frame] or atlas.default_duration }
   end
   return slots
 end
@@ -49,7 +43,7 @@ end
 local function build(name, slots, options, loop)
   slots = picks.span(slots, options)
   if options.durations and #options.durations ~= #slots then
-    errors.raise(
+    atlas.fail(
       "'%s' has %d frames but %d `durations`; give one for each, or one `duration` for all",
       name,
       #slots,
@@ -72,36 +66,41 @@ local function build(name, slots, options, loop)
 end
 
 ---@param job atlasrun.Job
----@param names string[]
 ---@param options table
-local function create(job, names, options)
-  local old, leaving = job.clips[options.name], {}
-  local slots = slots_for(job, names, picks.frames(job, options.frames))
-  local clip = build(options.name, slots, options, not old or old.loop)
-  for _, frame in ipairs(clip.frames) do
-    leaving[frame] = options.move and {} or nil
-    frame.clip = not options.move and frame.clip or options.name
+local function create(job, options)
+  local old, leaving, left = job:clip(options.name), {}, {}
+  local clip =
+    build(options.name, slots_for(job, picks.frames(job, options.frames)), options, not old or old.loop)
+  for _, frame in ipairs(options.move and clip.frames or {}) do
+    leaving[frame] = {}
+    for _, name in
+      ipairs(job:clip_names(frame --[[@as atlasrun.Frame]]))
+    do
+      left[name] = true
+    end
   end
-  edit.replace_in_clips(job, leaving)
-  job.clips[options.name] = clip
+  edit.replace_in_clips(job, atlas.text.keys(left), leaving)
+  job:set_clip(options.name, clip)
   job:count("frames", #clip.frames)
 end
 
 ---@param job atlasrun.Job
----@param names string[]
 ---@param options table
-local function change(job, names, options)
-  local matches, found = glob.matcher(options.name), false
-  for _, name in ipairs(job.clips[options.name] and { options.name } or names) do
+local function change(job, options)
+  local matches, found = atlas.text.matcher(options.name), false
+  local names = job:clip(options.name) and { options.name } or job:clip_names()
+  for _, name in ipairs(names) do
     if matches(name) then
-      local old = job.clips[name]
-      job.clips[name], found = build(name, slots_of(old), options, old.loop), true
-      job:count("frames", #job.clips[name].frames)
+      local old = assert(job:clip(name))
+      local clip = build(name, slots_of(old), options, old.loop)
+      job:set_clip(name, clip)
+      job:count("frames", #clip.frames)
+      found = true
     end
   end
   if not found then
-    local hint = suggest.hint(options.name, names, "clips"):gsub("[^?]$", "%0.")
-    errors.raise("there is no clip '%s' to change; %s To make one, give its `frames`", options.name, hint)
+    local hint = atlas.text.hint(options.name, names, "clips"):gsub("[^?]$", "%0.")
+    atlas.fail("there is no clip '%s' to change; %s To make one, give its `frames`", options.name, hint)
   end
 end
 
@@ -138,7 +137,7 @@ return {
     { name = "pingpong", type = "boolean", default = false, help = "play forwards and then back" },
   },
   check = function(options)
-    if not pcall(frames.check_name, "clip", options.name) then
+    if not atlas.text.is_name(options.name) then
       return "its name must be plain UTF-8 text that is not empty"
     elseif options.move and not options.frames then
       return "`move` needs the `frames` to move"
@@ -147,7 +146,7 @@ return {
       if type(duration) ~= "number" or not (duration >= 0 and duration <= LONGEST) then
         return ("entry %d of `durations` must be a number of milliseconds, not %s"):format(
           index,
-          show(duration)
+          atlas.text.show(duration)
         )
       end
     end
@@ -155,6 +154,6 @@ return {
   end,
   run = function(job, options)
     local work = options.frames and create or change
-    work(job, edit.settle_clips(job), options)
+    work(job, options)
   end,
 }

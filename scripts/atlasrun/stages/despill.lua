@@ -1,9 +1,9 @@
-local shade = require "atlasrun.stages.shared.backdrop_option"
+local backdrop_option = require "atlasrun.stages.shared.backdrop_option"
 
 ---@type atlasrun.StageDeclaration
 return {
   name = "despill",
-  check = shade.check,
+  check = backdrop_option.check,
   plan = function(options, plan, use)
     local key = plan:find "key"
     if type(options.color) == "table" or key and key.index < use.index or plan:is_open(1, use.index) then

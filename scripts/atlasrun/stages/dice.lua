@@ -1,58 +1,11 @@
 -- The search counts the pixels of pieces, but memory is the pixels of pages. Where it saves so little that
 -- packing might lose more, the later steps are rehearsed with the cuts and without, and the smaller atlas wins.
-local natives = require "atlasrun.native.stages"
-local only = require "atlasrun.stages.shared.only"
+local atlas = require "atlasrun.api"
 
----@class atlasrun.DiceSequel the options of the steps that follow a `dice`
----@field dedupe table?
----@field pack table
-
----@type table<table, atlasrun.DiceSequel> by the step's options
-local sequels = setmetatable({}, { __mode = "k" })
-
----@param name string
----@param options table
----@param job table
----@return atlasrun.NativeResults
-local function run_native(name, options, job)
-  local step <close> = natives[name].open(options)
-  step:run(job)
-  return step:results()
-end
-
----A job that native layout stages can change without touching the original: they replace a frame's box and
----draws, and the entries of the list of pieces.
----@param job table
----@return table
-local function stand_in(job)
-  local copy = { border = job.border, edge = job.edge, max_size = job.max_size, frames = {}, pages = {} }
-  copy.pieces = table.move(job.pieces, 1, #job.pieces, 1, {})
-  for index, frame in ipairs(job.frames) do
-    copy.frames[index] = setmetatable({}, getmetatable(frame))
-    for field, value in next, frame do
-      rawset(copy.frames[index], field, value)
-    end
-  end
-  return copy
-end
-
----@param job table
----@param sequel atlasrun.DiceSequel
----@return integer
-local function packed_pixels(job, sequel)
-  local trial, pixels = stand_in(job), 0
-  if sequel.dedupe then
-    run_native("dedupe", sequel.dedupe, trial)
-  end
-  run_native("pack", sequel.pack, trial)
-  for _, page in ipairs(trial.pages) do
-    pixels = pixels + page.image.width * page.image.height
-  end
-  return pixels
-end
+---@alias atlasrun.DiceSequel { steps: atlasrun.Step[], pack: table } the steps that follow, and the options of `pack`
 
 ---The least page that holds any one of the pieces that can be diced.
----@param job table
+---@param job atlasrun.Job
 ---@return integer width
 ---@return integer height
 local function largest_sides(job)
@@ -66,8 +19,8 @@ local function largest_sides(job)
   return width + 2 * job.border, height + 2 * job.border
 end
 
----@param job table
----@param undiced table
+---@param job atlasrun.Job
+---@param undiced atlasrun.Job
 ---@param stored { before: integer, after: integer } the pixels of the distinct pieces
 ---@param sequel atlasrun.DiceSequel
 ---@return boolean
@@ -81,12 +34,12 @@ local function packs_worse(job, undiced, stored, sequel)
   if safe and not (sequel.pack.power_of_two or sequel.pack.group) then
     return false
   end
-  local pixels = packed_pixels(job, sequel)
-  return pixels > stored.before and pixels > packed_pixels(undiced, sequel)
+  local pixels = job:fork(sequel.steps).stats.atlas_px
+  return pixels > stored.before and pixels > undiced:fork(sequel.steps).stats.atlas_px
 end
 
 ---@param job atlasrun.Job
----@param saved table
+---@param saved atlasrun.Job
 local function restore(job, saved)
   table.move(saved.pieces, 1, math.max(#saved.pieces, #job.pieces), 1, job.pieces)
   for index, frame in ipairs(job.frames) do
@@ -94,7 +47,7 @@ local function restore(job, saved)
   end
 end
 
----@param job table
+---@param job atlasrun.Job
 ---@return integer
 local function count_draws(job)
   local draws = 0
@@ -123,21 +76,20 @@ end
 ---@type atlasrun.StageDeclaration
 return {
   name = "dice",
+  order = 20,
   options = { { name = "only", type = "glob", help = "dice only the frames whose names match" } },
   plan = function(options, plan)
-    local dedupe, pack = plan:find "dedupe", plan:find "pack"
+    local dedupe, pack = plan:find "dedupe", plan:find(atlas.pack)
     if options.share == nil then
-      options.share = dedupe and (dedupe.options.flips and "mirrored" or "equal") or "none"
+      options.share = plan.job.constraints.share or dedupe and "equal" or "none"
     end
-    if pack and not pack.custom and not (dedupe and dedupe.custom) and pack.options.layout ~= "grid" then
-      sequels[options] = { dedupe = dedupe and dedupe.options, pack = pack.options }
+    if pack and dedupe == plan:find(atlas.dedupe) and pack.options.layout ~= "grid" then
+      options.sequel = { steps = { dedupe and dedupe.step or false, pack.step }, pack = pack.options }
     end
   end,
-  run = function(job, options)
-    local undiced, sequel = options.draws and stand_in(job), sequels[options]
-    local results = only.run(job, "dice", options.only, function()
-      return run_native("dice", options, job)
-    end)
+  run = function(job, options, native)
+    local undiced, sequel = options.draws and job:fork(), options.sequel
+    local results = native { frames = options.only and job:find_frames(options.only, "only") }
     if undiced then
       if sequel and packs_worse(job, undiced, { before = results[1], after = results[2] }, sequel) then
         restore(job, undiced)

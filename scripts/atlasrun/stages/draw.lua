@@ -1,14 +1,13 @@
-local host = require "atlasrun.native.host"
-local native_image = require "atlasrun.native.image"
+local atlas = require "atlasrun.api"
 
 ---@param options table
 ---@param index integer
 ---@return atlasrun.Image
 local function paint_frame(options, index)
-  local image = native_image.new(options.size[1], options.size[2])
+  local image = atlas.image(options.size[1], options.size[2])
   local returned = options.paint(image, index)
-  -- A script may keep its handle, to draw the next frame from; later steps must not show through it.
-  return (native_image.is_image(returned) and returned or image):copy()
+  -- The script may keep its handle, to draw the next frame from.
+  return (atlas.is_image(returned) and returned or image):copy()
 end
 
 ---@type atlasrun.StageDeclaration
@@ -29,7 +28,7 @@ return {
       type = "size",
       required = true,
       min = 1,
-      max = host.limits.side,
+      max = atlas.limits.side,
       help = "of each frame",
     },
     {
@@ -37,7 +36,7 @@ return {
       type = "integer",
       default = 1,
       min = 1,
-      max = host.limits.frames,
+      max = atlas.limits.frames,
       help = "how many frames",
     },
     {
@@ -55,9 +54,13 @@ return {
     },
     { name = "loop", type = "boolean", default = true, help = "whether the clip repeats" },
   },
+  adds_to = function(options, job)
+    return { options.clip or job.name }
+  end,
   source = function(job, options, stream)
     local width, height, clip = options.size[1], options.size[2], options.clip or job.name
     stream:expect(options.count, 4 * width * height * options.count)
+    stream:even_clip(clip)
     local batch = {}
     for index = 1, options.count do
       batch[#batch + 1] = {
@@ -68,7 +71,7 @@ return {
         loop = options.loop,
       }
       if #batch == stream:batch(width, height) or index == options.count then
-        stream:add(batch)
+        stream:give(batch)
         batch = {}
       end
     end

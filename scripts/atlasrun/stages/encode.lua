@@ -1,21 +1,17 @@
-local codec = require "atlasrun.native.codec"
-local errors = require "atlasrun.util.errors"
-local native_job = require "atlasrun.native.job"
-local pixels = require "atlasrun.native.pixels"
-local states = require "atlasrun.model.state"
+local atlas = require "atlasrun.api"
 local weighing = require "atlasrun.stages.shared.weighing"
 
 ---The encoder sees only pages, so it could not name the frame.
 ---@param job atlasrun.Job
 local function check_opaque_frames(job)
   for _, frame in ipairs(job.frames) do
-    local format = codec.formats[frame.format]
+    local format = atlas.codec.formats[frame.format]
     if format and format.opaque and not frame.data and frame.image:ink() > 0 then
       local image = frame.image
-      if select(2, pixels.solid_error(image, image)) < image.width * image.height then
+      if select(2, atlas.kernels.solid_error(image, image)) < image.width * image.height then
         local text = "%s is to be a %s, which has no alpha, but it is not opaque; "
           .. "put atlas.%s after the steps that change its pixels"
-        errors.raise(text, frame.name, format.title, format.name)
+        atlas.fail(text, frame.name, format.title, format.name)
       end
     end
   end
@@ -25,18 +21,26 @@ end
 ---@param job atlasrun.Job
 ---@return boolean
 local function outweighs_its_input(job)
-  local read, bytes = states[job].read, 0
-  for _, page in ipairs(job.pages) do
-    bytes = bytes + #page.bytes
+  local read = 0
+  for _, frame in ipairs(job.frames) do
+    read = read + (frame.file_bytes or math.huge)
   end
-  return read.files > 1 and read.files == #job.frames and bytes > read.bytes
+  return #job.frames > 1 and job.stats.file_bytes > read
 end
 
 ---@type atlasrun.StageDeclaration
 return {
   name = "encode",
+  order = 60,
+  needs = "pack",
+  is_done = function(job)
+    return type(job.pages[1]) == "table" and job.pages[1].bytes ~= nil
+  end,
+  constraints = function(options)
+    return { format = options.format, block = atlas.codec.formats[options.format].block }
+  end,
   check = function(options)
-    local format = codec.formats[options.format]
+    local format = atlas.codec.formats[options.format]
     if options.quality and not format.lossy then
       return format.title
         .. " is always lossless; leave `quality` out, use WebP, or put atlas.quantize before the layout"
@@ -47,17 +51,14 @@ return {
     if options.quality and not (verify and verify.options.tolerance) and not plan:is_open(use.index) then
       return "with `quality` it is lossy, so the script must say how much error it accepts; did you mean to add "
         .. "atlas.verify { tolerance = 4 }? That is the mean colour error, out of 255, on any one frame"
-    elseif codec.formats[options.format].heavy_sheets and not plan:find "weigh" then
+    elseif atlas.codec.formats[options.format].heavy_sheets and not plan:find "weigh" then
       options.remedies = weighing.remedies(plan)
     end
   end,
   run = function(job, options, native)
-    local done, problem = pcall(native)
-    if not done then
-      native_job.check_frames(job.frames)
-      check_opaque_frames(job)
-      error(problem, 0)
-    elseif options.remedies and outweighs_its_input(job) then
+    check_opaque_frames(job)
+    native()
+    if options.remedies and outweighs_its_input(job) then
       weighing.report(job, options.effort, options.remedies)
     end
   end,

@@ -1,11 +1,5 @@
-local exporters = require "atlasrun.api.exporters"
-local errors = require "atlasrun.util.errors"
-local maps = require "atlasrun.model.map"
-local options = require "atlasrun.options"
-local proof = require "atlasrun.engine.proof"
+local atlas = require "atlasrun.api"
 local refusals = require "atlasrun.export.shared.refusals"
-local states = require "atlasrun.model.state"
-local suggest = require "atlasrun.util.suggest"
 
 ---@param formats any[]
 ---@return string?
@@ -13,15 +7,16 @@ local function check_formats(formats)
   local seen = {}
   for index = 1, #formats do
     local name = formats[index]
-    if not exporters.find(name) then
-      local hint = suggest.hint(name, exporters.names(), "formats")
-      return ("there is no format %s; %s"):format(options.show(name), hint)
+    if not atlas.exporters.find(name) then
+      local hint = atlas.text.hint(name, atlas.exporters.names(), "formats")
+      return ("there is no format %s; %s"):format(atlas.text.show(name), hint)
     elseif seen[name] then
-      return ("%s is named twice; keep one"):format(options.show(name))
+      return ("%s is named twice; keep one"):format(atlas.text.show(name))
     end
     seen[name] = true
   end
-  return not formats[1] and "it needs a format; the formats are " .. table.concat(exporters.names(), ", ")
+  return not formats[1]
+      and "it needs a format; the formats are " .. table.concat(atlas.exporters.names(), ", ")
     or nil
 end
 
@@ -30,45 +25,51 @@ return {
   name = "export",
   summary = "add a player, an engine's own files or a preview page",
   phase = "output",
+  order = 80,
+  repeats = true,
+  needs = "encode",
   options = {
     {
       name = "formats",
       type = "list",
       position = 1,
       required = true,
-      help = ("any of %s, or a script's own"):format(table.concat(exporters.built_in, ", ")),
+      help = ("any of %s, or a script's own"):format(table.concat(atlas.exporters.names(), ", ")),
     },
   },
   check = function(settings)
     return check_formats(settings.formats)
   end,
+  constraints = function(settings)
+    local wanted = {}
+    for index, name in ipairs(settings.formats) do
+      wanted[index] = assert(atlas.exporters.find(name)).constraints or {}
+    end
+    return wanted
+  end,
   plan = function(settings, plan)
     for _, name in ipairs(settings.formats) do
-      local problem = refusals.of_plan(assert(exporters.find(name)), plan)
+      local problem = refusals.of_plan(assert(atlas.exporters.find(name)), plan)
       if problem then
         return problem
       end
     end
   end,
   run = function(job, settings)
-    local state = states[job]
-    local before = #state.files
+    local before = #job:files()
     for _, name in ipairs(settings.formats) do
-      local exporter, proved = assert(exporters.find(name)), proof.ensure(job)
-      local map = maps.parse(proved.text)
+      local exporter, map, files =
+        assert(atlas.exporters.find(name)), atlas.json.decode((job:atlas())), #job:files()
       local problem = refusals.of_map(exporter, job.name, map)
       if problem then
-        errors.raise("%s", problem)
-      end
-      state.exported = state.exported or proved
-      local files = #state.files
-      if type((exporter.write(job, map))) == "string" and #state.files == files then
-        errors.raise(
+        atlas.fail(problem)
+      elseif type((exporter.write(job, map))) == "string" and #job:files() == files then
+        atlas.fail(
           "'%s' returned text and added no file; pass the text to job:add_file(name, text)",
           exporter.name
         )
       end
     end
-    job:count("files", #state.files - before)
+    job:count("files", #job:files() - before)
   end,
 }

@@ -1,52 +1,55 @@
-local codec = require "atlasrun.native.codec"
-local errors = require "atlasrun.util.errors"
-local host = require "atlasrun.native.host"
-local path = require "atlasrun.util.path"
-local picture_files = require "atlasrun.api.picture_files"
-local states = require "atlasrun.model.state"
+local atlas = require "atlasrun.api"
 
 ---@param name string
 ---@param root string
 ---@return string?
 local function clip_of(name, root)
   local stem = name:match "^(.-)[/_%-. ]*%d+$"
-  return stem == "" and (path.is_root(root) and "frames" or path.base(root)) or stem
+  return stem == "" and (atlas.path.base(root) == "" and "frames" or atlas.path.base(root)) or stem
 end
 
----Where batches may end. `scale` finds a clip's one factor in the batch where it first meets the clip, so a
----clip whose frames differ in size is never divided.
+---@type table<table, { files: atlasrun.PictureFile[], clips: table<integer, string> }> by a step's options
+local listings = setmetatable({}, { __mode = "k" })
+
+---The files, with their frames' names, and the clip of each.
+---@param options table
+---@param job atlasrun.Job
+---@return atlasrun.PictureFile[], table<integer, string>
+local function list(options, job)
+  if not listings[options] then
+    local clips, files, root = {}, atlas.codec.find(options.path, job)
+    for index, file in ipairs(files) do
+      file.name = (options.prefix or "") .. file.name
+      clips[index] = options.clip or clip_of(file.name, root)
+    end
+    listings[options] = { files = files, clips = clips }
+  end
+  return listings[options].files, listings[options].clips
+end
+
+---Tells the stream what is coming.
+---@param stream atlasrun.Stream
 ---@param files atlasrun.PictureFile[]
----@param clips (string|false)[]
----@return boolean[]
-local function may_end_after(files, clips)
-  local first, last, uneven = {}, {}, {}
+---@param clips table<integer, string>
+---@return table<string, integer> # the place of each clip's last file
+local function announce(stream, files, clips)
+  local bytes, lasts, uneven = 0, {}, {}
   for index, file in ipairs(files) do
-    local clip = clips[index] --[[@as any]]
-    local model = first[clip] or file
-    first[clip], last[clip] = model, index
-    uneven[clip] = clip and (uneven[clip] or file.width ~= model.width or file.height ~= model.height)
+    local clip = clips[index]
+    bytes = bytes + 4 * file.width * file.height
+    if clip then
+      local before = files[lasts[clip]] or file
+      lasts[clip], uneven[clip] =
+        index, uneven[clip] or file.width ~= before.width or file.height ~= before.height
+    end
   end
-  local allowed, held_until = {}, 0
-  for index, clip in ipairs(clips) do
-    held_until = uneven[clip] and math.max(held_until, last[clip]) or held_until
-    allowed[index] = index >= held_until
+  stream:expect(#files, bytes)
+  for _, clip in ipairs(atlas.text.keys(lasts)) do
+    if not uneven[clip] then
+      stream:even_clip(clip)
+    end
   end
-  return allowed
-end
-
----@param specs table[] each with a `path`, which makes way for its image
----@param color atlasrun.ColorMode
----@return atlasrun.FrameSpec[]
-local function load(specs, color)
-  local paths = {}
-  for index, spec in ipairs(specs) do
-    paths[index] = spec.path
-  end
-  local images, problem, failed = codec.load(paths, color)
-  for index, image in ipairs(images or errors.raise("%s: %s", path.show(paths[failed]), problem)) do
-    specs[index].image, specs[index].path = image, nil
-  end
-  return specs
+  return lasts
 end
 
 ---@type atlasrun.StageDeclaration
@@ -88,36 +91,39 @@ return {
       help = 'a colour profile is converted to sRGB; "stored" keeps the values, for normal maps and other data',
     },
   },
+  adds_to = function(options, job)
+    local files, clips = list(options, job)
+    local names = {}
+    for index = 1, #files do
+      names[#names + 1] = clips[index]
+    end
+    return names
+  end,
   source = function(job, options, stream)
-    local files, root = picture_files.find(options.path, job)
-    if #job.frames + #files > host.limits.frames then
-      errors.raise(
-        "%d images are over the limit of %d frames; split them between pipelines",
-        #files,
-        host.limits.frames
-      )
+    local files, clips = list(options, job)
+    if #files > atlas.limits.frames then
+      local text = "%d images are over the limit of %d frames; split them between pipelines"
+      atlas.fail(text, #files, atlas.limits.frames)
     end
-    local clips, bytes, read = {}, 0, states[job].read
-    for index, file in ipairs(files) do
-      read.files, read.bytes = read.files + 1, read.bytes + file.bytes
-      file.name = (options.prefix or "") .. file.name
-      clips[index], bytes =
-        options.clip or clip_of(file.name, root) or false, bytes + 4 * file.width * file.height
-    end
-    stream:expect(#files, bytes)
-    local allowed, batch, share = may_end_after(files, clips), {}, 0
-    for index, file in ipairs(files) do
-      batch[#batch + 1] = {
-        path = file.path,
-        name = file.name,
-        clip = clips[index] or nil,
-        duration = 1000 / options.fps,
-        loop = options.loop,
-      }
-      share = share + 1 / stream:batch(file.width, file.height)
-      if share > 0.999 and allowed[index] or index == #files then
-        stream:add(load(batch, options.color))
-        batch, share = {}, 0
+    local lasts, paths, share = announce(stream, files, clips), {}, 0
+    for last, file in ipairs(files) do
+      paths[#paths + 1], share = file.path, share + 1 / stream:batch(file.width, file.height)
+      if share > 0.999 or last == #files then
+        local batch = {}
+        for at, image in ipairs(atlas.codec.load(paths, options.color)) do
+          local index = last - #paths + at
+          batch[at] = {
+            name = files[index].name,
+            image = image,
+            file_bytes = files[index].bytes,
+            clip = clips[index],
+            duration = 1000 / options.fps,
+            loop = options.loop,
+            last = lasts[clips[index]] == index,
+          }
+        end
+        stream:give(batch)
+        paths, share = {}, 0
       end
     end
   end,

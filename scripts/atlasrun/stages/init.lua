@@ -1,58 +1,54 @@
--- The built-in stages: the native ones, and the files in stages/. A file with a native stage's name adds to
--- its declaration. Each is loaded when it is first asked for.
+-- Hands the built-ins to the engine: the native stages, and the files in stages/ and export/. A file with a native
+-- stage's name adds to its declaration. Each is loaded when it is first asked for.
+local declaration = require "atlasrun.engine.declaration"
 local embedded = require "atlasrun.native.embedded"
+local exporters = require "atlasrun.api.exporters"
 local natives = require "atlasrun.native.stages"
-local suggest = require "atlasrun.util.suggest"
+local registry = require "atlasrun.engine.registry"
 
-local catalog = {}
+require "atlasrun.api"
 
----@type table<string, true> the names of the stages that the script has defined
-catalog.custom = {}
-
-local in_lua = {}
-for _, file in ipairs(embedded.list "atlasrun/stages") do
-  in_lua[file:match "^([%w_]+)/init%.lua$" or file ~= "init.lua" and file:match "^([%w_]+)%.lua$" or false] =
-    true
-end
-
----@type table<string, atlasrun.Stage>
-local loaded = {}
-
----@param with_custom boolean?
----@return string[] # sorted
-function catalog.names(with_custom)
-  local all = {}
-  for _, names in ipairs { natives, in_lua, with_custom and catalog.custom or nil } do
-    for name in pairs(names) do
-      all[name] = true
+---@param folder string
+---@return table<string, string> # the module for each name; a folder without an init.lua holds helpers
+local function modules_in(folder)
+  local modules = {}
+  for _, file in ipairs(embedded.list("atlasrun/" .. folder)) do
+    local name = file:match "^([%w_]+)/init%.lua$" or file:match "^([%w_]+)%.lua$"
+    if name and name ~= "init" then
+      modules[name] = ("atlasrun.%s.%s"):format(folder, name)
     end
   end
-  return suggest.keys(all)
+  return modules
 end
+
+local in_lua = modules_in "stages"
 
 ---@param name string
----@return atlasrun.StageDeclaration
-local function declaration_of(name)
+---@return atlasrun.Stage
+local function load(name)
   local native = natives[name] or {}
-  local declaration = { name = name, summary = native.summary, phase = native.phase, options = {} }
-  table.move(native.options or {}, 1, #(native.options or {}), 1, declaration.options)
-  for field, value in pairs(in_lua[name] and require("atlasrun.stages." .. name) or {}) do
-    if field == "options" then
-      table.move(value, 1, #value, #declaration.options + 1, declaration.options)
-    else
-      declaration[field] = value
-    end
+  local declared =
+    { name = name, summary = native.summary, phase = native.phase, nests = false, options = {} }
+  table.move(native.options or {}, 1, #(native.options or {}), 1, declared.options)
+  for field, value in pairs(in_lua[name] and require(in_lua[name]) or {}) do
+    declared[field] = field == "options"
+        and table.move(value, 1, #value, #declared.options + 1, declared.options)
+      or value
   end
-  return declaration
+  local stage = declaration.define(declared, natives[name])
+  stage.provides = name
+  return stage
 end
 
----@param name any
----@return atlasrun.Stage?
-function catalog.find(name)
-  if not loaded[name] and type(name) == "string" and (natives[name] or in_lua[name]) then
-    loaded[name] = require("atlasrun.engine.stage").define(declaration_of(name), { native = natives[name] })
+for _, names in ipairs { natives, in_lua } do
+  for name in pairs(names) do
+    registry.add(name, load)
   end
-  return loaded[name]
+end
+registry.prover = "verify"
+
+for name, module in pairs(modules_in "export") do
+  exporters.add_built_in(name, module)
 end
 
-return catalog
+return registry

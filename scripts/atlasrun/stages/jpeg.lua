@@ -1,10 +1,9 @@
-local errors = require "atlasrun.util.errors"
-local pixels = require "atlasrun.native.pixels"
+local atlas = require "atlasrun.api"
 
 ---@param image atlasrun.Image
 ---@return integer
 local function pixels_not_solid(image)
-  local _, solid = pixels.solid_error(image, image)
+  local _, solid = atlas.kernels.solid_error(image, image)
   return image.width * image.height - solid
 end
 
@@ -42,7 +41,7 @@ return {
     elseif options.only then
       local text = "%s is not opaque (%d of its pixels), and JPEG has no alpha; leave it out of `only`, "
         .. "or use atlas.quantize for it"
-      errors.raise(text, frame.name, not_solid)
+      atlas.fail(text, frame.name, not_solid)
     end
     job:count("frames kept as JPEG", not_solid == 0 and 1 or 0)
   end,

@@ -1,4 +1,4 @@
-local shade = require "atlasrun.stages.shared.backdrop_option"
+local backdrop_option = require "atlasrun.stages.shared.backdrop_option"
 
 ---@type atlasrun.StageDeclaration
-return { name = "key", check = shade.check }
+return { name = "key", check = backdrop_option.check }

@@ -1,10 +1,8 @@
 local anchor = require "atlasrun.stages.onion.anchor"
+local atlas = require "atlasrun.api"
 local drift = require "atlasrun.stages.onion.drift"
-local errors = require "atlasrun.util.errors"
-local fs = require "atlasrun.native.fs"
 local groups = require "atlasrun.stages.onion.groups"
 local marks = require "atlasrun.stages.onion.marks"
-local path = require "atlasrun.util.path"
 local picture = require "atlasrun.stages.onion.picture"
 
 local OFF, MOST_LISTED = "off its anchor", 20
@@ -17,6 +15,8 @@ local function rest_of(pair, place)
   local a, b = pair.first, pair.second
   if not drift.drifts(pair) then
     return pair.verdict == "one drawing" and "steady" or nil
+  elseif marks.follows_key(pair) then
+    return "follows an earlier frame that it matches better"
   end
   local in_world = place == "world" or not place and marks.of(a).standing and marks.of(b).standing
   return in_world and marks.stand_together(a, b) and "sways on its baseline" or nil
@@ -48,13 +48,13 @@ end
 ---@param job atlasrun.Job
 ---@param reel atlasrun.Reel
 ---@param zoom integer
----@return string name, string bytes
-local function file_of(job, reel, zoom)
+---@return string name, atlasrun.Image picture
+local function picture_of(job, reel, zoom)
   local image, step = picture.draw(reel.frames, zoom)
   if step > 1 then
     job:note(("onionskin %s: the strip has room for one frame in %d"):format(reel.name, step))
   end
-  return ("%s.%s.png"):format(job.name, (reel.name:gsub("/", "-"))), image:encode("png", nil, 1)
+  return ("%s.%s.png"):format(job.name, (reel.name:gsub("/", "-"))), image
 end
 
 ---@param job atlasrun.Job
@@ -67,20 +67,16 @@ local function fail(job, reels, adrift, zoom)
     lines[index], failed[pair.clip] = index <= MOST_LISTED and "  " .. drift.describe(pair, OFF) or nil, true
   end
   lines[#lines + 1] = #adrift > MOST_LISTED and ("  and %d more"):format(#adrift - MOST_LISTED) or nil
-  local folder = fs.temporary_folder()
+  local pictures = {}
   for _, reel in ipairs(reels) do
-    if folder and failed[reel.name] then
-      local name, bytes = file_of(job, reel, zoom)
-      local file = path.join(folder, name)
-      lines[#lines + 1] = fs.create(file, bytes) and "the onion skin is in " .. file or nil
+    if failed[reel.name] then
+      local name, image = picture_of(job, reel, zoom)
+      pictures[name] = image
     end
   end
-  errors.raise_check(
-    "%d %s; put atlas.align {} before this step, or correct the pivots\n%s",
-    #adrift,
-    #adrift == 1 and "pair of frames drifts" or "pairs of frames drift",
-    table.concat(lines, "\n")
-  )
+  local subject = #adrift == 1 and "pair of frames drifts" or "pairs of frames drift"
+  local text = "%d %s; put atlas.align {} before this step, or correct the pivots\n%s"
+  atlas.fail_check(text:format(#adrift, subject, table.concat(lines, "\n")), pictures)
 end
 
 ---@type atlasrun.StageDeclaration
@@ -119,7 +115,7 @@ return {
     { name = "only", type = "glob", help = "look only at the frames whose names match" },
   },
   check = function(options)
-    local problem = path.unfit_below(path.join(options.folder, "clip.png"))
+    local problem = atlas.path.unfit_below(atlas.path.join(options.folder, "clip.png"))
     return problem and ("'%s' is not a folder below `out`: %s"):format(options.folder, problem)
   end,
   plan = function(options, plan, use)
@@ -133,12 +129,13 @@ return {
     end
   end,
   run = function(job, options)
-    local reels = drift.reels(job, options.only)
+    local reels, corners =
+      drift.reels(job, options.only), anchor.corners(job:find_frames(options.only, "only"))
     local list, adrift = drift.neighbours(reels), {}
     for _, pair in ipairs(list) do
       pair.window = options.window or marks.of(pair.second).window
     end
-    drift.measure(list, anchor.corners(job.frames))
+    drift.measure(list, corners)
     drift.warn_if_none(job, list, "onionskin")
     drift.warn_of_unrelated(job, list)
     local outcomes = outcomes_of(job, list, options.place)
@@ -150,8 +147,8 @@ return {
       fail(job, reels, adrift, options.zoom)
     end
     for _, reel in ipairs(reels) do
-      local name, bytes = file_of(job, reel, options.zoom)
-      job:add_file(path.join(options.folder, name), bytes)
+      local name, image = picture_of(job, reel, options.zoom)
+      job:add_file(atlas.path.join(options.folder, name), image:encode("png", nil, 1))
     end
     job:count("pairs", #list)
     job:count("adrift", #adrift)

@@ -1,7 +1,4 @@
-local clips = require "atlasrun.model.clips"
-local console = require "atlasrun.context.console"
-local errors = require "atlasrun.util.errors"
-local states = require "atlasrun.model.state"
+local atlas = require "atlasrun.api"
 
 ---@param options table
 ---@return integer # of a page
@@ -44,16 +41,15 @@ end
 ---@param use atlasrun.Use
 ---@return string?
 local function plan_palettes(options, plan, use)
-  local bleed, encode = plan:find "bleed", plan:find "encode"
-  if bleed and not bleed.custom and bleed.options.color then
+  local wanted, encode = plan.job.constraints, plan:find(atlas.encode)
+  options.palettes = wanted.format or options.palettes
+  if wanted.bleed_color then
     return "bleed { color = true } adds colours that a palette has no room for; leave `palettes` or `color` out"
-  elseif not encode or encode.custom then
-    return nil
-  elseif encode.options.quality then
+  elseif encode and encode.options.quality then
     return "lossy pages have no palette; leave out `palettes`, or encode's `quality`"
+  elseif encode then
+    plan:ensure(atlas.weigh {}, use)
   end
-  options.palettes = encode.options.format
-  plan:ensure(require "atlasrun.weigh" {}, use)
 end
 
 ---@param options table
@@ -61,7 +57,9 @@ end
 ---@param use atlasrun.Use
 ---@return string?
 local function plan_pack(options, plan, use)
-  plan.job.max_size = longest_side(options) -- dice must know the side that its pieces really have to fit
+  if plan.job.max_size < longest_side(options) then
+    options.max_size = plan.job.max_size
+  end
   if plan.job.max_size <= 2 * plan.job.border then
     local text =
       "a page of %d a side has no room inside a border of %d; raise max_size, or lower the pipeline's `border`"
@@ -72,40 +70,30 @@ local function plan_pack(options, plan, use)
   return options.palettes ~= "none" and plan_palettes(options, plan, use) or nil
 end
 
----Names each frame's group after the clips as they stand now, which a script may have changed since the
----frames came. A frame has one set of draws, so clips that share a frame must share their pages.
+---A frame has one set of draws, so clips that share a frame must share their pages.
 ---@param job atlasrun.Job
----@return table<integer, string> # by frame; nothing for those in no clip
+---@return atlasrun.Frame[][] # without the frames that are in no clip
 local function groups_by_clip(job)
-  local joined, groups = {}, {}
-  local function root(name)
-    while joined[name] do
-      name = joined[name]
-    end
-    return name
-  end
-  for _, clip in ipairs(clips.list(job)) do
-    for _, index in ipairs(clip.frames) do
-      local other = root(groups[index] or clip.name)
-      joined[other] = other ~= clip.name and clip.name or nil
-      groups[index] = clip.name
-    end
-  end
-  for index = 1, #job.frames do
-    groups[index] = groups[index] and root(groups[index])
+  local groups = {}
+  for _, group in ipairs(job:group_by_clip(job:find_frames())) do
+    groups[#groups + 1] = group[1].clip and group
   end
   return groups
 end
 
+---A frame that stands alone keeps its page of exactly its own size.
 ---@param job atlasrun.Job
----@param names table<integer, string?>
----@return table<integer, string?> # the names that they had
-local function swap_clip_names(job, names)
-  local before = {}
-  for index, frame in ipairs(job.frames) do
-    before[index], frame.clip = frame.clip, names[index]
+---@param block integer
+local function pad_to_blocks(job, block)
+  local shared = {}
+  for _, piece in ipairs(block > 1 and job.pieces or {}) do
+    local frame = job.frames[piece.frame]
+    shared[piece.page] = not (frame.alone or frame.data) or nil
   end
-  return before
+  for index in pairs(shared) do
+    local image = job.pages[index].image
+    job.pages[index].image = image:padded(0, 0, -image.width % block, -image.height % block)
+  end
 end
 
 ---@param job atlasrun.Job
@@ -120,7 +108,7 @@ local function warn_of_large_frames(job, max_size)
   end
   if large[1] then
     local text = "pack: a frame that stands alone keeps a page of its own size, even over max_size (%d): %s"
-    job:warn(text:format(max_size, console.listed(large)))
+    job:warn(text:format(max_size, atlas.text.listed(large)))
   end
 end
 
@@ -129,13 +117,13 @@ end
 ---@param options table
 local function check_dice_knew(job, options)
   local side = longest_side(options)
-  if not states[job].done.dice or (job.max_size or math.huge) <= side then
+  if not job:has_run "dice" or (job.max_size or math.huge) <= side then
     return
   end
   for _, piece in ipairs(job.pieces) do
     local frame = job.frames[piece.frame]
     if math.max(piece.width, piece.height) + 2 * job.border > side and not (frame.alone or frame.data) then
-      errors.raise(
+      atlas.fail(
         'a piece of frame "%s" does not fit a page of %d a side, as dice ran before that was known; '
           .. "set job.max_size = %d before dice, or list pack among the pipeline's own steps",
         frame.name,
@@ -149,18 +137,19 @@ end
 ---@type atlasrun.StageDeclaration
 return {
   name = "pack",
+  order = 40,
+  is_done = function(job)
+    return job.pages[1] ~= nil
+  end,
+  constraints = function(options)
+    return { max_size = longest_side(options) }
+  end,
   check = check,
   plan = plan_pack,
   run = function(job, options, native)
     check_dice_knew(job, options)
-    local before = options.group == "clip" and swap_clip_names(job, groups_by_clip(job))
-    local done, problem = pcall(native)
-    if before then
-      swap_clip_names(job, before)
-    end
-    if not done then
-      error(problem, 0)
-    end
+    native { groups = (options.group == "clip" or options.palettes ~= "none") and groups_by_clip(job) or nil }
+    pad_to_blocks(job, job.constraints.block or 1)
     warn_of_large_frames(job, options.max_size)
   end,
 }

@@ -1,11 +1,9 @@
 local anchor = require "atlasrun.stages.onion.anchor"
+local atlas = require "atlasrun.api"
 local drift = require "atlasrun.stages.onion.drift"
-local errors = require "atlasrun.util.errors"
-local glob = require "atlasrun.util.glob"
 local groups = require "atlasrun.stages.onion.groups"
 local marks = require "atlasrun.stages.onion.marks"
 local picks = require "atlasrun.stages.sheets.picks"
-local shape = require "atlasrun.native.shape"
 
 ---@class atlasrun.Pin where an overlay would go by itself
 ---@field overlay atlasrun.Frame
@@ -21,7 +19,7 @@ local shape = require "atlasrun.native.shape"
 ---@param options table
 ---@return atlasrun.Frame[] overlays, atlasrun.Frame[] bodies
 local function choose(job, options)
-  local is_overlay, is_body = glob.matcher(options.overlay), glob.matcher(options.body)
+  local is_overlay, is_body = atlas.text.matcher(options.overlay), atlas.text.matcher(options.body)
   local overlays, bodies, shared = {}, {}, false
   for _, frame in ipairs(job.frames) do
     if not frame.data and is_overlay(frame.name) then
@@ -33,7 +31,7 @@ local function choose(job, options)
   if #overlays == 0 then
     picks.refuse(job, "overlay", options.overlay)
   elseif #bodies == 0 and shared then
-    errors.raise "every frame that `body` matches is an overlay too; narrow `overlay`"
+    atlas.fail "every frame that `body` matches is an overlay too; narrow `overlay`"
   elseif #bodies == 0 then
     picks.refuse(job, "body", options.body)
   end
@@ -51,7 +49,7 @@ local function muzzle_of(bodies)
       return { body = body, x = left + width / 2, y = top + 0.5 }
     end
   end
-  return errors.raise("%s has no ink to pin anything to; name another `body`", bodies[1].name)
+  return atlas.fail("%s has no ink to pin anything to; name another `body`", bodies[1].name)
 end
 
 ---@param pin atlasrun.Pin
@@ -82,7 +80,7 @@ local function match(overlays, bodies, corners, options)
       }
     end
   end
-  local found = shape.matches(searches, options.tolerance)
+  local found = atlas.kernels.shape.matches(searches, options.tolerance)
   for index, overlay in ipairs(overlays) do
     local pin = { overlay = overlay, score = -1, ink = overlay.image:ink(), index = index }
     for at, body in ipairs(bodies) do

@@ -1,27 +1,18 @@
-local codec = require "atlasrun.native.codec"
-local dependencies = require "atlasrun.context.dependencies"
-local glob = require "atlasrun.util.glob"
-local native_job = require "atlasrun.native.job"
-local pixels = require "atlasrun.native.pixels"
-local quantize = require "atlasrun.native.quantize"
-local states = require "atlasrun.model.state"
+local atlas = require "atlasrun.api"
 
 ---@param job atlasrun.Job
 ---@param options table
 ---@return atlasrun.Frame[][] # the sets of frames that get one palette each
 local function sets_of(job, options)
-  local selects, sets, by_key = glob.matcher(options.only or "*"), {}, {}
-  for _, frame in ipairs(job.frames) do
-    if not frame.data and not (codec.formats[frame.format] or {}).opaque and selects(frame.name) then
-      local key = options.palette == "all" or options.palette == "clip" and frame.clip or frame
-      if not by_key[key] then
-        by_key[key] = {}
-        sets[#sets + 1] = by_key[key]
-      end
-      table.insert(by_key[key], frame)
+  local frames, sets = {}, {}
+  for _, frame in ipairs(job:find_frames(options.only, "only")) do
+    if not frame.data and not (atlas.codec.formats[frame.format] or {}).opaque then
+      frames[#frames + 1], sets[#sets + 1] = frame, { frame }
     end
   end
-  return sets
+  return options.palette == "clip" and job:group_by_clip(frames)
+    or options.palette == "all" and frames[1] and { frames }
+    or sets
 end
 
 ---@type atlasrun.StageDeclaration
@@ -42,14 +33,11 @@ return {
   },
   -- A page that mixes palettes is 32 bits again, and the colours are lost for little; `weigh` shows that.
   plan = function(_, plan, use)
-    local encode = plan:find "encode"
-    if encode and not encode.custom then
-      plan:ensure(require "atlasrun.weigh" {}, use)
+    if plan:find(atlas.encode) then
+      plan:ensure(atlas.weigh {}, use)
     end
   end,
   run = function(job, options)
-    native_job.check_frames(job.frames)
-    dependencies.add("program", "pngquant")
     local sets, frames, images, lengths = sets_of(job, options), {}, {}, {}
     for index, set in ipairs(sets) do
       lengths[index] = #set
@@ -57,20 +45,14 @@ return {
         frames[#frames + 1], images[#images + 1] = frame, frame.image
       end
     end
-    local line, changed = states[job].line, 0
-    for index, image in ipairs(quantize.run(images, lengths, options.colors, options.dither)) do
-      local sum, count = pixels.solid_error(images[index], image)
-      if line then
-        line.error_sum, line.error_pixels = line.error_sum + sum, line.error_pixels + count
-      end
+    local changed = 0
+    for index, image in ipairs(atlas.kernels.quantize(images, lengths, options.colors, options.dither)) do
+      job:count_error(images[index], image)
       local frame = frames[index]
       changed = changed + (image:equals(frame.image) and 0 or 1)
       frame.image = image
     end
     job:count("frames changed", changed)
     job:count("palettes", #sets)
-    if options.only and not sets[1] then
-      job:warn "quantize: no frame's name matches `only`, so the step did nothing"
-    end
   end,
 }

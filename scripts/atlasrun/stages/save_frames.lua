@@ -1,5 +1,4 @@
-local codec = require "atlasrun.native.codec"
-local path = require "atlasrun.util.path"
+local atlas = require "atlasrun.api"
 
 ---@param folder string
 ---@return string # "" for `out` itself, else ending in a slash
@@ -25,7 +24,7 @@ return {
     },
   },
   check = function(options)
-    local problem = path.unfit_below(prefix_of(options.folder) .. "frame.png")
+    local problem = atlas.path.unfit_below(prefix_of(options.folder) .. "frame.png")
     return problem
       and ("'%s' is not a folder below `out`: %s; set `out`, and name a folder in it"):format(
         options.folder,
@@ -37,7 +36,7 @@ return {
     for index, frame in ipairs(frames) do
       images[index] = frame.image
     end
-    for index, bytes in ipairs(codec.encode(images, "png", nil, options.effort)) do
+    for index, bytes in ipairs(atlas.codec.encode(images, "png", nil, options.effort)) do
       job:add_file(prefix_of(options.folder) .. frames[index].name .. ".png", bytes)
     end
     job:count("files", #frames)

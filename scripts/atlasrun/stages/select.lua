@@ -1,6 +1,5 @@
+local atlas = require "atlasrun.api"
 local edit = require "atlasrun.stages.sheets.edit"
-local errors = require "atlasrun.util.errors"
-local glob = require "atlasrun.util.glob"
 local picks = require "atlasrun.stages.sheets.picks"
 
 ---@param job atlasrun.Job
@@ -8,17 +7,11 @@ local picks = require "atlasrun.stages.sheets.picks"
 ---@return atlasrun.Frame[] # each once
 local function choose(job, options)
   local list, seen = {}, {}
-  local is_dropped = options.except and glob.matcher(options.except)
-  local dropped_any = false
-  for _, frame in
-    ipairs(picks.span(options.frames and picks.frames(job, options.frames) or job.frames, options))
-  do
-    local dropped = is_dropped and is_dropped(frame.name)
-    list[#list + 1] = not dropped and not seen[frame] and frame or nil
-    seen[frame], dropped_any = true, dropped_any or dropped
+  for _, frame in ipairs(options.except and job:find_frames(options.except, "except") or {}) do
+    seen[frame] = true
   end
-  if is_dropped and not dropped_any then
-    job:warn "select: `except` matches none of the chosen frames, so it left nothing out"
+  for _, frame in ipairs(picks.span(picks.frames(job, options.frames or { "*" }), options)) do
+    list[#list + 1], seen[frame] = not seen[frame] and frame or nil, true
   end
   return list
 end
@@ -74,10 +67,11 @@ return {
     return picks.check(options)
   end,
   run = function(job, options)
-    edit.settle_clips(job)
     local kept, gone = choose(job, options), {}
-    if #kept == 0 then
-      errors.raise "no frame would be left; check `frames` and `except`"
+    if kept[1] and kept[1].draws then
+      atlas.fail "it comes too late: frames are fixed from the first layout step on; move it before that"
+    elseif #kept == 0 then
+      atlas.fail "no frame would be left; check `frames` and `except`"
     end
     local before, after = indices_of(job.frames), indices_of(kept)
     for _, frame in ipairs(job.frames) do
@@ -85,8 +79,8 @@ return {
     end
     job:count("frames kept", #kept)
     job:count("dropped", #job.frames - #kept)
-    edit.set_frames(job, kept)
-    edit.replace_in_clips(job, gone)
+    edit.replace_in_clips(job, job:clip_names(), gone)
+    job.frames = kept
     for _, clip in pairs(job.clips) do
       reorder(clip, before, after)
     end

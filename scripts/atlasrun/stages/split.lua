@@ -1,9 +1,7 @@
+local atlas = require "atlasrun.api"
 local edit = require "atlasrun.stages.sheets.edit"
-local glob = require "atlasrun.util.glob"
 local grid = require "atlasrun.stages.sheets.grid"
-local host = require "atlasrun.native.host"
 local islands = require "atlasrun.stages.sheets.islands"
-local jobs = require "atlasrun.model.job"
 
 ---@param job atlasrun.Job
 ---@param sheet atlasrun.Frame
@@ -11,16 +9,13 @@ local jobs = require "atlasrun.model.job"
 ---@return atlasrun.Frame[] # now at the end of the job's frames, and in no clip
 local function add_cells(job, sheet, options)
   local cells = options.islands and islands.cut(sheet, options)
-    or grid.cut(job, sheet, options, host.limits.frames - #job.frames)
+    or grid.cut(job, sheet, options, atlas.limits.frames - #job.frames)
   local frames = {}
-  for index, image in ipairs(cells) do
-    local empty = not image:ink_box()
+  for index, cell in ipairs(cells) do
+    local empty = not cell.image:ink_box()
     if not empty or options.empty == "keep" then
-      local frame = jobs.append(job, { name = ("%s/%04d"):format(sheet.name, index), image = image })
-      frame.clip = options.clip or sheet.clip or sheet.name
-      frame.backdrop, frame.alone = sheet.backdrop, sheet.alone
-      frame.format, frame.quality = sheet.format, sheet.quality
-      frames[#frames + 1] = frame
+      frames[#frames + 1] = job:add_frame { name = ("%s/%04d"):format(sheet.name, index), from = sheet }
+      frames[#frames]:transform(cell.image, -cell.x, -cell.y)
     end
     job:count("frames", (not empty or options.empty == "keep") and 1 or 0)
     job:count("empty cells", empty and 1 or 0)
@@ -35,7 +30,7 @@ end
 local function timings_of(job, names)
   local timings = {}
   for _, name in ipairs(names) do
-    local clip = job.clips[name]
+    local clip = assert(job:clip(name))
     for at, frame in ipairs(clip.frames) do
       timings[frame] = timings[frame] or { duration = clip.durations[at], loop = clip.loop }
     end
@@ -58,7 +53,7 @@ local function enrol(job, name, frames, timing)
   end
   for _, frame in ipairs(frames) do
     table.insert(clip.frames, frame)
-    table.insert(clip.durations, timing.duration or jobs.DEFAULT_DURATION)
+    table.insert(clip.durations, timing.duration or atlas.default_duration)
   end
 end
 
@@ -90,12 +85,12 @@ local function check(options)
     return "it needs `cell = {w, h}`, or `columns` and `rows`, or `islands = true`"
   elseif by_grid and (options.gap or options.count) then
     return "`gap` and `count` are for `islands = true`; a grid has `spacing`, and atlas.select keeps some of its cells"
-  elseif options.clip and not pcall(require("atlasrun.model.frame").check_name, "clip", options.clip) then
+  elseif options.clip and not atlas.text.is_name(options.clip) then
     return "`clip` must be plain UTF-8 text that is not empty"
   end
 end
 
-local SIDE = host.limits.side
+local SIDE = atlas.limits.side
 
 ---@type atlasrun.StageDeclaration
 return {
@@ -156,20 +151,22 @@ return {
   },
   check = check,
   run = function(job, options)
-    local timings, selects = timings_of(job, edit.settle_clips(job)), glob.matcher(options.only or "*")
-    local old, list, cells_of, is_new = table.move(job.frames, 1, #job.frames, 1, {}), {}, {}, {}
+    local names, old, list, cells_of, is_new = job:clip_names(), job:find_frames(), {}, {}, {}
+    local timings = timings_of(job, names)
     job:count("frames", 0)
+    for _, sheet in ipairs(job:find_frames(options.only, "only")) do
+      cells_of[sheet] = not sheet.data and add_cells(job, sheet, options) or nil
+    end
     for _, frame in ipairs(old) do
-      cells_of[frame] = not frame.data and selects(frame.name) and add_cells(job, frame, options) or nil
       for _, kept in ipairs(cells_of[frame] or { frame }) do
         list[#list + 1], is_new[kept] = kept, kept ~= frame or nil
       end
     end
-    if not next(cells_of) then
-      job:warn "split: there is no sheet to cut, so the step did nothing; check its `only`"
+    if not next(cells_of) and not options.only then
+      job:warn "split: there is no sheet to cut, so the step did nothing"
     end
-    edit.set_frames(job, list)
-    edit.replace_in_clips(job, cells_of)
+    edit.replace_in_clips(job, names, cells_of)
+    job.frames = list
     for _, sheet in ipairs(old) do
       if (cells_of[sheet] or {})[1] then
         enrol(job, options.clip or sheet.name, cells_of[sheet], timings[sheet] or {})

@@ -1,10 +1,11 @@
-local proof = require "atlasrun.engine.proof"
-
 ---@type atlasrun.StageDeclaration
 return {
   name = "verify",
+  order = 70,
+  repeats = true,
+  needs = "encode",
   run = function(job, options)
-    local made = proof.make(job, options.tolerance)
-    job:count(made.loss and "frames rebuilt within the tolerance" or "frames rebuilt exactly", #job.frames)
+    local exact = job:verify(options.tolerance)
+    job:count(exact and "frames rebuilt exactly" or "frames rebuilt within the tolerance", #job:find_frames())
   end,
 }

@@ -1,3 +1,4 @@
+local atlas = require "atlasrun.api"
 local footage = require "atlasrun.footage"
 
 -- A seam this many times the usual step between frames shows as a jump.
@@ -80,10 +81,14 @@ return {
       )
     end
   end,
+  adds_to = function(options)
+    return { options.clip or atlas.path.stem(options.path) }
+  end,
   source = function(job, options, stream)
     local video = footage.open(options.path, options)
-    local clip, number = options.clip or video.stem, 0
+    local clip, number = options.clip or atlas.path.stem(options.path), 0
     local loop = options.loop or options.loop == nil and video.loop
+    stream:even_clip(clip)
     video:read(options.cycle and one_cycle(job, video, options) or options, function(shots)
       local frames = {}
       for index, shot in ipairs(shots) do
@@ -96,7 +101,7 @@ return {
           loop = loop,
         }
       end
-      stream:add(frames)
+      stream:give(frames)
     end, stream)
     video:report(job)
   end,

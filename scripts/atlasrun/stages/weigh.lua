@@ -1,3 +1,4 @@
+local atlas = require "atlasrun.api"
 local weighing = require "atlasrun.stages.shared.weighing"
 
 ---@type atlasrun.StageDeclaration
@@ -14,12 +15,10 @@ return {
       help = "for the separate files; by default encode's",
     },
   },
-  plan = function(options, plan, use)
-    local encode = plan:find "encode"
-    if not (encode and encode.index < use.index) and not plan:is_open(1, use.index) then
-      return "it needs atlas.encode {} before it; did you mean to put it after that?"
-    end
-    options.effort = options.effort or encode and not encode.custom and encode.options.effort or nil
+  needs = "encode",
+  plan = function(options, plan)
+    local encode = plan:find(atlas.encode)
+    options.effort = options.effort or encode and encode.options.effort
     options.remedies = weighing.remedies(plan)
   end,
   run = function(job, options)

@@ -6,6 +6,8 @@ local suggest = require "atlasrun.util.suggest"
 local cjson = require("cjson").new()
 cjson.decode_invalid_numbers(false)
 
+---JSON with a fixed order of keys.
+---@class atlasrun.json
 local json = { null = cjson.null }
 
 ---Marks a table as an object, even if it is empty. The keys listed come first, and the rest sorted.

@@ -56,6 +56,24 @@ function suggest.nearest(word, known)
   return best
 end
 
+---A stricter `nearest`, for where unknown words are allowed: one edit away, and too long for that to be chance.
+---@param word string
+---@param known string[]
+---@return string?
+function suggest.slip_for(word, known)
+  for _, candidate in ipairs(known) do
+    if word == candidate then
+      return nil
+    end
+  end
+  for _, candidate in ipairs(known) do
+    local allowed = math.max(#word, #candidate) >= 5 and 1 or 0
+    if math.abs(#word - #candidate) <= allowed and distance(word:lower(), candidate) <= allowed then
+      return candidate
+    end
+  end
+end
+
 ---The end of a message about an unknown word: the nearest known one, or else all of them.
 ---@param word any
 ---@param known string[]

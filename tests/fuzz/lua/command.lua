@@ -5,7 +5,7 @@ local catalog = require "atlasrun.stages"
 local help = require "atlasrun.cli.help"
 local overrides = require "atlasrun.options.overrides"
 local settings = require "atlasrun.context.settings"
-local stage = require "atlasrun.engine.stage"
+local stage = require "atlasrun.engine.declaration"
 
 -- stylua: ignore
 local VALUES = {
@@ -48,7 +48,7 @@ local function apply(case)
       end
     end
   end
-  case:parse("overrides.check_used", overrides.check_used, { "bat" })
+  case:parse("overrides.check_used", overrides.check_used, { "bat" }, catalog.settable())
 end
 
 return function(case)

@@ -136,7 +136,7 @@ describe("lossy WebP", function()
       atlas.encode { quality = 95 },
       atlas.verify { tolerance = 255 },
     })
-    return require("atlasrun.model.state")[job].proof.loss.edge
+    return job:report().lossy_error.edge
   end
 
   it("keeps a piece's edge from the colour of the piece beside it, with bleed", function()

@@ -125,7 +125,7 @@ describe("onionskin", function()
         local result = box:script(SCRIPT:format(call, ""))
         assert.equal(1, result.status)
         contains(result.err, "run_1 -> run_2: shift (-1, 0), miss 0.000", "atlas.align")
-        assert.equal("png", codec.sniff(assert(fs.read(result.err:match "onion skin is in ([^\n]+)"))))
+        assert.equal("png", codec.sniff(assert(fs.read(result.err:match "\nsee ([^\n]+)"))))
         assert.same({}, box:snapshot "out")
       end
     end)

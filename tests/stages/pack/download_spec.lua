@@ -75,7 +75,7 @@ end)
 describe("weigh", function()
   it("warns, with both totals, if packing made the download larger", function()
     local frames = { few(1, 1), few(2, 2) }
-    local job, grouped = png_pages(frames, {}, atlas.weigh {}), require("atlasrun.context.console").grouped
+    local job, grouped = png_pages(frames, {}, atlas.weigh {}), atlas.text.grouped
     local separate = #frames[1]:encode "png" + #frames[2]:encode "png"
     support.contains(
       support.warnings(job)[1],

@@ -63,6 +63,6 @@ describe("pack's groups", function()
     local frames = { frame("a", "all", 1), frame("b", "all", 2), frame("c", "all", 3), frame("d", "all", 4) }
     local job = grouped(frames, "clip", recut {})
     assert.equal("1 1 2 1", packing.pages_of(job))
-    assert.equal("all", job.frames[3].clip)
+    assert.equal("jump", job.frames[3].clip)
   end)
 end)

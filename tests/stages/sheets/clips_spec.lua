@@ -110,7 +110,7 @@ describe("select", function()
   it("refuses to keep nothing, and warns of an `except` that does nothing", function()
     contains(support.error_of(run, atlas.select { except = "*" }), "no frame would be left")
     contains(support.error_of(atlas.select, {}), "needs frames to keep")
-    contains(support.warnings(run(atlas.select { except = "z" }))[1], "left nothing out")
+    contains(support.warnings(run(atlas.select { except = "z" }))[1], 'matches "z" in `except`')
   end)
 end)
 

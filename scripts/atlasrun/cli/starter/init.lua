@@ -6,6 +6,9 @@ local path = require "atlasrun.util.path"
 local spelling = require "atlasrun.util.spelling"
 local survey = require "atlasrun.cli.starter.survey"
 local text = require "atlasrun.cli.starter.text"
+local words = require "atlasrun.util.words"
+
+require "atlasrun.stages"
 
 local starter = {}
 
@@ -36,7 +39,7 @@ local function warn_of_videos(videos)
   end
   if names[1] then
     local message = "the script takes the folder's pictures, and not %s; give init a video by its own name"
-    console.warn(message:format(console.listed(names)))
+    console.warn(message:format(words.listed(names)))
   end
 end
 

@@ -1,5 +1,5 @@
 -- What `atlasrun init` finds out about an input. Whether a stage suits it is settled by trying that stage.
-local atlas = require "atlasrun"
+local atlas = require "atlasrun.api"
 local codec = require "atlasrun.native.codec"
 local console = require "atlasrun.context.console"
 local glob = require "atlasrun.util.glob"

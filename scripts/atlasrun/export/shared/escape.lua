@@ -1,5 +1,5 @@
 -- Names as they must be spelt to stay the same text in each kind of file.
-local json = require "atlasrun.util.json"
+local atlas = require "atlasrun.api"
 
 local escape = {}
 
@@ -56,7 +56,7 @@ end
 ---@param number number
 ---@return string # to a thousandth
 function escape.number(number)
-  return json.number(math.floor(number * 1000 + 0.5) / 1000)
+  return atlas.json.number(math.floor(number * 1000 + 0.5) / 1000)
 end
 
 return escape

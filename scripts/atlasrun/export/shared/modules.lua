@@ -1,5 +1,5 @@
 -- The JavaScript is written as small modules, and handed out joined, so that a game needs one file.
-local embedded = require "atlasrun.native.embedded"
+local atlas = require "atlasrun.api"
 
 local modules = {}
 
@@ -8,7 +8,7 @@ local modules = {}
 function modules.join(paths)
   local outside, bodies = {}, {}
   for index, path in ipairs(paths) do
-    bodies[index] = ("\n" .. assert(embedded.read(path)))
+    bodies[index] = ("\n" .. atlas.asset(path))
       :gsub('\n[^\n]*import [^\n]* from "%.[^\n]*', "")
       :gsub("\n(import [^\n]*)", function(line)
         outside[#outside + 1] = line .. "\n"

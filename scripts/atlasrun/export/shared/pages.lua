@@ -1,7 +1,5 @@
 -- What some exporters need of the pages.
-local codec = require "atlasrun.native.codec"
-local errors = require "atlasrun.util.errors"
-local proof = require "atlasrun.engine.proof"
+local atlas = require "atlasrun.api"
 
 local pages = {}
 
@@ -12,16 +10,11 @@ local pages = {}
 ---@param readable table<string, true> the names of the picture formats that the engine reads
 function pages.copy_unreadable(job, map, format, readable)
   local copied
-  for index, page in ipairs(proof.ensure(job).pages) do
-    local stored = codec.formats[codec.sniff(page.bytes)]
+  for index, files in ipairs(select(2, job:atlas())) do
+    local stored = atlas.codec.formats[atlas.codec.sniff(files[1].bytes)]
     if stored and not readable[stored.name] then
-      local verified, name =
-        codec.decode(page.bytes), page.name:sub(1, -#stored.ending - 1) .. format .. ".png"
-      local bytes = verified:encode "png"
-      if not codec.decode(bytes):equals(verified) then
-        errors.raise_check("%s does not decode to the pixels of %s", name, page.name)
-      end
-      job:add_file(name, bytes)
+      local name = files[1].name:sub(1, -#stored.ending - 1) .. format .. ".png"
+      job:add_page_file(index, name, atlas.codec.decode(files[1].bytes):encode "png")
       map.pages[index].image, copied = name, stored.title
     end
   end

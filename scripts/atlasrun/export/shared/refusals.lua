@@ -1,7 +1,6 @@
 -- What an engine would draw wrongly. The plan shows most of it before a frame is read; the map shows the rest,
 -- since a script may dice and pack by itself.
-local json = require "atlasrun.util.json"
-local suggest = require "atlasrun.util.suggest"
+local atlas = require "atlasrun.api"
 
 local refusals = {}
 
@@ -62,25 +61,25 @@ local function misnamed(exporter, kind, name)
     and ("%s cannot hold the %s name %s: %s; rename the %s"):format(
       exporter.name,
       kind,
-      json.string(name),
+      atlas.json.string(name),
       reason,
       kind
     )
 end
 
 ---@param plan atlasrun.Plan
----@param role string
+---@param stage function a built-in one
 ---@return table? # nil too for a script's stand-in, whose options mean what it likes
-local function options_of(plan, role)
-  local use = plan:find(role)
-  return use and not use.custom and use.options or nil
+local function options_of(plan, stage)
+  return (plan:find(stage) or {}).options
 end
 
 ---@param exporter atlasrun.Exporter
 ---@param plan atlasrun.Plan
 ---@return string?
 function refusals.of_plan(exporter, plan)
-  local dice, dedupe, pack = options_of(plan, "dice"), options_of(plan, "dedupe"), options_of(plan, "pack")
+  local dice, dedupe, pack =
+    options_of(plan, atlas.dice), options_of(plan, atlas.dedupe), options_of(plan, atlas.pack)
   if exporter.whole_frames then
     if dice and dice.draws ~= 1 then
       return diced(exporter, "dice cuts frames into several")
@@ -101,7 +100,7 @@ local function misdrawn(exporter, frame)
   if not frame.draws[2] and (turn == 0 or turn == UPRIGHT[exporter.rotate]) then
     return nil
   end
-  local subject = "frame " .. json.string(frame.name)
+  local subject = "frame " .. atlas.json.string(frame.name)
   if frame.draws[2] then
     return diced(exporter, ("%s has %d"):format(subject, #frame.draws))
   elseif turn == UPRIGHT.cw or turn == UPRIGHT.ccw then
@@ -121,7 +120,7 @@ function refusals.of_map(exporter, pipeline, map)
       or exporter.whole_frames and misdrawn(exporter, frame)
       or misnamed(exporter, "frame", frame.name)
   end
-  for _, name in ipairs(suggest.keys(map.clips)) do
+  for _, name in ipairs(atlas.text.keys(map.clips)) do
     problem = problem or misnamed(exporter, "clip", name)
   end
   return problem

@@ -1,8 +1,5 @@
 -- An undiced atlas as the engines' own formats see it: pages of sprites, one for each frame.
-local json = require "atlasrun.util.json"
-local native_image = require "atlasrun.native.image"
-local natural = require "atlasrun.util.natural"
-local suggest = require "atlasrun.util.suggest"
+local atlas = require "atlasrun.api"
 
 ---@class atlasrun.Sprite
 ---@field name string
@@ -96,9 +93,9 @@ function sheet.of(job, map, format)
   end
   if not self.pages[1] then -- every frame is empty, but an engine wants an image
     self.pages[1] = { image = ("%s.%s.png"):format(job.name, format), width = 1, height = 1, sprites = {} }
-    job:add_file(self.pages[1].image, native_image.new(1, 1):encode "png")
+    job:add_file(self.pages[1].image, atlas.image(1, 1):encode "png")
   end
-  for index, name in ipairs(natural.sort(suggest.keys(map.clips))) do
+  for index, name in ipairs(atlas.text.sort(atlas.text.keys(map.clips))) do
     self.clips[index] = clip_of(name, map.clips[name], self.sprites)
   end
   for _, sprite in ipairs(self.sprites) do
@@ -144,11 +141,11 @@ local ENTRY = { "filename", "frame", "rotated", "trimmed", "spriteSourceSize", "
 ---@return table
 function sheet.json_frame(sprite)
   local width, height = sprite.width, sprite.height
-  return json.object({
-    frame = json.object({ x = sprite.x, y = sprite.y, w = width, h = height }, RECT),
+  return atlas.json.object({
+    frame = atlas.json.object({ x = sprite.x, y = sprite.y, w = width, h = height }, RECT),
     rotated = sprite.rotated,
     trimmed = width ~= sprite.cell_width or height ~= sprite.cell_height,
-    spriteSourceSize = json.object({ x = sprite.left, y = sprite.top, w = width, h = height }, RECT),
+    spriteSourceSize = atlas.json.object({ x = sprite.left, y = sprite.top, w = width, h = height }, RECT),
     sourceSize = sheet.json_size(sprite.cell_width, sprite.cell_height),
     anchor = { x = sprite.pivot[1] / sprite.cell_width, y = sprite.pivot[2] / sprite.cell_height },
   }, ENTRY)
@@ -158,7 +155,7 @@ end
 ---@param height integer
 ---@return table
 function sheet.json_size(width, height)
-  return json.object({ w = width, h = height }, RECT)
+  return atlas.json.object({ w = width, h = height }, RECT)
 end
 
 return sheet

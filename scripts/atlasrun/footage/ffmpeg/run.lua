@@ -87,10 +87,10 @@ function Run.start(container, request)
     )
   end
   local run = setmetatable({ decoder = decoder, name = container.name, log = Log.new(request.stream) }, Run)
-  local started, first = pcall(run.next_frame, run)
+  local started, first = errors.try(run.next_frame, nil, run)
   if not started then
     run:__close()
-    error(first, 0)
+    errors.throw(first)
   elseif
     not first
     and (run.log.complaint or ""):find "Unrecognized option 'fps_mode'"

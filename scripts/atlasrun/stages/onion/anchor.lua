@@ -1,6 +1,5 @@
 -- Where frames lie as they are drawn: with their pivots on one point, the anchor.
-local errors = require "atlasrun.util.errors"
-local host = require "atlasrun.native.host"
+local atlas = require "atlasrun.api"
 
 ---@class atlasrun.Point
 ---@field x integer
@@ -10,20 +9,11 @@ local host = require "atlasrun.native.host"
 
 local anchor = {}
 
----Reading `frame.pivot` would fix a pivot that is still free to follow the middle of its cell.
----@param frame atlasrun.Frame
----@return number x, number y
-local function pivot_of(frame)
-  local pivot = rawget(frame, "pivot") or { frame.image.width / 2, frame.image.height / 2 }
-  return pivot[1], pivot[2]
-end
-
 ---On the nearest whole pixel, as a player without smoothing draws it.
 ---@param frame atlasrun.Frame
 ---@return atlasrun.Point
 function anchor.corner(frame)
-  local x, y = pivot_of(frame)
-  return { x = math.floor(0.5 - x), y = math.floor(0.5 - y) }
+  return { x = math.floor(0.5 - frame.pivot[1]), y = math.floor(0.5 - frame.pivot[2]) }
 end
 
 ---@param frames atlasrun.Frame[]
@@ -77,22 +67,22 @@ end
 ---@param on_ink boolean? the cell is the box round the ink, and the pivot is on a whole pixel
 function anchor.unite(frames, corners, on_ink)
   local cell = anchor.bounds(frames, corners, on_ink) or assert(anchor.bounds(frames, corners))
-  if math.max(cell.width, cell.height) > host.limits.side then
-    errors.raise(
+  if math.max(cell.width, cell.height) > atlas.limits.side then
+    atlas.fail(
       "one cell for %s and the frames with it would be %dx%d, over the limit of %d a side; "
         .. "check their pivots, or give a `window`",
       frames[1].name,
       cell.width,
       cell.height,
-      host.limits.side
+      atlas.limits.side
     )
   end
-  local first, x, y = anchor.corner(frames[1]), pivot_of(frames[1])
+  local first, x, y = anchor.corner(frames[1]), table.unpack(frames[1].pivot)
   x, y = on_ink and 0 or x + first.x, on_ink and 0 or y + first.y -- the first pivot's fraction is kept
   for _, frame in ipairs(frames) do
     local image, left, top = frame.image, cell.x - corners[frame].x, cell.y - corners[frame].y
     if left ~= 0 or top ~= 0 or cell.width ~= image.width or cell.height ~= image.height then
-      frame.image = image:crop(left, top, cell.width, cell.height)
+      frame:crop(left, top, cell.width, cell.height)
     end
     frame.pivot = { x - cell.x, y - cell.y }
   end

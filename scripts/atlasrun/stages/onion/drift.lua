@@ -1,8 +1,5 @@
 -- The drift between neighbouring frames: the shift at which their inked areas miss each other least.
-local clips = require "atlasrun.model.clips"
-local glob = require "atlasrun.util.glob"
-local native_job = require "atlasrun.native.job"
-local shape = require "atlasrun.native.shape"
+local atlas = require "atlasrun.api"
 
 ---@class atlasrun.Reel the frames of a clip that a step works on
 ---@field name string
@@ -30,15 +27,13 @@ local ONE_DRAWING, TWO_DRAWINGS, UNRELATED = 0.15, 0.2, 0.6
 ---@param only string|string[]|nil
 ---@return atlasrun.Reel[]
 function drift.reels(job, only)
-  native_job.check_frames(job.frames)
-  local selects, reels = glob.matcher(only or "*"), {}
-  for _, clip in ipairs(clips.list(job)) do
-    local frames = {}
-    for _, index in ipairs(clip.frames) do
-      local frame = job.frames[index]
+  local selects, reels = atlas.text.matcher(only or "*"), {}
+  for _, name in ipairs(job:clip_names()) do
+    local clip, frames = assert(job:clip(name)), {}
+    for _, frame in ipairs(clip.frames) do
       frames[#frames + 1] = not frame.data and selects(frame.name) and frame or nil
     end
-    reels[#reels + 1] = frames[1] and { name = clip.name, frames = frames, loop = clip.loop } or nil
+    reels[#reels + 1] = frames[1] and { name = name, frames = frames, loop = clip.loop } or nil
   end
   return reels
 end
@@ -92,7 +87,7 @@ function drift.measure(list, corners)
       window = pair.window or drift.ANYWHERE,
     }
   end
-  for index, best in ipairs(shape.overlaps(searches)) do
+  for index, best in ipairs(atlas.kernels.shape.overlaps(searches)) do
     local pair, search = list[index], searches[index]
     local a, b = search.fixed:ink(), search.moving:ink()
     pair.corner, pair.shift = { x = best.x, y = best.y }, { x = best.x - search.x, y = best.y - search.y }

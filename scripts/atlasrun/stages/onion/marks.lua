@@ -4,6 +4,7 @@ local anchor = require "atlasrun.stages.onion.anchor"
 ---@class atlasrun.Mark
 ---@field window integer? the one that `align` searched
 ---@field standing integer? its ink when `align` stood it on the baseline
+---@field follows { first: atlasrun.Frame, shift: atlasrun.Point }? the drift from its neighbour that `align` left, to follow a key frame
 ---@field pin { body: atlasrun.Frame, stride: atlasrun.Point?, ink: integer }?
 
 local marks = {}
@@ -22,6 +23,19 @@ end
 ---@param body atlasrun.Frame
 function marks.pin(overlay, body)
   marks.of(overlay).pin = { body = body, stride = anchor.stride(body, overlay), ink = overlay.image:ink() }
+end
+
+---@param pair atlasrun.Pair
+---@param shift atlasrun.Point what is left of its drift
+function marks.follow(pair, shift)
+  marks.of(pair.second).follows = { first = pair.first, shift = shift }
+end
+
+---@param pair atlasrun.Pair
+---@return boolean? # whether it drifts just as `align` left it
+function marks.follows_key(pair)
+  local mark = marks.of(pair.second).follows
+  return mark and mark.first == pair.first and mark.shift.x == pair.shift.x and mark.shift.y == pair.shift.y
 end
 
 ---The body that a frame is pinned to, unless it has been moved off it since. One that has been resized or

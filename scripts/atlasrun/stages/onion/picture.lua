@@ -1,8 +1,6 @@
 -- A clip's onion skin: its silhouettes added up, over a strip of its frames.
 local anchor = require "atlasrun.stages.onion.anchor"
-local host = require "atlasrun.native.host"
-local images = require "atlasrun.native.image"
-local shape = require "atlasrun.native.shape"
+local atlas = require "atlasrun.api"
 
 local picture = {}
 
@@ -39,7 +37,7 @@ end
 ---@param box atlasrun.Rect
 ---@return atlasrun.Image
 local function tile_of(skin, box)
-  local tile = images.new(box.width, box.height + BAR):fill(table.unpack(TILE))
+  local tile = atlas.image(box.width, box.height + BAR):fill(table.unpack(TILE))
   tile:composite(skin.image, skin.x, skin.y)
   return tile:fill(skin.r, skin.g, skin.b, 255, 0, box.height, box.width, BAR)
 end
@@ -50,18 +48,18 @@ end
 ---@return integer # the strip shows one frame in so many
 function picture.draw(frames, zoom)
   local skins, box = skins_of(frames)
-  local stack = images.new(box.width, box.height)
-  shape.add_skins(skins, stack, table.unpack(GROUND))
+  local stack = atlas.image(box.width, box.height)
+  atlas.kernels.shape.add_skins(skins, stack, table.unpack(GROUND))
   stack = zoom > 1 and stack:resized(box.width * zoom, box.height * zoom, "nearest") or stack
 
   local across, down, top = box.width + MARGIN, box.height + BAR + MARGIN, stack.height + 2 * MARGIN
   local columns = math.max(WIDEST // across, 1)
   local room =
-    math.max(math.min(MOST_PIXELS // (across * down), (host.limits.side - top) // down * columns), 1)
+    math.max(math.min(MOST_PIXELS // (across * down), (atlas.limits.side - top) // down * columns), 1)
   local step = (#skins - 1) // room + 1
   local last = (#skins - 1) // step
   local width = math.max(math.min(last + 1, columns) * across, stack.width + MARGIN) + MARGIN
-  local image = images.new(width, top + (last // columns + 1) * down):fill(table.unpack(GROUND))
+  local image = atlas.image(width, top + (last // columns + 1) * down):fill(table.unpack(GROUND))
   image:paste(stack, MARGIN, MARGIN)
   for at = 0, last do
     image:paste(

@@ -1,11 +1,11 @@
 -- What `key` and `despill` ask of a backdrop's colour.
-local shade = {}
+local backdrop_option = {}
 
 local VIVID = 32 -- as tint_vivid in modules/core/tint.h
 
 ---@param options table
 ---@return string? # why `color` cannot be a backdrop's
-function shade.check(options)
+function backdrop_option.check(options)
   local color = options.color
   if type(color) ~= "table" then
     return nil
@@ -19,4 +19,4 @@ function shade.check(options)
   end
 end
 
-return shade
+return backdrop_option

@@ -1,8 +1,5 @@
 -- The pages' bytes beside those of the frames as separate files.
-local codec = require "atlasrun.native.codec"
-local console = require "atlasrun.context.console"
-local errors = require "atlasrun.util.errors"
-local native_job = require "atlasrun.native.job"
+local atlas = require "atlasrun.api"
 
 local weighing = {}
 
@@ -15,8 +12,8 @@ local function batches_of(job)
   local batches, open = {}, {}
   for _, frame in ipairs(job.frames) do
     local page = job.pages[frame.draws[1] and job.pieces[frame.draws[1].piece].page or 1]
-    local format = codec.sniff(page.bytes)
-    if frame.draws[1] or not (format and codec.formats[format].opaque) then
+    local format = atlas.codec.sniff(page.bytes)
+    if frame.draws[1] or not (format and atlas.codec.formats[format].opaque) then
       local key = ("%s %s"):format(format, page.quality)
       if not open[key] or #open[key].images == BATCH then
         open[key] = { format = format, quality = page.quality, images = {} }
@@ -28,30 +25,19 @@ local function batches_of(job)
   return batches
 end
 
----@param job atlasrun.Job
----@return integer
-local function packed_bytes(job)
-  local total = 0
-  for _, page in ipairs(job.pages) do
-    total = total + #(page.bytes or errors.raise "it needs atlas.encode {} before it")
-  end
-  return total
-end
-
 ---@param plan atlasrun.Plan
 ---@return string # what the script has yet to try for a smaller download
 function weighing.remedies(plan)
-  local function options_of(role)
-    local use = plan:find(role)
-    return use and not use.custom and use.options or {}
+  local function options_of(stage)
+    return (plan:find(stage) or {}).options or {}
   end
-  local pack, remedies = options_of "pack", {}
+  local pack, remedies = options_of(atlas.pack), {}
   local function add(applies, remedy)
     remedies[#remedies + 1] = applies and remedy or nil
   end
-  add(options_of("bleed").color, "bleed without `color`")
+  add(options_of(atlas.bleed).color, "bleed without `color`")
   add(
-    pack.palettes == "none" and pack.layout ~= "grid" and not options_of("encode").quality,
+    pack.palettes == "none" and pack.layout ~= "grid" and not options_of(atlas.encode).quality,
     "pack { palettes = true }"
   )
   add(pack.group ~= "clip", 'pack { group = "clip" }')
@@ -65,10 +51,9 @@ end
 ---@param effort integer?
 ---@param remedies string?
 function weighing.report(job, effort, remedies)
-  native_job.check(job)
-  local packed, separate, count = packed_bytes(job), 0, 0
+  local packed, separate, count = job.stats.file_bytes, 0, 0
   for _, batch in ipairs(job.pages[1] and batches_of(job) or {}) do
-    for _, bytes in ipairs(codec.encode(batch.images, batch.format, batch.quality, effort)) do
+    for _, bytes in ipairs(atlas.codec.encode(batch.images, batch.format, batch.quality, effort)) do
       separate, count = separate + #bytes, count + 1
     end
   end
@@ -76,15 +61,15 @@ function weighing.report(job, effort, remedies)
   local text = "download: %s in %s, beside %s for the frames as %s"
   job:note(
     text:format(
-      console.size(packed),
-      console.counted(#job.pages, "files"),
-      console.size(separate),
-      console.counted(count, "files")
+      atlas.text.size(packed),
+      atlas.text.counted(#job.pages, "files"),
+      atlas.text.size(separate),
+      atlas.text.counted(count, "files")
     )
   )
   if packed > separate then
     text = "packing made the download larger: %s bytes, and the frames as separate files take %s%s"
-    job:warn(text:format(console.grouped(packed), console.grouped(separate), remedies or ""))
+    job:warn(text:format(atlas.text.grouped(packed), atlas.text.grouped(separate), remedies or ""))
   end
 end
 

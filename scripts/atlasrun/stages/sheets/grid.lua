@@ -1,7 +1,9 @@
 -- Cuts a sheet along a grid.
-local errors = require "atlasrun.util.errors"
+local atlas = require "atlasrun.api"
 
 local grid = {}
+
+---@alias atlasrun.Cell { image: atlasrun.Image, x: integer, y: integer } with its corner on the sheet
 
 ---@class atlasrun.Axis
 ---@field size integer of a cell
@@ -59,7 +61,7 @@ local function refuse(sheet, options)
       spacing[1],
       spacing[2]
     )
-  return errors.raise(
+  return atlas.fail(
     "%s is %dx%d, too small for %s%s%s; check the grid against the sheet, or pass over it with `only`",
     sheet.name,
     sheet.image.width,
@@ -119,7 +121,7 @@ end
 ---@param sheet atlasrun.Frame
 ---@param options table
 ---@param most integer frames that the job has room for
----@return atlasrun.Image[] # row by row
+---@return atlasrun.Cell[] # row by row
 function grid.cut(job, sheet, options, most)
   local image, cell, margin, spacing = sheet.image, options.cell or {}, options.margin, options.spacing
   local across = divide(image.width, cell[1], options.columns, margin[1], spacing[1])
@@ -127,7 +129,7 @@ function grid.cut(job, sheet, options, most)
   if not across or not down then
     return refuse(sheet, options)
   elseif #across.spans * #down.spans > most then
-    errors.raise(
+    atlas.fail(
       "%s would give %d frames, and the limit leaves room for %d; use larger cells",
       sheet.name,
       #across.spans * #down.spans,
@@ -140,7 +142,8 @@ function grid.cut(job, sheet, options, most)
     for _, column in ipairs(across.spans) do
       local part = image:crop(column.from, row.from, column.length, row.length)
       local right, bottom = across.size - column.length, down.size - row.length
-      cells[#cells + 1] = right + bottom > 0 and part:padded(0, 0, right, bottom) or part
+      part = right + bottom > 0 and part:padded(0, 0, right, bottom) or part
+      cells[#cells + 1] = { image = part, x = column.from, y = row.from }
     end
   end
   return cells

@@ -1,8 +1,6 @@
 -- Cuts a sheet into the figures on it, wherever they lie.
-local errors = require "atlasrun.util.errors"
+local atlas = require "atlasrun.api"
 local figures = require "atlasrun.stages.sheets.figures"
-local images = require "atlasrun.native.image"
-local shape = require "atlasrun.native.shape"
 
 local islands = {}
 
@@ -76,9 +74,9 @@ end
 local function check_ground(sheet)
   local ink, area = sheet.image:ink(), sheet.image.width * sheet.image.height
   if ink == 0 then
-    errors.raise("%s has no ink, so there are no figures to cut out; pass over it with `only`", sheet.name)
+    atlas.fail("%s has no ink, so there are no figures to cut out; pass over it with `only`", sheet.name)
   elseif area - ink < LEAST_GROUND * area then
-    errors.raise(
+    atlas.fail(
       "%s has no clear ground to tell its figures apart by; put atlas.key {} before this step, or cut it by `cell`",
       sheet.name
     )
@@ -87,12 +85,12 @@ end
 
 ---@param sheet atlasrun.Frame
 ---@param options table
----@return atlasrun.Image[] # each cropped to its figure, and holding no other's ink
+---@return atlasrun.Cell[] # each cropped to its figure, and holding no other's ink
 function islands.cut(sheet, options)
   check_ground(sheet)
-  local labels, found, straits = shape.find_islands(sheet.image, SHORE, MOST_ISLANDS)
+  local labels, found, straits = atlas.kernels.shape.find_islands(sheet.image, SHORE, MOST_ISLANDS)
   if not labels then
-    errors.raise(
+    atlas.fail(
       "%s has over %d islands of ink, so its ground is not clean; put atlas.alpha_floor before this step",
       sheet.name,
       MOST_ISLANDS
@@ -100,7 +98,7 @@ function islands.cut(sheet, options)
   end
   local list, cells = figures.of(found, straits, options), {}
   if #list < (options.count or 0) then
-    errors.raise(
+    atlas.fail(
       "`count` is %d, but only %d could be told apart in %s; if small figures were taken for sparks, "
         .. "give a small `gap`; if figures touch, cut by `columns` and `rows`",
       options.count,
@@ -109,9 +107,17 @@ function islands.cut(sheet, options)
     )
   end
   for index, figure in ipairs(in_reading_order(list)) do
-    cells[index] = images.new(figure.width, figure.height)
+    local image = atlas.image(figure.width, figure.height)
+    cells[index] = { image = image, x = figure.x, y = figure.y }
     for _, island in ipairs(figure.islands) do
-      shape.copy_island(cells[index], island.x - figure.x, island.y - figure.y, sheet.image, labels, island)
+      atlas.kernels.shape.copy_island(
+        image,
+        island.x - figure.x,
+        island.y - figure.y,
+        sheet.image,
+        labels,
+        island
+      )
     end
   end
   return cells

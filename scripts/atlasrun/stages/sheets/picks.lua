@@ -1,8 +1,5 @@
 -- How a step names frames: by name, pattern or number, and then by a span of those.
-local errors = require "atlasrun.util.errors"
-local glob = require "atlasrun.util.glob"
-local options = require "atlasrun.options"
-local suggest = require "atlasrun.util.suggest"
+local atlas = require "atlasrun.api"
 
 local picks = {}
 
@@ -29,12 +26,12 @@ function picks.refuse(job, option, pattern)
     names[index] = frame.name
   end
   local nearest = type(pattern) == "string"
-    and not glob.has_wildcard(pattern)
-    and suggest.nearest(pattern, names)
+    and not atlas.text.has_wildcard(pattern)
+    and atlas.text.nearest(pattern, names)
   local shown = #names > 4 and { names[1], names[2], "...", names[#names] } or names
-  errors.raise(
+  atlas.fail(
     "no frame's name matches %s in `%s`; %s",
-    options.show(pattern),
+    atlas.text.show(pattern),
     option,
     nearest and ("did you mean '%s'?"):format(nearest)
       or names[1] and "the frames are " .. table.concat(shown, ", ")
@@ -56,7 +53,7 @@ function picks.check(given)
     if not is_number and (type(entry) ~= "string" or entry == "") then
       return ("entry %d of `frames` must be a name, a pattern, or a frame's number counted from 1, not %s"):format(
         index,
-        options.show(entry)
+        atlas.text.show(entry)
       )
     end
   end
@@ -68,7 +65,7 @@ end
 ---@return integer
 local function place_of(number, count, option)
   if number > count or number < -count then
-    errors.raise("`%s` asks for frame %d, but there are only %d to choose from", option, number, count)
+    atlas.fail("`%s` asks for frame %d, but there are only %d to choose from", option, number, count)
   end
   return number < 0 and count + 1 + number or number
 end
@@ -78,25 +75,17 @@ end
 ---@param entries (string|integer)[]
 ---@return atlasrun.Frame[]
 function picks.frames(job, entries)
-  local named, list = {}, {}
-  for _, frame in ipairs(job.frames) do
-    named[frame.name] = frame
-  end
+  local list = {}
   for _, entry in ipairs(entries) do
-    local before = #list
-    if type(entry) ~= "string" then
-      list[before + 1] = job.frames[place_of(math.floor(entry), #job.frames, "frames")]
-    elseif named[entry] then
-      list[before + 1] = named[entry]
-    else
-      local matches = glob.matcher(entry)
-      for _, frame in ipairs(job.frames) do
-        list[#list + 1] = matches(frame.name) and frame or nil
-      end
-      if #list == before then
-        picks.refuse(job, "frames", entry)
-      end
+    local frame = job:frame(entry)
+    if type(entry) ~= "string" and not frame then
+      place_of(math.floor(entry), #job.frames, "frames")
     end
+    local found = frame and { frame } or job:find_frames(entry --[[@as string]])
+    if not found[1] then
+      picks.refuse(job, "frames", entry --[[@as string]])
+    end
+    table.move(found, 1, #found, #list + 1, list)
   end
   return list
 end

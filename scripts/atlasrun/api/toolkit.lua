@@ -1,0 +1,109 @@
+-- The parts of the API that stand in tables of their own: what a stage needs besides the job.
+local circles = require "atlasrun.native.circles"
+local dependencies = require "atlasrun.context.dependencies"
+local errors = require "atlasrun.util.errors"
+local glob = require "atlasrun.util.glob"
+local names = require "atlasrun.model.names"
+local native_codec = require "atlasrun.native.codec"
+local natural = require "atlasrun.util.natural"
+local options = require "atlasrun.options"
+local paths = require "atlasrun.util.path"
+local picture_files = require "atlasrun.api.picture_files"
+local pixels = require "atlasrun.native.pixels"
+local quantize = require "atlasrun.native.quantize"
+local shape = require "atlasrun.native.shape"
+local suggest = require "atlasrun.util.suggest"
+local words = require "atlasrun.util.words"
+
+---Names, and words for messages.
+---@class atlasrun.text
+---@field show fun(value: any): string as a script would spell it
+---@field counted fun(count: number, plural: string): string such as "1 frame" or "1,200 frames"
+---@field grouped fun(number: number): string
+---@field size fun(bytes: number): string
+---@field listed fun(items: string[]): string the first few
+---@field nearest fun(word: any, known: string[]): string?
+---@field hint fun(word: any, known: string[], plural: string): string "did you mean ...?", or else all that are known
+---@field keys fun(map: table): string[] its string keys, sorted, as the order of `pairs` changes from run to run
+---@field sort fun(names: string[]): string[] in place, in natural order
+---@field matcher fun(patterns: string|string[]): fun(name: string): boolean
+---@field has_wildcard fun(pattern: string): boolean
+local text = {
+  show = options.show,
+  counted = words.counted,
+  grouped = words.grouped,
+  size = words.size,
+  listed = words.listed,
+  nearest = suggest.nearest,
+  hint = suggest.hint,
+  keys = suggest.keys,
+  sort = natural.sort,
+  matcher = glob.matcher,
+  has_wildcard = glob.has_wildcard,
+}
+
+---@param name any
+---@return boolean # whether a frame or a clip can have it
+function text.is_name(name)
+  return (errors.try(names.checked, nil, "frame", name))
+end
+
+---@class atlasrun.path
+---@field base fun(path: string): string
+---@field stem fun(path: string): string without its ending too
+---@field join fun(folder: string, name: string): string
+---@field show fun(path: string): string an absolute one, as seen from the working folder
+---@field unfit_below fun(name: any): string? why it cannot name a file below `out`
+local path = {
+  base = paths.base,
+  stem = paths.stem,
+  join = paths.join,
+  show = paths.show,
+  unfit_below = paths.unfit_below,
+}
+
+---Picture files. What takes a list works on all cores.
+---@class atlasrun.codec
+---@field formats table<string, atlasrun.Format>
+---@field find fun(pattern: string, job: atlasrun.Job): atlasrun.PictureFile[], string as `images` finds them, and their folder
+---@field sniff fun(bytes: string): string? the name of their format
+---@field decode fun(bytes: string): atlasrun.Image
+---@field encode fun(images: atlasrun.Image[], format: string?, quality: integer?, effort: integer?): string[]
+local codec = {
+  formats = native_codec.formats,
+  find = picture_files.find,
+  sniff = native_codec.sniff,
+  decode = native_codec.decode,
+  encode = native_codec.encode,
+}
+
+---Reads files that `find` or `atlas.depend` has given.
+---@param files string[]
+---@param color atlasrun.ColorMode?
+---@return atlasrun.Image[]
+function codec.load(files, color)
+  local images, problem, failed = native_codec.load(files, color)
+  return images or errors.raise("%s: %s", paths.show(files[failed]), problem)
+end
+
+---The native work behind the built-in Lua stages. What takes a list works on all cores.
+---@class atlasrun.kernels
+---@field resized fun(images: atlasrun.Image[], sizes: integer[][], filter: string?): atlasrun.Image[]
+---@field solid_error fun(before: atlasrun.Image, after: atlasrun.Image): integer, integer the summed colour difference, and the pixels solid in both
+---@field shape atlasrun.native.shape
+---@field circles atlasrun.native.circles
+local kernels =
+  { resized = pixels.resized, solid_error = pixels.solid_error, shape = shape, circles = circles }
+
+---New images of at most `colors` colours, made by the pngquant program. Each run of images gets one palette.
+---@param images atlasrun.Image[]
+---@param lengths integer[] of the runs, which add up to the number of images
+---@param colors integer
+---@param dither boolean
+---@return atlasrun.Image[]
+function kernels.quantize(images, lengths, colors, dither)
+  dependencies.add("program", "pngquant")
+  return quantize.run(images, lengths, colors, dither)
+end
+
+return { text = text, path = path, codec = codec, kernels = kernels }

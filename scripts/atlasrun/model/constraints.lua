@@ -1,0 +1,65 @@
+-- What the steps of a pipeline need of its layout, known before a frame is read. Each stage and exporter adds its
+-- own, and the layout stages follow the sum.
+local codec = require "atlasrun.native.codec"
+local host = require "atlasrun.native.host"
+local options = require "atlasrun.options"
+local suggest = require "atlasrun.util.suggest"
+
+---@class atlasrun.Constraints
+---@field max_size integer? the longest side of a page; the least that is asked for wins
+---@field block integer? each side of a page is a multiple of this
+---@field border integer? round each piece; the widest wins
+---@field edge "clear"|"extend"|nil what a border takes to lie beyond a cell
+---@field bleed_color boolean? `bleed` spreads colour under alpha 0
+---@field share "equal"|"mirrored"|nil which pieces will be stored once
+---@field format string? that the pages will be encoded in
+
+local constraints = {}
+
+---@param a integer
+---@param b integer
+---@return integer
+local function common_multiple(a, b)
+  local multiple = a
+  while multiple % b ~= 0 do
+    multiple = multiple + a
+  end
+  return multiple
+end
+
+local FIELDS = {
+  { name = "max_size", type = "integer", min = 1, max = host.limits.side, sum = math.min },
+  { name = "block", type = "integer", min = 1, max = 256, sum = common_multiple },
+  { name = "border", type = "integer", min = 0, max = host.limits.border, sum = math.max },
+  { name = "edge", type = "choice", choices = { "clear", "extend" } },
+  { name = "bleed_color", type = "boolean" },
+  { name = "share", type = "choice", choices = { "equal", "mirrored" } },
+  { name = "format", type = "choice", choices = codec.format_names },
+}
+
+---@param owner string
+---@param name string
+---@param value any
+---@return any
+function constraints.checked(owner, name, value)
+  return options.convert(owner, options.find(owner, FIELDS, name), value)
+end
+
+---Where two cannot be summed, the first stands.
+---@param sum atlasrun.Constraints
+---@param wanted atlasrun.Constraints|atlasrun.Constraints[]
+function constraints.add(sum, wanted)
+  for _, part in ipairs(wanted) do
+    constraints.add(sum, part)
+  end
+  for _, name in ipairs(suggest.keys(wanted)) do
+    local field = options.find("constraints", FIELDS, name) --[[@as table]]
+    local value = options.convert("constraints", field, wanted[name])
+    sum[name] = sum[name] and field.sum and field.sum(sum[name], value) or sum[name] or value
+  end
+  if sum.max_size and sum.block then
+    sum.max_size = math.max(sum.max_size // sum.block, 1) * sum.block
+  end
+end
+
+return constraints

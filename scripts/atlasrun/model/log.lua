@@ -1,0 +1,79 @@
+-- What a job's steps have to say, for the report.
+local console = require "atlasrun.context.console"
+
+---@class atlasrun.Line one step's row in the report
+---@field name string
+---@field seconds number
+---@field counts table<string, number>
+---@field labels string[] the counts' order
+---@field error_sum integer the colour error added to solid pixels, summed over three channels
+---@field error_pixels integer
+---@field inputs { kind: atlasrun.DependencyKind, name: string }[] what it read, besides the job and its options
+---@field packed boolean? it made the pages
+
+---@class atlasrun.Log
+---@field lines atlasrun.Line[]
+---@field line atlasrun.Line? of the step that is running
+---@field step { name: string, where: string? }? that step, which may be nested in the one that the line is for
+---@field encoder atlasrun.Line? of the step that last encoded the pages
+---@field notes string[]
+---@field warnings string[]
+---@field private title string? for the warnings that are shown
+local Log = {}
+Log.__index = Log
+
+---@param title string? without one, warnings are only kept
+---@return atlasrun.Log
+function Log.new(title)
+  return setmetatable({ title = title, lines = {}, notes = {}, warnings = {} }, Log)
+end
+
+---A step that runs inside another reports on that one's line.
+---@param name string
+---@return atlasrun.Line
+function Log:line_for(name)
+  if not self.line then
+    local line = { name = name, seconds = 0, counts = {}, labels = {}, inputs = {} }
+    self.lines[#self.lines + 1], line.error_sum, line.error_pixels = line, 0, 0
+  end
+  return self.line or self.lines[#self.lines]
+end
+
+---@param label string
+---@param amount number
+function Log:count(label, amount)
+  local line = self.line
+  if line then
+    line.labels[#line.labels + 1] = not line.counts[label] and label or nil
+    line.counts[label] = (line.counts[label] or 0) + amount
+  end
+end
+
+---@param sum integer
+---@param pixels integer
+function Log:count_error(sum, pixels)
+  local line = self.line
+  if line then
+    line.error_sum, line.error_pixels = line.error_sum + sum, line.error_pixels + pixels
+  end
+end
+
+---@param text string
+function Log:warn(text)
+  table.insert(self.warnings, text)
+  if self.title then
+    console.warn(("%s: %s"):format(self.title, text))
+  end
+end
+
+---@param option string
+---@param patterns string[] those of the running step's that match no frame
+function Log:warn_of_idle(option, patterns)
+  local step = self.step or { name = "find_frames" }
+  for _, pattern in ipairs(patterns) do
+    local where = step.where and " at " .. step.where or ""
+    self:warn(('%s: no frame\'s name matches "%s" in `%s`%s'):format(step.name, pattern, option, where))
+  end
+end
+
+return Log
