@@ -217,10 +217,14 @@ static int finish_images(lua_State *L) {
 static int weigh_alpha(lua_State *L) {
   AlphaSigns signs = alpha_signs(check_image(L, 1));
   lua_newtable(L);
-  set_integer(L, "tinted", signs.tinted);
   set_integer(L, "too_bright", signs.too_bright);
-  set_integer(L, "fading", signs.fading);
-  set_integer(L, "level", signs.level);
+  for (int i = 0; i < ALPHA_OCTAVES; i++) {
+    lua_newtable(L);
+    set_integer(L, "pixels", signs.octaves[i].pixels);
+    set_integer(L, "alpha", signs.octaves[i].alpha);
+    set_integer(L, "color", signs.octaves[i].color);
+    lua_rawseti(L, -2, i + 1);
+  }
   return 1;
 }
 

@@ -4,12 +4,16 @@
 
 #include "core/image.h"
 
-// Counts of pixels that are not solid.
+enum { ALPHA_OCTAVES = 8 };
+
+// The translucent pixels that are not black, which are those that the two readings differ on.
 typedef struct {
-  int64_t tinted;     // translucent and not black, so that the two readings differ
-  int64_t too_bright; // brighter than their alpha, which no product is
-  // Beside a more opaque pixel nearby: darker in proportion to their alpha, or not.
-  int64_t fading, level;
+  int64_t pixels, alpha, color; // a count, and their sums; a colour counts as its strongest channel
+} AlphaOctave;
+
+typedef struct {
+  AlphaOctave octaves[ALPHA_OCTAVES]; // alpha 1, 2 to 3, 4 to 7 and so on
+  int64_t too_bright;                 // pixels that are brighter than their alpha, which no product is
 } AlphaSigns;
 
 AlphaSigns alpha_signs(const Image *image);

@@ -48,8 +48,10 @@ function Decoder:finish() end
 ---Kills the program if it still runs.
 function Decoder:close() end
 
----Counts of pixels; modules/video/alpha.h says what each is.
----@alias atlasrun.native.AlphaSigns { tinted: integer, too_bright: integer, fading: integer, level: integer }
+---A list of the octaves of alpha, as modules/video/alpha.h has them.
+---@class atlasrun.native.AlphaSigns
+---@field [integer] { pixels: integer, alpha: integer, color: integer }
+---@field too_bright integer
 
 ---@class atlasrun.native.video
 ---@field picture fun(): atlasrun.native.Picture

@@ -32,7 +32,8 @@ describe("premultiplied alpha", function()
   local glow = disc({ 250, 220, 90 }, 20)
 
   it("is found and undone, at a soft edge or a sharp one, and the report says so", function()
-    for _, art in ipairs { glow, disc({ 40, 60, 220 }, 1) } do
+    local outlined = disc({ 120, 90, 90 }, 1):circle(32, 32, 28.6, { color = "black" })
+    for _, art in ipairs { glow, disc({ 40, 60, 220 }, 1), outlined } do
       local job = films.read(films.make(".mov", { multiplied(art) }, QTRLE))
       assert.is_true(miss_on_white(art, job.frames[1].image) <= 1)
       support.contains(support.notes(job)[1], "premultiplied", "`alpha`")
@@ -52,7 +53,7 @@ describe("premultiplied alpha", function()
 
   it("is not seen in straight art, however dark", function()
     local haloed = disc({ 0, 0, 0 }, 12, 200):circle(32, 32, 14, { color = "white" })
-    local glass = atlas.image(64, 64):fill(90, 90, 120, 200, 8, 8, 40, 40)
+    local glass = atlas.image(64, 64):fill(20, 20, 30, 50):fill(90, 90, 120, 200, 8, 8, 40, 40)
     for index, art in ipairs { glow, disc({ 30, 24, 50 }, 20, 160), disc({ 12, 12, 12 }, 1), haloed, glass } do
       assert.is_true(art:equals(films.first(films.make(".mov", { art }, QTRLE))), index)
     end

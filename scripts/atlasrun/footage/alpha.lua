@@ -8,16 +8,61 @@ local alpha = {}
 -- Compression takes a few pixels of a premultiplied picture above their alpha; no more than this share of them.
 local STRAY_SHARE = 0.02
 
--- Fewer pixels than this, fading with their alpha, may be a drawing's shading.
-local ENOUGH_PIXELS = 16
+-- Fewer pixels than this say nothing of their octave of alpha.
+local ENOUGH_PIXELS = 8
+
+-- The octaves of alpha that are compared, best first: from 16 up, and then from 8, where noise has a say.
+local OCTAVES = { 5, 6, 7, 8, 4 }
 
 -- A fade-in or a dark opening proves little, so the seconds after it are looked at too, this often.
 local SURVEY_SECONDS, SURVEY_STEP = 4, 0.25
 
 ---@param signs atlasrun.native.AlphaSigns
+---@return integer pixels translucent, and not black
+local function tinted(signs)
+  local pixels = 0
+  for _, octave in ipairs(signs) do
+    pixels = pixels + octave.pixels
+  end
+  return pixels
+end
+
+---@param signs atlasrun.native.AlphaSigns
 ---@return boolean
 local function must_be_straight(signs)
-  return signs.too_bright > STRAY_SHARE * signs.tinted
+  return signs.too_bright > STRAY_SHARE * tinted(signs)
+end
+
+---From one octave to the next, a product doubles and straight colour stays level; the line is drawn halfway. It
+---takes three octaves, since two may be just a dark shadow and a bright pane of glass.
+---@param signs atlasrun.native.AlphaSigns
+---@return boolean
+local function fades_with_alpha(signs)
+  local means = {}
+  for _, index in ipairs(OCTAVES) do
+    local octave = signs[index]
+    if octave.pixels >= ENOUGH_PIXELS and #means < 3 then
+      table.insert(means, { alpha = octave.alpha / octave.pixels, color = octave.color / octave.pixels })
+    end
+  end
+  table.sort(means, function(a, b)
+    return a.alpha < b.alpha
+  end)
+  local function rises(low, high)
+    return high.color / low.color > math.sqrt(high.alpha / low.alpha)
+  end
+  return #means == 3 and rises(means[1], means[2]) and rises(means[2], means[3])
+end
+
+---@param total atlasrun.native.AlphaSigns
+---@param signs atlasrun.native.AlphaSigns
+local function add(total, signs)
+  total.too_bright = total.too_bright + signs.too_bright
+  for index, octave in ipairs(signs) do
+    for name, sum in pairs(octave) do
+      total[index][name] = total[index][name] + sum
+    end
+  end
 end
 
 ---@param reader atlasrun.footage.Reader one that is not in use
@@ -31,9 +76,7 @@ local function survey(reader, span, from, signs)
   end
   reader:pass({ from = from, to = to, step = SURVEY_STEP }, Batch.usual_size, function(shots)
     for _, shot in ipairs(shots) do
-      for name, count in pairs(native.alpha_signs(shot.image)) do
-        signs[name] = signs[name] + count
-      end
+      add(signs, native.alpha_signs(shot.image))
     end
   end)
 end
@@ -45,12 +88,11 @@ end
 function alpha.measure(shots, span, new_reader)
   for _, shot in ipairs(shots) do
     local signs = native.alpha_signs(shot.image)
-    if signs.tinted > 0 then
+    if tinted(signs) > 0 then
       if not must_be_straight(signs) then
         survey(new_reader(), span, shot.start, signs)
       end
-      local fades = signs.fading >= ENOUGH_PIXELS and signs.fading > signs.level
-      return fades and not must_be_straight(signs) and "premultiplied" or "straight"
+      return fades_with_alpha(signs) and not must_be_straight(signs) and "premultiplied" or "straight"
     end
   end
   return nil

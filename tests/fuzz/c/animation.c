@@ -10,7 +10,7 @@
 static void use(Image *image, int width, int height) {
   REQUIRE(image->width == width && image->height == height);
   AlphaSigns signs = alpha_signs(image);
-  REQUIRE(signs.fading + signs.level <= signs.tinted);
+  REQUIRE(signs.too_bright <= (int64_t)image_area(image));
   image_free(image);
 }
 

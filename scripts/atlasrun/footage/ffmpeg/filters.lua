@@ -76,7 +76,7 @@ local function suits_filters(probe)
 end
 
 ---mergeplanes copies the samples, where alphamerge would bring them all to 8 bits and limited range. It wants
----one format on both inputs.
+---one format and one set of labels on both inputs.
 ---@param probe atlasrun.footage.Probe
 ---@param chain string[] added to
 ---@return string format
@@ -90,8 +90,9 @@ local function merge_alpha(probe, chain)
     table.insert(chain, rescale("yuv444p16le", probe.tags))
   end
   local format = ("%sa%sp%s"):format(model, sampling, depth)
-  table.insert(chain, "setsar=1[color];[color][alpha]mergeplanes=0x00010210:" .. format)
-  return format, rescale(model .. sampling .. "p" .. depth, probe.alpha_tags, nil, "pc") .. ",setsar=1"
+  local alike = "setparams=range=pc:colorspace=unknown,setsar=1"
+  table.insert(chain, alike .. "[color];[color][alpha]mergeplanes=0x00010210:" .. format)
+  return format, rescale(model .. sampling .. "p" .. depth, probe.alpha_tags, nil, "pc") .. "," .. alike
 end
 
 ---FFmpeg turns frames before any filter of ours. That is too early for fields, planes and chroma that are to be
