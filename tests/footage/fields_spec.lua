@@ -35,6 +35,21 @@ describe("a video with fields", function()
     end)
   end
 
+  it("keeps the exact colour and alpha of RGB", function()
+    local function bar(time)
+      return atlas.image(96, 32):fill(200, 60, 40, 255, 4 * time, 0, 16, 32)
+    end
+    local woven = {}
+    for index = 1, 4 do
+      woven[index] = bar(2 * index)
+      for y = 0, 30, 2 do
+        woven[index]:paste(bar(2 * index + 1), 0, y, 0, y, 96, 1)
+      end
+    end
+    local file = films.make(".mov", woven, "-vf setfield=bff -field_order bb -c:v qtrle")
+    assert.is_true(bar(4):equals(films.read(file).frames[2].image))
+  end)
+
   it("is turned after that", function()
     local file = films.turned(interlaced("tff", ".mp4", "-c:v libx264 -crf 4 -pix_fmt yuv420p"), 5)
     local _, mean = films.difference(images[5]:turned(5), films.read(file).frames[3].image)

@@ -78,7 +78,7 @@ function faults.explain(text, log)
   local format = "the video is damaged (ffmpeg: %s); export or copy it again"
   if has_any(text, NO_DECODER) then
     format = "this ffmpeg cannot decode the video (%s); install a fuller build, or export it as H.264"
-  elseif text:find "No such filter" then
+  elseif text:find "No such filter" or text:find "^code 3%d%d%d: " then -- the second is zscale's "unsupported"
     format =
       "this ffmpeg cannot convert the video (%s); install a fuller build, or export it as progressive BT.709"
   elseif faults.is_of_memory(text) then

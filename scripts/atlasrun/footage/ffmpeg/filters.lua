@@ -18,10 +18,6 @@ local NEARLY_SQUARE = 0.01
 local RGBA, FULL_CHROMA = "rgba|rgba64le", "yuv444p|yuva444p|yuv444p16le|yuva444p16le"
 local TURNS = { "transpose=cclock", "hflip,vflip", "transpose=clock" }
 
--- Many files are marked as interlaced that are not, or with the wrong field first, so idet looks at the frames.
--- Without its spatial check, yadif leaves whatever stands still as it is.
-local DEINTERLACE = "idet,yadif=mode=send_frame_nospatial:deint=interlaced"
-
 ---A scaler that ffmpeg puts in by itself gives limited range, and bytes that depend on the processor.
 ---@param format string to give
 ---@param tags atlasrun.footage.Tags
@@ -95,6 +91,18 @@ local function merge_alpha(probe, chain)
   return format, rescale(model .. sampling .. "p" .. depth, probe.alpha_tags, nil, "pc") .. "," .. alike
 end
 
+---Many files are marked as interlaced that are not, or with the wrong field first, so idet judges the frames
+---wherever it takes their format. Without its spatial check, yadif leaves whatever stands still as it is.
+---@param format string
+---@param first_field "tff"|"bff"
+---@return string filters
+local function deinterlace(format, first_field)
+  local judged = format:find "^yuvj?4[24][24]p" or format:find "^yuvj?420p" or format:find "^yuva%d+p$"
+  return ("setfield=%s,yadif=mode=send_frame_nospatial:deint=interlaced"):format(
+    judged and "prog,idet" or first_field
+  )
+end
+
 ---FFmpeg turns frames before any filter of ours. That is too early for fields, planes and chroma that are to be
 ---worked on, and it loses the full range of chroma that it has to resample.
 ---@param probe atlasrun.footage.Probe
@@ -102,7 +110,7 @@ end
 local function needs_stored_frames(probe)
   local tags, first = probe.tags, probe.first
   local resampled = tags.turns % 2 == 1 and first.format ~= tags.format and tags.range == "full"
-  return resampled or tags.interlaced or first.interlaced or (probe.gamut or probe.alpha_tags) ~= nil
+  return resampled or (first.first_field or tags.first_field or probe.gamut or probe.alpha_tags) ~= nil
 end
 
 ---@param probe atlasrun.footage.Probe
@@ -119,11 +127,11 @@ function filters.plan(probe)
   elseif not suits_filters(probe) then
     format, chain[1] = FULL_CHROMA, rescale(FULL_CHROMA, tags)
   elseif not (formats.is_yuv(format) or format:find "^gray") then
-    format, chain[1] = "gbrp", "format=gbrp|gbrap|gbrp16le|gbrap16le"
+    -- Only by way of RGBA do a palette and packed channels become planes without passing through YUV.
+    format, chain[1] = "gbrp", rescale(RGBA, tags) .. ",format=gbrap|gbrap16le"
   end
-  if tags.interlaced or probe.first.interlaced then
-    table.insert(chain, DEINTERLACE)
-  end
+  local first_field = probe.first.first_field or tags.first_field
+  chain[#chain + 1] = first_field and deinterlace(format, first_field)
   if probe.gamut then
     format, chain[#chain + 1] = "gbrp", probe.gamut
   end

@@ -14,7 +14,7 @@ local faults = require "atlasrun.footage.ffmpeg.faults"
 ---@field width integer
 ---@field height integer
 ---@field aspect number a pixel's width over its height
----@field interlaced boolean
+---@field first_field? "tff"|"bff" if it is marked as interlaced
 
 ---@class atlasrun.footage.Packet
 ---@field time number
@@ -32,6 +32,8 @@ local faults = require "atlasrun.footage.ffmpeg.faults"
 ---@field private wanted? integer
 local Log = {}
 Log.__index = Log
+
+local FIRST_FIELDS = { T = "tff", B = "bff" }
 
 ---FFmpeg's own are 32-bit, but threads share the log, and two numbers can run into one.
 ---@param digits string?
@@ -116,7 +118,7 @@ function Log:note_frame(text)
     width = number_of(width),
     height = number_of(height),
     aspect = ratio_of(across, down) or 1,
-    interlaced = fields == "T" or fields == "B",
+    first_field = FIRST_FIELDS[fields],
   }
 end
 

@@ -11,11 +11,12 @@ local coding = require "atlasrun.footage.coding"
 ---@field transfer? string
 ---@field range? "limited"|"full"
 ---@field site? string where chroma sits
----@field interlaced? boolean
+---@field first_field? "tff"|"bff" if it is marked as interlaced
 ---@field rate? number frames a second
 ---@field turns integer quarters of a turn, counter-clockwise, that set it upright
 
 local RANGES = { tv = "limited", pc = "full" }
+local FIRST_FIELDS = { top = "tff", bottom = "bff" }
 
 -- One of these stands for the matrix, the primaries and the transfer, where all three have that name.
 local THREEFOLD = { bt709 = true, bt470bg = true, smpte170m = true, smpte240m = true, fcc = true }
@@ -61,7 +62,7 @@ return function(track)
     tags.matrix = THREEFOLD[detail] and detail or tags.matrix
     tags.range = RANGES[detail] or tags.range
     tags.site = coding.is_site(detail) and detail or tags.site
-    tags.interlaced = tags.interlaced or detail:find " first" ~= nil
+    tags.first_field = FIRST_FIELDS[detail:match "^(%a+) .*first"] or tags.first_field
   end
   if tags.format:find "^yuvj" or (tags.format:find "^gray" and not tags.range) then
     tags.range = "full"
