@@ -93,3 +93,52 @@ describe("frame steps that stream", function()
     )
   end)
 end)
+
+describe("a source that would not fit in memory streams through", function()
+  local CLIP = "atlas.draw { clip = %q, count = 40, size = 1024, function() end }"
+  local WINDOW =
+    'atlas.stage { name = "near", window = 2, frame = function(frame) frame.image:set(0, 0, 1, 2, 3, 4) end } {}'
+
+  local function run(steps, box)
+    return (box or support.sandbox()):script(
+      ('atlas.pipeline "a" { %s }'):format(steps),
+      "--max-memory",
+      "120M"
+    )
+  end
+
+  for what, steps in pairs {
+    ["scale by a factor"] = CLIP:format "a" .. ", atlas.scale { factor = 0.01 }",
+    ["scale to a height"] = CLIP:format "a" .. ", atlas.alpha_floor {}, atlas.scale { height = 8 }",
+    ["scale to a width, with a second source"] = CLIP:format "a"
+      .. ","
+      .. CLIP:format "b"
+      .. ", atlas.scale { width = 8 }",
+    ["a window"] = CLIP:format "a" .. "," .. WINDOW .. ", atlas.scale { height = 8 }",
+  } do
+    it(what, function()
+      local result = run(steps)
+      assert.equal(0, result.status, result.err)
+    end)
+  end
+
+  it("a clip stage, one clip of a folder at a time", function()
+    local box, picture = support.sandbox(), atlas.image(1024, 1024):encode("png", nil, 0)
+    for index = 1, 40 do
+      box:write(("in/c%d/%d.png"):format(index // 4, index), picture)
+    end
+    local result = run(
+      'atlas.images "in", atlas.stage { name = "c", clip = function() end } {}, atlas.scale { height = 8 }',
+      box
+    )
+    assert.equal(0, result.status, result.err)
+  end)
+
+  it("nothing that needs the whole of it", function()
+    local result = run(
+      CLIP:format "a" .. ', atlas.stage { name = "c", clip = function() end } {}, atlas.scale { height = 8 }'
+    )
+    assert.equal(2, result.status)
+    support.contains(result.err, "--max-memory")
+  end)
+end)
