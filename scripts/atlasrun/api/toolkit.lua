@@ -2,6 +2,7 @@
 local circles = require "atlasrun.native.circles"
 local dependencies = require "atlasrun.context.dependencies"
 local errors = require "atlasrun.util.errors"
+local figure = require "atlasrun.native.figure"
 local glob = require "atlasrun.util.glob"
 local names = require "atlasrun.model.names"
 local native_codec = require "atlasrun.native.codec"
@@ -90,10 +91,16 @@ end
 ---@class atlasrun.kernels
 ---@field resized fun(images: atlasrun.Image[], sizes: integer[][], filter: string?): atlasrun.Image[]
 ---@field solid_error fun(before: atlasrun.Image, after: atlasrun.Image): integer, integer the summed colour difference, and the pixels solid in both
+---@field figures fun(images: atlasrun.Image[], with_silhouettes: boolean?): (atlasrun.Figure|false)[] false for an empty image
 ---@field shape atlasrun.native.shape
 ---@field circles atlasrun.native.circles
-local kernels =
-  { resized = pixels.resized, solid_error = pixels.solid_error, shape = shape, circles = circles }
+local kernels = {
+  resized = pixels.resized,
+  solid_error = pixels.solid_error,
+  figures = figure.find,
+  shape = shape,
+  circles = circles,
+}
 
 ---New images of at most `colors` colours, made by the pngquant program. Each run of images gets one palette.
 ---@param images atlasrun.Image[]

@@ -16,8 +16,10 @@ local suggest = require "atlasrun.util.suggest"
 ---@field frame? fun(frame: atlasrun.Frame, options: table, job: atlasrun.Job, near: atlasrun.Neighbours): any
 ---@field window? integer|fun(options: table): integer how many neighbours `frame` gets on each side
 ---@field clip? fun(frames: atlasrun.Frame[], options: table, job: atlasrun.Job, name: string?)
----@field batch? fun(frames: atlasrun.Frame[], options: table, job: atlasrun.Job) several at a time, data frames too
+---@field batch? fun(frames: atlasrun.Frame[], options: table, job: atlasrun.Job, studied: any) several at a time, data frames too
 ---@field needs_clip? boolean|"sizes"|fun(options: table): boolean|"sizes" a batch holds whole clips; or all their sizes
+---@field studies? string|fun(options: table): string? a clip that all frames wait for, even if `only` leaves it out
+---@field study? fun(frames: atlasrun.Frame[], options: table, job: atlasrun.Job): any reads that clip, for `batch`
 ---@field run? fun(job: atlasrun.Job, options: table, native: atlasrun.NativeHalf)
 ---@field nests boolean? false promises that `run` holds no other step, and adds no first frames
 ---@field source? fun(job: atlasrun.Job, options: table, stream: atlasrun.Stream)
@@ -70,6 +72,8 @@ local FIELDS = {
     varying = true,
     goes_with = "batch",
   },
+  { name = "studies", type = "string", varying = true, goes_with = "study" },
+  { name = "study", type = "function", goes_with = "batch" },
   { name = "run", type = "function" },
   { name = "nests", type = "boolean" },
   { name = "source", type = "function" },
@@ -104,7 +108,7 @@ end
 
 ---A field that may depend on the step's options.
 ---@param stage atlasrun.Stage
----@param name "window"|"needs_clip"|"constraints"
+---@param name "window"|"needs_clip"|"studies"|"constraints"
 ---@param values table
 ---@return any
 function declaration.resolved(stage, name, values)

@@ -1,5 +1,6 @@
 -- A step that works frame by frame, as frames pass through it. One that looks across frames has a queue, in which
 -- they wait in order until what it needs has come.
+local Study = require "atlasrun.engine.study"
 local WholeClips = require "atlasrun.engine.whole_clips"
 local Window = require "atlasrun.engine.window"
 local declaration = require "atlasrun.engine.declaration"
@@ -28,6 +29,8 @@ local pixels = require "atlasrun.native.pixels"
 ---@field hold atlasrun.Hold?
 ---@field held table<string, integer> how many frames of each clip wait
 ---@field package window atlasrun.Window?
+---@field private study atlasrun.Study?
+---@field private waiting integer the bytes of the frames that have had to wait
 ---@field private queue atlasrun.Queue
 ---@field private only { pattern: string, matches: (fun(name: string): boolean), used: boolean? }[]?
 ---@field private numbers table<string, integer> of clips, for a native stage
@@ -36,13 +39,17 @@ FrameStep.__index = FrameStep
 
 -- A stage with a window works on this many bytes of frames at a time, so that their copies can be freed on the way.
 local CHUNK_BYTES = 64 << 20
+-- Up to this many bytes of waiting frames, giving back their clear rows is not worth the page faults.
+local SMALL_BYTES = 32 << 20
 
 ---@param run atlasrun.StepRun
 ---@return atlasrun.FrameStep
 function FrameStep.new(run)
   local stage, options = run.use.stage, run.use.options
-  local self =
-    setmetatable({ run = run, queue = { first = 1, last = 0 }, held = {}, numbers = {} }, FrameStep)
+  local self = setmetatable(
+    { run = run, queue = { first = 1, last = 0 }, held = {}, waiting = 0, numbers = {} },
+    FrameStep
+  )
   self.patterns = type(options.only) == "string" and { options.only } or options.only
   for index, pattern in ipairs(self.patterns or {}) do
     self.only = self.only or {}
@@ -55,6 +62,11 @@ function FrameStep.new(run)
       self.window, self.patterns = Window.new(reach, run.parts.clips), nil
     end
     self.hold = self.window or needs ~= "none" and WholeClips.new(needs == "sizes") or nil
+    local studied = declaration.resolved(stage, "studies", options)
+    if studied then
+      self.study = Study.new(run, studied, needs == "sizes", self.hold)
+      self.hold, self.patterns = self.study, nil
+    end
   end)
   return self
 end
@@ -148,7 +160,7 @@ end
 function FrameStep:work(list)
   local run, stage = self.run, self.run.use.stage
   if stage.batch then
-    stage.batch(list, run.use.options, run.job)
+    stage.batch(list, run.use.options, run.job, self.study and self.study.result)
   elseif stage.clip then
     self:work_on_clips(list)
   elseif not stage.frame then
@@ -198,6 +210,19 @@ function FrameStep:dequeue(last)
   return passed
 end
 
+---Frames that wait for a whole clip give back the memory behind their clear rows, as kept ones do.
+---@private
+---@param first integer the place in the queue of the first that is new
+function FrameStep:lighten(first)
+  for index = math.max(first, self.queue.first), self.window and 0 or self.queue.last do
+    local image = self.queue[index].frame.image
+    self.waiting = self.waiting + 4 * image.width * image.height
+    if self.waiting > SMALL_BYTES then
+      pixels.release_clear(image)
+    end
+  end
+end
+
 ---@param list atlasrun.Frame[] the frames that have come
 ---@param supply atlasrun.Supply
 ---@return atlasrun.Frame[] # those that go on
@@ -205,8 +230,10 @@ function FrameStep:pass(list, supply)
   self.run:guard(function()
     self.run:prepare()
     if self.hold then
+      local first = self.queue.last + 1
       self:enqueue(list)
       list = self:dequeue(self.hold:ready(self.queue, supply))
+      self:lighten(first)
       return
     end
     local chosen = {}

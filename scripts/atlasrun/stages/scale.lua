@@ -1,4 +1,8 @@
 local atlas = require "atlasrun.api"
+local measure = require "atlasrun.stages.figure.measure"
+
+-- Frames are resized this many bytes at a time, so that the old ones can be freed on the way.
+local CHUNK_BYTES = 32 << 20
 
 ---@type table<table, table<string, integer>> by a step's options: the side that each clip has been fitted by
 local fitted = setmetatable({}, { __mode = "k" })
@@ -6,7 +10,7 @@ local fitted = setmetatable({}, { __mode = "k" })
 ---@param frames atlasrun.Frame[] a clip, or the next part of one whose source has cells of one size
 ---@param options table
 ---@return number
-local function factor_for(frames, options)
+local function cell_factor(frames, options)
   local side, largest = options.height and "height" or "width", frames[1]
   for _, frame in ipairs(frames) do
     largest = frame.image[side] > largest.image[side] and frame or largest
@@ -24,6 +28,43 @@ local function factor_for(frames, options)
   return options[side] / earlier
 end
 
+---By the median frame, so that a prop which touches the figure now and then does not shrink it.
+---@param frames atlasrun.Frame[] a whole clip
+---@param options table
+---@return number? # nil if they are all empty
+local function figure_factor(frames, options)
+  local side = options.height and "height" or "width"
+  local lengths = measure.each(frames, function(figure)
+    return figure[side]
+  end)
+  return lengths[1] and options[side] / measure.median(lengths)
+end
+
+---@param frames atlasrun.Frame[]
+---@param factors table<atlasrun.Frame, number>
+---@param filter string
+---@return integer # how many changed
+local function resize(frames, factors, filter)
+  local changing, images, sizes, bytes, count = {}, {}, {}, 0, 0
+  for at, frame in ipairs(frames) do
+    local old, factor = frame.image, factors[frame] or 1
+    local width = math.max(math.floor(old.width * factor + 0.5), 1)
+    local height = math.max(math.floor(old.height * factor + 0.5), 1)
+    if width ~= old.width or height ~= old.height then
+      changing[#changing + 1], images[#images + 1], sizes[#sizes + 1] = frame, old, { width, height }
+      bytes = bytes + 4 * old.width * old.height
+    end
+    if at == #frames or bytes >= CHUNK_BYTES and #images % 2 == 0 then
+      for index, image in ipairs(atlas.kernels.resized(images, sizes, filter)) do
+        local before = images[index]
+        changing[index]:transform(image, 0, 0, image.width / before.width, image.height / before.height)
+      end
+      changing, images, sizes, bytes, count = {}, {}, {}, 0, count + #images
+    end
+  end
+  return count
+end
+
 ---@type atlasrun.StageDeclaration
 return {
   name = "scale",
@@ -37,7 +78,7 @@ return {
       max = atlas.limits.side,
       group = "size",
       required = true,
-      help = "of the tallest cell in each clip",
+      help = "of the tallest cell in each clip, or of its figure",
     },
     {
       name = "width",
@@ -46,7 +87,7 @@ return {
       max = atlas.limits.side,
       group = "size",
       required = true,
-      help = "of the widest cell in each clip",
+      help = "of the widest cell in each clip, or of its figure",
     },
     {
       name = "factor",
@@ -58,35 +99,45 @@ return {
       help = "0.5 halves each side",
     },
     {
+      name = "of",
+      choices = { "cell", "ink" },
+      default = "cell",
+      help = '"ink" sizes the figure in its median frame, without haze, shadows, sparks and loose props',
+    },
+    { name = "like", type = "string", help = "give every clip the factor of this clip" },
+    {
       name = "filter",
       choices = { "cubic", "linear", "area", "nearest" },
       default = "cubic",
       help = "cubic is sharp, linear is soft, area averages, nearest is for pixel art",
     },
   },
-  needs_clip = function(options)
-    return not options.factor and "sizes"
-  end,
-  batch = function(frames, options, job)
-    local visual, changing, images, sizes = {}, {}, {}, {}
-    for _, frame in ipairs(frames) do
-      visual[#visual + 1] = not frame.data and frame or nil
+  check = function(options)
+    if options.factor and (options.like or options.of == "ink") then
+      return "`factor` is the same for all clips and measures nothing; give `height` or `width` with `of` and `like`"
     end
-    for _, group in ipairs(options.factor and { visual } or job:group_by_clip(visual)) do
-      local factor = options.factor or factor_for(group, options)
+  end,
+  needs_clip = function(options)
+    return not options.factor and (options.of == "cell" and "sizes" or not options.like)
+  end,
+  studies = function(options)
+    return options.like
+  end,
+  study = function(frames, options)
+    return (options.of == "ink" and figure_factor or cell_factor)(frames, options)
+      or atlas.fail("clip '%s' is empty, so it has no figure to size; name another in `like`", options.like)
+  end,
+  batch = function(frames, options, job, studied)
+    local visual, common, factors = measure.visual(frames), options.factor or studied, {}
+    for _, group in ipairs(common and { visual } or job:group_by_clip(visual)) do
+      local factor = common or (options.of == "ink" and figure_factor or cell_factor)(group, options)
+      if not factor then
+        job:warn(("scale: %s is empty, so it keeps its size"):format(group[1].clip or group[1].name))
+      end
       for _, frame in ipairs(group) do
-        local image = frame.image
-        local width = math.max(math.floor(image.width * factor + 0.5), 1)
-        local height = math.max(math.floor(image.height * factor + 0.5), 1)
-        if width ~= image.width or height ~= image.height then
-          changing[#changing + 1], images[#images + 1], sizes[#sizes + 1] = frame, image, { width, height }
-        end
+        factors[frame] = factor
       end
     end
-    for index, image in ipairs(atlas.kernels.resized(images, sizes, options.filter)) do
-      local old = images[index]
-      changing[index]:transform(image, 0, 0, image.width / old.width, image.height / old.height)
-    end
-    job:count("frames resized", #changing)
+    job:count("frames resized", resize(visual, factors, options.filter))
   end,
 }
