@@ -1,6 +1,6 @@
 -- One case of a Lua fuzzer: its chance, its folder, and the judge of what it calls.
+local errors = require "atlasrun.util.errors"
 local fs = require "atlasrun.native.fs"
-local host = require "atlasrun.native.host"
 local new_chance = require "chance"
 local suggest = require "atlasrun.util.suggest"
 
@@ -48,7 +48,10 @@ local function judge(self, strict, done, ...)
   if problem then
     local place = problem:match "atlasrun/[%w_/]+%.lua:%d+:"
     self:expect(not place, place, problem)
-    self:expect(place or not strict or host.faults[problem], "an error that is not explained: " .. problem)
+    self:expect(
+      place or not strict or errors.is_explained((...)),
+      "an error that is not explained: " .. problem
+    )
   end
   self.refused = self.refused + (done and 0 or 1)
   self.calls = self.calls + 1
@@ -64,7 +67,13 @@ end
 -- Likewise for a parser, whose every error must be a fault that names its cause.
 function Case:parse(label, work, ...)
   self:say(label, ...)
-  return judge(self, true, pcall(work, ...))
+  local done, outcome = errors.try(function(...)
+    return table.pack(work(...))
+  end, nil, ...)
+  if not done then
+    return judge(self, true, false, outcome), tostring(outcome)
+  end
+  return judge(self, true, true, table.unpack(outcome, 1, outcome.n))
 end
 
 local function clear(folder)

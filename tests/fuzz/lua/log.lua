@@ -86,7 +86,9 @@ return function(case)
   }
   options[1] = case:write(name, case:seed("container/" .. name))
   local read, job = case:parse("video", atlas.pipeline "log", { atlas.video(options), write = false })
-  if read then
-    case:parse("clips.list", require("atlasrun.model.clips").list, job)
+  for _, clip in pairs(read and job.clips or {}) do
+    for _, duration in ipairs(clip.durations) do
+      case:expect(duration > 0 and duration < math.huge, "a frame has no sound duration")
+    end
   end
 end
