@@ -16,10 +16,11 @@ local suggest = require "atlasrun.util.suggest"
 ---@field frame? fun(frame: atlasrun.Frame, options: table, job: atlasrun.Job, near: atlasrun.Neighbours): any
 ---@field window? integer|fun(options: table): integer how many neighbours `frame` gets on each side
 ---@field clip? fun(frames: atlasrun.Frame[], options: table, job: atlasrun.Job, name: string?)
----@field batch? fun(frames: atlasrun.Frame[], options: table, job: atlasrun.Job, studied: any) several at a time, data frames too
+---@field batch? fun(frames: atlasrun.Frame[], options: table, job: atlasrun.Job, state: table) several at a time, data frames too
+---@field finish? fun(options: table, job: atlasrun.Job, state: table) after the last `batch`; `state` is the step's own
 ---@field needs_clip? boolean|"sizes"|fun(options: table): boolean|"sizes" a batch holds whole clips; or all their sizes
 ---@field studies? string|fun(options: table): string? a clip that all frames wait for, even if `only` leaves it out
----@field study? fun(frames: atlasrun.Frame[], options: table, job: atlasrun.Job): any reads that clip, for `batch`
+---@field study? fun(frames: atlasrun.Frame[], options: table, job: atlasrun.Job, state: table) reads that clip
 ---@field run? fun(job: atlasrun.Job, options: table, native: atlasrun.NativeHalf)
 ---@field nests boolean? false promises that `run` holds no other step, and adds no first frames
 ---@field source? fun(job: atlasrun.Job, options: table, stream: atlasrun.Stream)
@@ -72,6 +73,7 @@ local FIELDS = {
     varying = true,
     goes_with = "batch",
   },
+  { name = "finish", type = "function", goes_with = "batch" },
   { name = "studies", type = "string", varying = true, goes_with = "study" },
   { name = "study", type = "function", goes_with = "batch" },
   { name = "run", type = "function" },

@@ -29,7 +29,7 @@ local pixels = require "atlasrun.native.pixels"
 ---@field hold atlasrun.Hold?
 ---@field held table<string, integer> how many frames of each clip wait
 ---@field package window atlasrun.Window?
----@field private study atlasrun.Study?
+---@field private state table a `batch` stage's own, for one run of the step
 ---@field private waiting integer the bytes of the frames that have had to wait
 ---@field private queue atlasrun.Queue
 ---@field private only { pattern: string, matches: (fun(name: string): boolean), used: boolean? }[]?
@@ -47,7 +47,7 @@ local SMALL_BYTES = 32 << 20
 function FrameStep.new(run)
   local stage, options = run.use.stage, run.use.options
   local self = setmetatable(
-    { run = run, queue = { first = 1, last = 0 }, held = {}, waiting = 0, numbers = {} },
+    { run = run, queue = { first = 1, last = 0 }, held = {}, state = {}, waiting = 0, numbers = {} },
     FrameStep
   )
   self.patterns = type(options.only) == "string" and { options.only } or options.only
@@ -64,8 +64,7 @@ function FrameStep.new(run)
     self.hold = self.window or needs ~= "none" and WholeClips.new(needs == "sizes") or nil
     local studied = declaration.resolved(stage, "studies", options)
     if studied then
-      self.study = Study.new(run, studied, needs == "sizes", self.hold)
-      self.hold, self.patterns = self.study, nil
+      self.hold, self.patterns = Study.new(run, studied, self.state, needs == "sizes", self.hold), nil
     end
   end)
   return self
@@ -160,7 +159,7 @@ end
 function FrameStep:work(list)
   local run, stage = self.run, self.run.use.stage
   if stage.batch then
-    stage.batch(list, run.use.options, run.job, self.study and self.study.result)
+    stage.batch(list, run.use.options, run.job, self.state)
   elseif stage.clip then
     self:work_on_clips(list)
   elseif not stage.frame then
@@ -262,6 +261,9 @@ function FrameStep:finish()
   end
   self.run:guard(function()
     self.run.parts.log:warn_of_idle("only", idle)
+    if self.run.use.stage.finish then
+      self.run.use.stage.finish(self.run.use.options, self.run.job, self.state)
+    end
   end)
   self.run:finish()
 end

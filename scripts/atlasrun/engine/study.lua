@@ -5,7 +5,7 @@ local names = require "atlasrun.model.names"
 local suggest = require "atlasrun.util.suggest"
 
 ---@class atlasrun.Study: atlasrun.Hold
----@field result any what the stage's `study` returned
+---@field private state table the step's own
 ---@field private run atlasrun.StepRun
 ---@field private name string
 ---@field private sizes_only boolean
@@ -17,12 +17,14 @@ Study.__index = Study
 
 ---@param run atlasrun.StepRun
 ---@param name string
+---@param state table
 ---@param sizes_only boolean the first frames will do, if all cells have one size
 ---@param inner atlasrun.Hold?
 ---@return atlasrun.Study
-function Study.new(run, name, sizes_only, inner)
-  name = names.checked("clip", name)
-  return setmetatable({ run = run, name = name, sizes_only = sizes_only, inner = inner, frames = {} }, Study)
+function Study.new(run, name, state, sizes_only, inner)
+  local self = { run = run, state = state, sizes_only = sizes_only, inner = inner, frames = {} }
+  self.name = names.checked("clip", name)
+  return setmetatable(self, Study)
 end
 
 ---@param entries atlasrun.Held[]
@@ -62,7 +64,7 @@ function Study:ready(queue, supply)
     elseif not self.frames[1] then
       self:refuse()
     end
-    self.result = self.run.use.stage.study(self.frames, self.run.use.options, self.run.job)
+    self.run.use.stage.study(self.frames, self.run.use.options, self.run.job, self.state)
     self.frames = nil
   end
   return self.inner and self.inner:ready(queue, supply) or queue.last

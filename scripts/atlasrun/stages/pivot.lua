@@ -107,7 +107,7 @@ return {
   studies = function(options)
     return options.like
   end,
-  study = function(frames, options)
+  study = function(frames, options, _, state)
     if not feet.have_one_cell(frames) then
       atlas.fail(
         "the cells of clip '%s' differ in size, so it has no one point; leave `like` out",
@@ -116,12 +116,12 @@ return {
     end
     local point = feet.common(measure.each(frames, stance_of))
       or atlas.fail("clip '%s' is empty, so it has no feet; name another in `like`", options.like)
-    return { point = point, width = frames[1].image.width, height = frames[1].image.height }
+    state.model = { point = point, width = frames[1].image.width, height = frames[1].image.height }
   end,
-  batch = function(frames, options, job, model)
+  batch = function(frames, options, job, state)
     frames = measure.visual(frames)
     for _, group in ipairs(options.at == "feet" and job:group_by_clip(frames) or { frames }) do
-      local points = options.at == "feet" and feet_of(group, model, job)
+      local points = options.at == "feet" and feet_of(group, state.model, job)
       for _, frame in ipairs(group) do
         local point = points and points[frame] or point_in_box(frame, options)
         frame.pivot = { point.x + (options.x or 0), point.y + (options.y or 0) }

@@ -4,26 +4,23 @@ local measure = require "atlasrun.stages.figure.measure"
 -- Frames are resized this many bytes at a time, so that the old ones can be freed on the way.
 local CHUNK_BYTES = 32 << 20
 
----@type table<table, table<string, integer>> by a step's options: the side that each clip has been fitted by
-local fitted = setmetatable({}, { __mode = "k" })
-
 ---@param frames atlasrun.Frame[] a clip, or the next part of one whose source has cells of one size
 ---@param options table
+---@param fitted table<string, integer> the side that each clip has been fitted by
 ---@return number
-local function cell_factor(frames, options)
+local function cell_factor(frames, options, fitted)
   local side, largest = options.height and "height" or "width", frames[1]
   for _, frame in ipairs(frames) do
     largest = frame.image[side] > largest.image[side] and frame or largest
   end
-  fitted[options] = fitted[options] or {}
   local clip, length = largest.clip, largest.image[side]
-  local earlier = fitted[options][clip] or length
+  local earlier = fitted[clip] or length
   if length > earlier then
     local text = "%s has been made larger than the frames before it in clip '%s', which are scaled already; "
       .. "scale first, or by `factor`"
     atlas.fail(text, largest.name, clip)
   elseif clip then
-    fitted[options][clip] = earlier
+    fitted[clip] = earlier
   end
   return options[side] / earlier
 end
@@ -39,6 +36,9 @@ local function figure_factor(frames, options)
   end)
   return lengths[1] and options[side] / measure.median(lengths)
 end
+
+---@type table<string, fun(frames: atlasrun.Frame[], options: table, fitted: table): number?>
+local MEASURES = { cell = cell_factor, ink = figure_factor }
 
 ---@param frames atlasrun.Frame[]
 ---@param factors table<atlasrun.Frame, number>
@@ -123,14 +123,15 @@ return {
   studies = function(options)
     return options.like
   end,
-  study = function(frames, options)
-    return (options.of == "ink" and figure_factor or cell_factor)(frames, options)
+  study = function(frames, options, _, state)
+    state.factor = MEASURES[options.of](frames, options, {})
       or atlas.fail("clip '%s' is empty, so it has no figure to size; name another in `like`", options.like)
   end,
-  batch = function(frames, options, job, studied)
-    local visual, common, factors = measure.visual(frames), options.factor or studied, {}
+  batch = function(frames, options, job, state)
+    local visual, common, factors = measure.visual(frames), options.factor or state.factor, {}
+    state.fitted = state.fitted or {}
     for _, group in ipairs(common and { visual } or job:group_by_clip(visual)) do
-      local factor = common or (options.of == "ink" and figure_factor or cell_factor)(group, options)
+      local factor = common or MEASURES[options.of](group, options, state.fitted)
       if not factor then
         job:warn(("scale: %s is empty, so it keeps its size"):format(group[1].clip or group[1].name))
       end
