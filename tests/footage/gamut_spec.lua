@@ -79,7 +79,12 @@ describe("a video's primaries and transfer", function()
     assert_color(ORANGE, films.first(flat(signal(ORANGE, "bt709", linear), tagged("bt709", "linear"))))
   end)
 
-  it("do so at an odd size, in RGB, and with alpha", function()
+  it('are left alone with color = "stored"', function()
+    local job = films.read(flat(p3, tagged("smpte432", "iec61966-2-1")), { color = "stored" })
+    assert_color({ 255 * p3[1], 255 * p3[2], 255 * p3[3] }, job.frames[1].image)
+  end)
+
+  it("go there at an odd size, in RGB, and with alpha", function()
     local tags = tagged("smpte432", "iec61966-2-1")
     assert_color(ORANGE, films.first(flat(p3, tags, "yuv420p10le", 15)))
     assert_color(ORANGE, films.first(flat(p3, tags:gsub("bt2020nc", "gbr"), "gbrp10le")))

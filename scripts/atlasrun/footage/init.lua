@@ -19,6 +19,7 @@ local path = require "atlasrun.util.path"
 ---@field matrix? string
 ---@field range? string
 ---@field chroma? string
+---@field color? string
 ---@field alpha? string
 
 ---Which frames are to be read.
@@ -133,7 +134,11 @@ function Footage:finish(shots, span)
     images[index] = shot.image
   end
   local premultiplied = (self.settings.alpha or self.measured_alpha) == "premultiplied"
-  native.finish(images, premultiplied, not source.is_srgb and container.profile or nil)
+  native.finish(
+    images,
+    premultiplied,
+    not (source.is_srgb or self.settings.color) and container.profile or nil
+  )
 end
 
 ---Gives the selected frames to `deliver`, a batch at a time.

@@ -49,6 +49,13 @@ return {
     help = "where the half-size colour samples sit; auto measures it unless the file is explicit",
   },
   {
+    name = "color",
+    type = "choice",
+    choices = { "srgb", "stored" },
+    default = "srgb",
+    help = 'another colour space is converted to sRGB; "stored" keeps the values, for mattes and other data',
+  },
+  {
     name = "alpha",
     type = "choice",
     choices = { "auto", "straight", "premultiplied" },

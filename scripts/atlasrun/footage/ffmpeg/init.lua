@@ -89,7 +89,8 @@ function Ffmpeg:plan()
   self.tags, self.tick, self.length = tags_of(log.track), log.tick, log.duration
   self.alpha = formats.has_alpha(first.format) or alpha_track ~= nil
   -- A profile says more than the tags do, unless the video is HDR, which no profile here describes.
-  local by_tags = gamut.is_hdr(self.tags) or not container.profile and gamut.differs(self.tags)
+  local by_tags = not self.settings.color
+    and (gamut.is_hdr(self.tags) or not container.profile and gamut.differs(self.tags))
   self.is_srgb = by_tags
   local alpha_filters
   request.filters, request.unturned, alpha_filters = filters.plan {
