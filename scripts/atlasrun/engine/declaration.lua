@@ -19,6 +19,7 @@ local suggest = require "atlasrun.util.suggest"
 ---@field batch? fun(frames: atlasrun.Frame[], options: table, job: atlasrun.Job, state: table) several at a time, data frames too
 ---@field finish? fun(options: table, job: atlasrun.Job, state: table) after the last `batch`; `state` is the step's own
 ---@field needs_clip? boolean|"sizes"|fun(options: table): boolean|"sizes" a batch holds whole clips; or all their sizes
+---@field enough? integer|fun(options: table): integer? so many frames with ink will do for a whole clip
 ---@field studies? string|fun(options: table): string? a clip that all frames wait for, even if `only` leaves it out
 ---@field study? fun(frames: atlasrun.Frame[], options: table, job: atlasrun.Job, state: table) reads that clip
 ---@field run? fun(job: atlasrun.Job, options: table, native: atlasrun.NativeHalf)
@@ -73,6 +74,7 @@ local FIELDS = {
     varying = true,
     goes_with = "batch",
   },
+  { name = "enough", type = "integer", min = 1, varying = true, goes_with = "batch" },
   { name = "finish", type = "function", goes_with = "batch" },
   { name = "studies", type = "string", varying = true, goes_with = "study" },
   { name = "study", type = "function", goes_with = "batch" },
@@ -110,7 +112,7 @@ end
 
 ---A field that may depend on the step's options.
 ---@param stage atlasrun.Stage
----@param name "window"|"needs_clip"|"studies"|"constraints"
+---@param name "window"|"needs_clip"|"enough"|"studies"|"constraints"
 ---@param values table
 ---@return any
 function declaration.resolved(stage, name, values)

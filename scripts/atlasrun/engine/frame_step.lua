@@ -19,6 +19,11 @@ local pixels = require "atlasrun.native.pixels"
 ---@field is_open fun(clip: string): boolean whether more of the clip may come
 ---@field even_size fun(clip: string): string? the size that its source has promised for all its cells
 
+---How little of a clip will do for a stage that waits for it.
+---@class atlasrun.Need
+---@field sizes_only boolean its first frames, if all cells have one size
+---@field enough integer? its first frames, if so many of them have ink
+
 ---@class atlasrun.Hold
 ---@field admit fun(self: atlasrun.Hold, entries: atlasrun.Held[])
 ---@field ready fun(self: atlasrun.Hold, queue: atlasrun.Queue, supply: atlasrun.Supply): integer the last that can go
@@ -61,10 +66,11 @@ function FrameStep.new(run)
     if reach and (reach > 0 or not stage.native) then
       self.window, self.patterns = Window.new(reach, run.parts.clips), nil
     end
-    self.hold = self.window or needs ~= "none" and WholeClips.new(needs == "sizes") or nil
+    local need = { sizes_only = needs == "sizes", enough = declaration.resolved(stage, "enough", options) }
+    self.hold = self.window or needs ~= "none" and WholeClips.new(need) or nil
     local studied = declaration.resolved(stage, "studies", options)
     if studied then
-      self.hold, self.patterns = Study.new(run, studied, self.state, needs == "sizes", self.hold), nil
+      self.hold, self.patterns = Study.new(run, studied, self.state, need, self.hold), nil
     end
   end)
   return self

@@ -3,17 +3,22 @@
 local errors = require "atlasrun.util.errors"
 
 ---@class atlasrun.WholeClips: atlasrun.Hold
----@field private sizes_only boolean
+---@field private need atlasrun.Need
+---@field private inked table<string, integer> each clip's frames with ink, until they are enough
+---@field private starts table<string, integer> the place in the queue at which they were
 ---@field private sizes table<string, string|false> of each clip's cells so far; false if they differ
 ---@field private lasts table<string, integer> each clip's last place in the queue
 ---@field private passed table<string, "whole"|"in parts">
 local WholeClips = {}
 WholeClips.__index = WholeClips
 
----@param sizes_only boolean
+---@param need atlasrun.Need
 ---@return atlasrun.WholeClips
-function WholeClips.new(sizes_only)
-  return setmetatable({ sizes_only = sizes_only, sizes = {}, lasts = {}, passed = {} }, WholeClips)
+function WholeClips.new(need)
+  return setmetatable(
+    { need = need, inked = {}, starts = {}, sizes = {}, lasts = {}, passed = {} },
+    WholeClips
+  )
 end
 
 ---@param entries atlasrun.Held[]
@@ -21,9 +26,18 @@ function WholeClips:admit(entries)
   for _, entry in ipairs(entries) do
     local size = tostring(entry.frame.image)
     for _, name in ipairs(entry.chosen and entry.clips or {}) do
-      if self.passed[name] and not self.sizes_only then
+      if self.passed[name] == "whole" and not self.need.sizes_only then
         local text = "%s joins clip '%s' after this step has had the whole of it; add it in a `run` stage"
         errors.raise(text, entry.frame.name, name)
+      end
+      if
+        self.need.enough
+        and not self.starts[name]
+        and not entry.frame.data
+        and entry.frame.image:ink_box()
+      then
+        self.inked[name] = (self.inked[name] or 0) + 1
+        self.starts[name] = self.inked[name] == self.need.enough and entry.index or nil
       end
       self.lasts[name] = entry.index
       self.sizes[name] = (self.sizes[name] == nil or self.sizes[name] == size) and size
@@ -40,7 +54,7 @@ function WholeClips:way_for(name, supply)
     return "whole"
   end
   local even = self.passed[name] or self.sizes[name] and self.sizes[name] == supply.even_size(name)
-  return self.sizes_only and even and "in parts" or nil
+  return (self.starts[name] or self.need.sizes_only and even) and "in parts" or nil
 end
 
 ---@param queue atlasrun.Queue
@@ -56,7 +70,7 @@ function WholeClips:ready(queue, supply)
       if not ways[name] then
         return ready
       end
-      reach = ways[name] == "whole" and math.max(reach, self.lasts[name]) or reach
+      reach = math.max(reach, ways[name] == "whole" and self.lasts[name] or self.starts[name] or 0)
     end
     if index >= reach then
       ready = index
