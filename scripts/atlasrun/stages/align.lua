@@ -1,5 +1,7 @@
 local anchor = require "atlasrun.stages.onion.anchor"
+local camera = require "atlasrun.stages.figure.camera"
 local drift = require "atlasrun.stages.onion.drift"
+local feet = require "atlasrun.stages.figure.feet"
 local groups = require "atlasrun.stages.onion.groups"
 local keyframes = require "atlasrun.stages.onion.keyframes"
 local marks = require "atlasrun.stages.onion.marks"
@@ -92,18 +94,41 @@ local function take_out_drift(job, reels, window, bodies, corners)
   drift.warn_of_unrelated(job, list)
 end
 
----Stands the chosen frames on the anchor. One that is pinned goes wherever its body does.
+---@param job atlasrun.Job
 ---@param frames atlasrun.Frame[]
+---@return table<atlasrun.Frame, atlasrun.Point> points the point of each cell that goes on the anchor
+---@return atlasrun.Frame[][] takes for each size of cell, a frame of each clip that has it throughout
+local function ground_points(job, frames)
+  local points, by_size, takes = {}, {}, {}
+  for _, clip in ipairs(job:group_by_clip(frames)) do
+    for frame, point in pairs(camera.ground(clip) or feet.apart(clip)) do
+      points[frame] = point
+    end
+    if clip[1].clip and feet.have_one_cell(clip) then
+      local size = tostring(clip[1].image)
+      by_size[size] = by_size[size] or {}
+      takes[#takes + 1] = not by_size[size][1] and by_size[size] or nil
+      table.insert(by_size[size], clip[1])
+    end
+  end
+  return points, takes
+end
+
+---Stands the chosen frames on the anchor. One that is pinned goes wherever its body does.
+---@param job atlasrun.Job
 ---@param chosen table<atlasrun.Frame, true>
 ---@param bodies atlasrun.Bodies
 ---@param corners atlasrun.Corners
-local function stand(frames, chosen, bodies, corners)
-  local tied = groups.new(frames)
-  for _, frame in ipairs(frames) do
+---@return atlasrun.Frame[][] # frames whose clips keep one cell, so that a later `scale` gives them one size
+local function stand(job, chosen, bodies, corners)
+  local tied, standing = groups.new(job.frames), {}
+  for _, frame in ipairs(job.frames) do
     tied:join(frame, bodies[frame])
+    standing[#standing + 1] = chosen[frame] and not bodies[frame] and frame or nil
   end
-  for _, frame in ipairs(frames) do
-    local foot = chosen[frame] and not bodies[frame] and anchor.foot(frame)
+  local points, takes = ground_points(job, standing)
+  for _, frame in ipairs(standing) do
+    local foot = points[frame]
     if foot then
       local x, y = -foot.x - corners[frame].x, -foot.y - corners[frame].y
       for _, member in ipairs(tied:members(frame)) do
@@ -111,6 +136,7 @@ local function stand(frames, chosen, bodies, corners)
       end
     end
   end
+  return takes
 end
 
 ---The frames that go on one cell: those of a clip, of clips that share a frame, and what is pinned to them.
@@ -118,11 +144,15 @@ end
 ---@param reels atlasrun.Reel[]
 ---@param chosen table<atlasrun.Frame, true>
 ---@param bodies atlasrun.Bodies
+---@param takes atlasrun.Frame[][] further frames that go together
 ---@return atlasrun.Frame[][]
-local function cells_of(job, reels, chosen, bodies)
+local function cells_of(job, reels, chosen, bodies, takes)
   local together, cells = groups.new(job.frames), {}
   for _, reel in ipairs(reels) do
     together:join_all(reel.frames)
+  end
+  for _, frames in ipairs(takes) do
+    together:join_all(frames)
   end
   for _, frame in ipairs(job.frames) do
     together:join(frame, bodies[frame])
@@ -163,7 +193,7 @@ return {
       choices = { "screen", "world" },
       default = "screen",
       position = 1,
-      help = '"screen" takes the drift out of one drawing\'s frames; "world" stands each on the pivot',
+      help = '"screen" takes the drift out of one drawing\'s frames; "world" stands the figure on the pivot',
     },
     {
       name = "window",
@@ -177,21 +207,22 @@ return {
   run = function(job, options)
     local reels, in_world = drift.reels(job, options.only), options.place == "world"
     local corners, chosen, bodies = anchor.corners(job.frames), survey(job, options.only)
+    local takes = in_world and stand(job, chosen, bodies, corners) or {}
     if not in_world then
       take_out_drift(job, reels, options.window, bodies, corners)
-    else
-      stand(job.frames, chosen, bodies, corners)
     end
     job:count("frames moved", 0)
-    for _, frames in ipairs(cells_of(job, reels, chosen, bodies)) do
+    for _, frames in ipairs(cells_of(job, reels, chosen, bodies, takes)) do
       for _, frame in ipairs(frames) do
-        local before, mark = anchor.corner(frame), marks.of(frame)
+        local before = anchor.corner(frame)
         job:count("frames moved", (before.x ~= corners[frame].x or before.y ~= corners[frame].y) and 1 or 0)
-        if chosen[frame] then
-          mark.window, mark.standing = options.window, in_world and frame.image:ink() or nil
-        end
       end
       anchor.unite(frames, corners, in_world)
+      for _, frame in ipairs(frames) do
+        if chosen[frame] then
+          marks.align(frame, options.window, in_world)
+        end
+      end
       job:count "cells"
     end
   end,

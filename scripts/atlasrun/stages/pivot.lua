@@ -91,7 +91,7 @@ return {
     {
       name = "like",
       type = "string",
-      help = 'with "feet", give this clip\'s point to all that have its cell',
+      help = 'with "feet", give the point of this clip, or frame, to all that have its cell',
     },
   },
   check = function(options)

@@ -3,6 +3,8 @@ local measure = require "atlasrun.stages.figure.measure"
 
 -- Frames are resized this many bytes at a time, so that the old ones can be freed on the way.
 local CHUNK_BYTES = 32 << 20
+-- A figure is measured in so many frames, some seconds of video, so that a long clip is not held at its full size.
+local ENOUGH = 120
 
 ---@param frames atlasrun.Frame[] a clip, or the next part of one whose source has cells of one size
 ---@param options table
@@ -26,15 +28,20 @@ local function cell_factor(frames, options, fitted)
 end
 
 ---By the median frame, so that a prop which touches the figure now and then does not shrink it.
----@param frames atlasrun.Frame[] a whole clip
+---@param frames atlasrun.Frame[] a clip, or a part of one; the first part has enough frames
 ---@param options table
+---@param fitted table<string, integer>
 ---@return number? # nil if they are all empty
-local function figure_factor(frames, options)
-  local side = options.height and "height" or "width"
-  local lengths = measure.each(frames, function(figure)
-    return figure[side]
-  end)
-  return lengths[1] and options[side] / measure.median(lengths)
+local function figure_factor(frames, options, fitted)
+  local side, clip = options.height and "height" or "width", frames[1].clip
+  local length = fitted[clip]
+    or measure.median(measure.each(measure.first_inked(frames, ENOUGH), function(figure)
+      return figure[side]
+    end))
+  if clip then
+    fitted[clip] = length
+  end
+  return length and options[side] / length
 end
 
 ---@type table<string, fun(frames: atlasrun.Frame[], options: table, fitted: table): number?>
@@ -104,7 +111,7 @@ return {
       default = "cell",
       help = '"ink" sizes the figure in its median frame, without haze, shadows, sparks and loose props',
     },
-    { name = "like", type = "string", help = "give every clip the factor of this clip" },
+    { name = "like", type = "string", help = "give every clip the factor of this clip, or frame" },
     {
       name = "filter",
       choices = { "cubic", "linear", "area", "nearest" },
@@ -119,6 +126,9 @@ return {
   end,
   needs_clip = function(options)
     return not options.factor and (options.of == "cell" and "sizes" or not options.like)
+  end,
+  enough = function(options)
+    return options.of == "ink" and ENOUGH or nil
   end,
   studies = function(options)
     return options.like

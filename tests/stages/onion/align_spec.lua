@@ -101,10 +101,18 @@ describe("align in the world", function()
     assert.same({ -3, -40 }, figures.drawn_at(job.frames[2]))
   end)
 
-  it("keeps a walk's sway, which is steady, also after scaling", function()
-    local walk = clip("a", { armed(6, 0), armed(0, 7) })
+  it("keeps the body still while an arm swings", function()
+    local job = support.job(clip("a", { armed(6, 0), armed(0, 7) }), { atlas.align "world", STEADY })
+    contains(notes(job), "shift (0, 0), miss 0.011, one drawing, steady")
+  end)
+
+  it("keeps a sway over planted feet, which is steady, also after scaling", function()
+    local function leaning(x)
+      return figures.sheet(60, 50, { { block(30, 30), x, 5 }, { block(4, 10), 26, 35 } })
+    end
+    local walk = clip("a", { leaning(11), leaning(16) })
     local job = support.job(walk, { atlas.align "world", STEADY })
-    contains(notes(job), "shift (6, 0), miss 0.011, one drawing, sways on its baseline")
+    contains(notes(job), "shift (-5, 0)", "one drawing, sways on its baseline")
     for _, factor in ipairs { 0.7, 4 } do
       contains(
         notes(support.job(walk, { atlas.align "world", atlas.scale { factor = factor }, STEADY })),

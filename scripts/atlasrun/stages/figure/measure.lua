@@ -24,6 +24,17 @@ function measure.each(frames, read, with_silhouettes)
   return results
 end
 
+---@param frames atlasrun.Frame[]
+---@param count integer
+---@return atlasrun.Frame[] # the first so many that are not empty
+function measure.first_inked(frames, count)
+  local list = {}
+  for _, frame in ipairs(frames) do
+    list[#list + 1] = #list < count and frame.image:ink_box() and frame or nil
+  end
+  return list
+end
+
 ---@param values number[] they are sorted in place
 ---@return number # of an even number of values, the lower of the middle two; nil of none
 function measure.median(values)

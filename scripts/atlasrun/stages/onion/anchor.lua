@@ -26,21 +26,22 @@ function anchor.corners(frames)
   return corners
 end
 
----The bottom centre of the ink, in the cell; nil for an empty frame.
+---The bottom centre of the ink as it is drawn, from the anchor; nil for an empty frame.
 ---@param frame atlasrun.Frame
 ---@return atlasrun.Point?
-function anchor.foot(frame)
+function anchor.spot(frame)
   local x, y, width, height = frame.image:ink_box()
-  return x and { x = x + width // 2, y = y + height } or nil
+  local corner = anchor.corner(frame)
+  return x and { x = corner.x + x + width // 2, y = corner.y + y + height } or nil
 end
 
----From one frame's foot to another's, as they are drawn.
+---From one frame's spot to another's, as they are drawn.
 ---@param from atlasrun.Frame
 ---@param to atlasrun.Frame
 ---@return atlasrun.Point?
 function anchor.stride(from, to)
-  local start, finish, a, b = anchor.foot(from), anchor.foot(to), anchor.corner(from), anchor.corner(to)
-  return start and finish and { x = finish.x + b.x - start.x - a.x, y = finish.y + b.y - start.y - a.y }
+  local start, finish = anchor.spot(from), anchor.spot(to)
+  return start and finish and { x = finish.x - start.x, y = finish.y - start.y }
 end
 
 ---The box round the frames' cells, or round their ink, from the anchor; nil if there is no ink.

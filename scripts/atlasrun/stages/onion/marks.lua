@@ -3,11 +3,13 @@ local anchor = require "atlasrun.stages.onion.anchor"
 
 ---@class atlasrun.Mark
 ---@field window integer? the one that `align` searched
----@field standing integer? its ink when `align` stood it on the baseline
+---@field standing { ink: integer, spot: atlasrun.Point }? as it was when `align` stood it on the ground
 ---@field follows { first: atlasrun.Frame, shift: atlasrun.Point }? the drift from its neighbour that `align` left, to follow a key frame
 ---@field pin { body: atlasrun.Frame, stride: atlasrun.Point?, ink: integer }?
 
 local marks = {}
+
+local BLUR = 1 / 4 -- by this share, the soft rim that resizing adds may mislead a factor that is judged by the ink
 
 ---@type table<atlasrun.Frame, atlasrun.Mark>
 local of = setmetatable({}, { __mode = "k" })
@@ -17,6 +19,14 @@ local of = setmetatable({}, { __mode = "k" })
 function marks.of(frame)
   of[frame] = of[frame] or {}
   return of[frame]
+end
+
+---@param frame atlasrun.Frame
+---@param window integer?
+---@param in_world boolean
+function marks.align(frame, window, in_world)
+  local mark, spot = marks.of(frame), in_world and anchor.spot(frame)
+  mark.window, mark.standing = window, spot and { ink = frame.image:ink(), spot = spot } or nil
 end
 
 ---@param overlay atlasrun.Frame
@@ -52,15 +62,20 @@ function marks.body(overlay)
   return not (moved and overlay.image:ink() == pin.ink) and pin.body or nil
 end
 
----Whether two frames stand on one spot. Resizing rounds each one's outline its own way, by a source pixel or so.
+---Whether two frames stand as `align` stood them; or, if it did not, with their ink on one spot. Resizing rounds
+---each one's outline its own way, by a source pixel or so.
 ---@param a atlasrun.Frame
 ---@param b atlasrun.Frame
 ---@return boolean
 function marks.stand_together(a, b)
-  local stride, ink = anchor.stride(a, b), b.image:ink()
-  local before = marks.of(b).standing or ink
-  local slack = ink == before and 0 or 2 + math.sqrt(ink / math.max(before, 1))
-  return stride ~= nil and math.max(math.abs(stride.x), math.abs(stride.y)) <= slack
+  local stride, ink, first, second =
+    anchor.stride(a, b), b.image:ink(), marks.of(a).standing, marks.of(b).standing
+  if not (stride and first and second) then
+    return stride ~= nil and stride.x == 0 and stride.y == 0
+  end
+  local x, y, factor = second.spot.x - first.spot.x, second.spot.y - first.spot.y, math.sqrt(ink / second.ink)
+  local slack = ink == second.ink and 0 or 2 + factor + BLUR * factor * math.max(math.abs(x), math.abs(y))
+  return math.max(math.abs(stride.x - factor * x), math.abs(stride.y - factor * y)) <= slack
 end
 
 return marks
