@@ -1,5 +1,6 @@
 -- The parts of the API that stand in tables of their own: what a stage needs besides the job.
 local circles = require "atlasrun.native.circles"
+local cover = require "atlasrun.native.cover"
 local dependencies = require "atlasrun.context.dependencies"
 local errors = require "atlasrun.util.errors"
 local figure = require "atlasrun.native.figure"
@@ -92,12 +93,14 @@ end
 ---@field resized fun(images: atlasrun.Image[], sizes: integer[][], filter: string?): atlasrun.Image[]
 ---@field solid_error fun(before: atlasrun.Image, after: atlasrun.Image): integer, integer the summed colour difference, and the pixels solid in both
 ---@field figures fun(images: atlasrun.Image[], with_silhouettes: boolean?): (atlasrun.Figure|false)[] false for an empty image
+---@field cover atlasrun.native.cover
 ---@field shape atlasrun.native.shape
 ---@field circles atlasrun.native.circles
 local kernels = {
   resized = pixels.resized,
   solid_error = pixels.solid_error,
   figures = figure.find,
+  cover = cover,
   shape = shape,
   circles = circles,
 }
