@@ -1,136 +1,163 @@
 // A span is a cycle if the picture goes away from its first frame and comes back to it, moving the same way.
 #include "video/cycle.h"
 
-#include <stdlib.h>
+#include <math.h>
 
-// The most that a seam may be of the span's reach, its greatest distance from its first frame.
-#define CLOSED 0.4
-// The least that a span's reach may be of any closed span's: a twitch during a pause is not the cycle.
-#define LIVELY 0.5
-// What the match of the frames farther from the seam counts for. It tells a true period, pauses included,
-// from a span that merely starts and ends at rest.
-#define SURROUNDINGS 0.25
+#include "core/threads.h"
+
+// The most that the gap at a seam may be of the span's reach.
+#define CLOSED 0.5f
+// In mean steps: a motion that is slower than this has no direction to speak of.
+#define AT_REST 0.5f
+// In levels: a span that reaches less far shows only a codec's noise.
+#define LEAST_REACH 1.0f
+
+// Seams are costly to judge, so in each stretch only this many starts are, those with the least gaps.
+enum { SHORTLIST = 6 };
+// Reach and step are taken from about this many frames of a long span.
+enum { SAMPLES = 32 };
 
 typedef struct {
-  const Likeness *likeness;
-  int count;
-  double *reach; // of the span that starts at each frame
-  double *sums;  // running sums of the distances at one lag
+  const Likeness *clip;
+  const CycleWish *wish;
+  Cycle *cycles;
 } Search;
 
-static double distance(const Search *search, int a, int b) {
-  return likeness_distance(search->likeness, a, b);
+float cycle_lag_distance(const Likeness *clip, int first, int end, int lag) {
+  first = max_int(first, 0);
+  end = min_int(end, clip->count - lag);
+  float sum = 0;
+  for (int i = first; i < end; i++) sum += likeness_distance(clip, i, i + lag);
+  return end > first ? sum / (float)(end - first) : INFINITY;
 }
 
-static double larger(double a, double b) {
-  return a > b ? a : b;
+static float squared_distance(const Likeness *clip, int a, int b) {
+  return likeness_distance(clip, a, b) * likeness_distance(clip, a, b);
 }
 
-// The mean distance from a frame to the one `lag` later, over the frames from `first` to `last`.
-static double lag_distance(const Search *search, int first, int last, int lag) {
-  double sum = 0;
-  for (int i = first; i + lag <= last; i++) sum += distance(search, i, i + lag);
-  return sum / (last - lag - first + 1);
+// A swing passes through each pose twice, once each way. Four distances give the dot product of two motions.
+static bool moves_alike(const Likeness *clip, int first, int end, float step) {
+  int before = first > 0 ? -1 : 0, after = end + 1 < clip->count ? 1 : 0;
+  float along = squared_distance(clip, first + before, end + before) +
+                squared_distance(clip, first + after, end + after);
+  float against = squared_distance(clip, first + before, end + after) +
+                  squared_distance(clip, first + after, end + before);
+  float slow = AT_REST * step * (float)(after - before);
+  return (along - against) / 2 <= slow * slow;
 }
 
-// A swing passes through each pose twice, once each way.
-static bool moves_alike(const Search *search, int first, int end) {
-  int before = first > 0 ? -1 : 0, after = end + 1 < search->count ? 1 : 0;
-  return distance(search, first + before, end + before) + distance(search, first + after, end + after) <=
-         distance(search, first + before, end + after) + distance(search, first + after, end + before);
+static Cycle extent_of(const Likeness *clip, int first, int length) {
+  Cycle cycle = {length, .cut.first = first};
+  int samples = 0;
+  for (int i = first + 1; i < first + length; i += (1 + length / SAMPLES) | 1, samples++) {
+    float apart = likeness_distance(clip, first, i);
+    cycle.reach = apart > cycle.reach ? apart : cycle.reach;
+    cycle.step += likeness_distance(clip, i - 1, i);
+  }
+  cycle.step /= (float)samples;
+  return cycle;
 }
 
-// The mean of the current lag's distances within `radius` of a frame.
-static double mean_around(const Search *search, int lag, int frame, int radius) {
-  int low = max_int(frame - radius, 0), high = min_int(frame + radius + 1, search->count - lag);
-  return (search->sums[high] - search->sums[low]) / (high - low);
+static bool is_closed(const Cycle *cycle) {
+  return cycle->reach > LEAST_REACH && cycle->cut.gap < CLOSED * cycle->reach;
 }
 
-typedef struct {
-  int shortest, longest;
-  double least_reach;
-} Bounds;
+// What the table of distances tells at little cost.
+static Cycle sketch(const Likeness *clip, int first, int length) {
+  Cycle cycle = extent_of(clip, first, length);
+  cycle.cut.gap = cycle_lag_distance(clip, first - 1, first + 2, length);
+  cycle.returns = is_closed(&cycle) && moves_alike(clip, first, first + length, cycle.step);
+  return cycle;
+}
 
-// The closed span with the best seam. `widest` becomes the greatest reach of any closed span.
-static Cycle best_span(const Search *search, Bounds bounds, double *widest) {
-  Cycle best = {0};
-  double best_score = 0;
-  for (int i = 0; i < search->count; i++) search->reach[i] = 0;
-  for (int lag = 2; lag <= min_int(bounds.longest, search->count - 1); lag++) {
-    for (int i = 0; i + lag < search->count; i++) {
-      search->sums[i + 1] = search->sums[i] + distance(search, i, i + lag);
-      search->reach[i] = larger(search->reach[i], distance(search, i, i + lag - 1));
+static Seam seam_at(const Likeness *clip, const Cycle *cycle, int frame) {
+  return seam_between((Spot){clip, frame}, (Spot){clip, frame + cycle->length}, INFINITY);
+}
+
+static bool is_within_bounds(const CycleWish *wish, int first, int length) {
+  double time = wish->times[first + length] - wish->times[first];
+  return time >= wish->shortest && time <= wish->longest;
+}
+
+static bool is_closer(const Cycle *a, const Cycle *b) {
+  return !b->length || (a->returns != b->returns ? a->returns : a->cut.gap < b->cut.gap);
+}
+
+static Cycle best_start(const Search *search, int from, int to, int length) {
+  Cycle shortlist[SHORTLIST] = {0}, best = {0};
+  for (int first = from; first < to; first++) {
+    if (!is_within_bounds(search->wish, first, length)) continue;
+    Cycle cycle = sketch(search->clip, first, length);
+    for (int i = 0; i < SHORTLIST && cycle.length; i++) {
+      if (!is_closer(&cycle, &shortlist[i])) continue;
+      Cycle ousted = shortlist[i];
+      shortlist[i] = cycle;
+      cycle = ousted;
     }
-    for (int i = 0; lag >= bounds.shortest && i + lag < search->count; i++) {
-      double seam = mean_around(search, lag, i, 1), reach = search->reach[i];
-      if (reach <= bounds.least_reach || seam > CLOSED * reach || !moves_alike(search, i, i + lag)) continue;
-      *widest = larger(*widest, reach);
-      double score = seam + SURROUNDINGS * mean_around(search, lag, i, lag);
-      if (best.length && score >= best_score) continue;
-      best = (Cycle){i, lag, distance(search, i, i + lag)};
-      best_score = score;
-    }
+  }
+  for (int i = 0; i < SHORTLIST && shortlist[i].length && (!i || shortlist[i].returns); i++) {
+    shortlist[i].cut.seam = seam_at(search->clip, &shortlist[i], shortlist[i].cut.first);
+    if (!i || seam_ratio(shortlist[i].cut.seam) < seam_ratio(best.cut.seam)) best = shortlist[i];
   }
   return best;
 }
 
-// Whether the last frame leads into the first as any frame leads into the next.
-static bool is_loop(const Search *search) {
-  int last = search->count - 1;
-  double reach = 0;
-  for (int i = 1; i < last; i++) reach = larger(reach, distance(search, 0, i));
-  double step = larger(larger(distance(search, 0, 1), distance(search, last - 1, last)),
-                       lag_distance(search, 0, last, 1));
-  double closing = distance(search, last, 0);
-  return closing <= 1.5 * step && closing < 2 * CLOSED * reach;
+// Half a repeat is the least that tells a true period from a span that merely starts and ends alike.
+static void find_echo(const Likeness *clip, Cycle *cycle) {
+  int first = cycle->cut.first, length = cycle->length, end = first + length;
+  float before = 2 * first >= length ? cycle_lag_distance(clip, first - length, first, length) : INFINITY;
+  float after = 2 * (clip->count - end) >= length ? cycle_lag_distance(clip, first, end, length) : INFINITY;
+  cycle->echo = fminf(before, after);
+  cycle->echoes = cycle->echo < INFINITY;
+  if (!cycle->echoes) cycle->echo = cycle_lag_distance(clip, 0, clip->count, length);
 }
 
-// In a clip of exactly one cycle the last frame is near the first, but as its neighbour and not as its
-// repeat.
-static bool is_mere_neighbour(const Search *search, Cycle cycle) {
-  int end = cycle.first + cycle.length;
-  double step = (distance(search, cycle.first, cycle.first + 1) + distance(search, end - 1, end)) / 2;
-  return 2 * cycle.length > search->count && cycle.seam > 0.5 * step;
-}
-
-// Several cycles in a row can close better than one, when the period is no whole number of frames. Gives that
-// period, or 0. Its match must be as good as the rounding allows: the two halves of a walk are only similar.
-static int inner_period(const Search *search, Cycle cycle, double seam) {
-  int last = min_int(cycle.first + cycle.length, search->count - 1);
-  double step = lag_distance(search, cycle.first, last, 1), peak = step;
-  for (int lag = 2; lag <= cycle.length / 2; lag++) {
-    double apart = lag_distance(search, cycle.first, last, lag);
-    int repeats = (cycle.length + lag / 2) / lag;
-    double rounding = (double)abs(cycle.length - repeats * lag) / repeats;
-    if (rounding <= 0.5 && apart <= CLOSED * peak && apart <= 2 * seam + 1.5 * rounding * step + 0.05 * peak)
-      return lag;
-    peak = larger(peak, apart);
+// Of the places for a morph that touch the cut, the one where the frames lie closest.
+static Joint best_morph(const Search *search, const Cycle *cycle) {
+  const Likeness *clip = search->clip;
+  int overlap = search->wish->overlaps[cycle->length];
+  int last = min_int(cycle->cut.first, clip->count - cycle->length - overlap);
+  Joint best = {.seam = {0, 1}};
+  for (int first = max_int(cycle->cut.first - overlap, 0); overlap && first <= last; first++) {
+    float gap = cycle_lag_distance(clip, first, first + overlap, cycle->length);
+    if (is_within_bounds(search->wish, first, cycle->length) && (!best.overlap || gap < best.gap))
+      best = (Joint){first, overlap, best.seam, gap};
   }
-  return 0;
+  // Each comparison takes in a frame on either side.
+  for (int at = min_int(1, best.overlap / 2); at < best.overlap; at += 3)
+    best.seam = seam_worse(best.seam, seam_at(clip, cycle, best.first + at));
+  return best;
 }
 
-static Cycle find(const Search *search) {
-  double widest = 0;
-  best_span(search, (Bounds){2, search->count, 0}, &widest);
-  Cycle cycle = best_span(search, (Bounds){2, search->count, LIVELY * widest}, &widest);
-  double seam = cycle.seam;
-  if ((!cycle.length || is_mere_neighbour(search, cycle)) && is_loop(search))
-    cycle = (Cycle){0, search->count, distance(search, search->count - 1, 0)};
-  if (!cycle.length) return cycle;
-  int period = inner_period(search, cycle, seam);
-  Cycle single =
-      period ? best_span(search, (Bounds){period - 1, period + 1, LIVELY * widest}, &widest) : cycle;
-  if (single.length) cycle = single;
-  cycle.step = lag_distance(search, cycle.first, cycle.first + cycle.length - 1, 1);
+// The gap is by how much the step from the last frame to the first differs from those beside it.
+static Cycle whole_clip(const Likeness *clip) {
+  int last = clip->count - 1;
+  Cycle cycle = extent_of(clip, 0, clip->count);
+  float closing = likeness_distance(clip, last, 0);
+  float beside = (likeness_distance(clip, 0, 1) + likeness_distance(clip, last - 1, last)) / 2;
+  cycle.cut.seam = seam_of_whole(clip);
+  cycle.echo = cycle.cut.gap = fabsf(closing - beside);
+  cycle.returns = is_closed(&cycle) && closing < cycle.reach;
   return cycle;
 }
 
-bool cycle_find(const Likeness *likeness, Cycle *cycle, Error *error) {
-  *cycle = (Cycle){0};
-  if (likeness->count < 3) return true;
-  double *room = memory_array(2 * (size_t)likeness->count, sizeof *room, error);
-  if (!room) return false;
-  *cycle = find(&(Search){likeness, likeness->count, room, room + likeness->count});
-  free(room);
+static bool search_length(void *context, int length, Error *error) {
+  (void)error;
+  const Search *search = context;
+  const Likeness *clip = search->clip;
+  Cycle *found = search->cycles + (size_t)length * CYCLE_STRETCHES;
+  int starts = length < 2 ? 0 : clip->count - length;
+  int stretch = max_int((length + 3) / 4, (starts + CYCLE_STRETCHES - 1) / CYCLE_STRETCHES);
+  if (length == clip->count && is_within_bounds(search->wish, 0, length)) *found = whole_clip(clip);
+  for (int from = 0; from < starts; from += stretch, found++) {
+    *found = best_start(search, from, min_int(from + stretch, starts), length);
+    if (!found->length) continue;
+    find_echo(clip, found);
+    found->morph = best_morph(search, found);
+  }
   return true;
+}
+
+bool cycle_find(const Likeness *clip, const CycleWish *wish, Cycle *cycles, Error *error) {
+  return clip->count < 3 || threads_run(clip->count + 1, search_length, &(Search){clip, wish, cycles}, error);
 }

@@ -1,19 +1,62 @@
 ---@meta atlasrun.native.cycle
 
----Distances are mean differences, out of 255, over the parts of the picture that move.
----@class atlasrun.Cycle
+---How some frames meet those one period later. Distances are mean differences, out of 255, where the picture moves.
+---@class atlasrun.Joint
 ---@field first integer
----@field length integer
----@field seam number from the first frame to the one after the last; for a whole clip, to its last
----@field step number between neighbours, on average
+---@field overlap integer how many frames a morph would join; 0 for a plain cut
+---@field jump number in the part of the picture where it shows most
+---@field unseen number the jump that the motion would hide there
+---@field gap number over all that moves
 
----Keeps a thumbnail of each frame. It can be closed.
----@class atlasrun.CycleSearch
----@field add fun(self: atlasrun.CycleSearch, images: atlasrun.Image[])
----@field find fun(self: atlasrun.CycleSearch): atlasrun.Cycle? and forgets the frames
+---@class atlasrun.Span
+---@field length integer
+---@field cut atlasrun.Joint
+---@field morph? atlasrun.Joint round the cut, if the clip has room for it
+---@field reach number the greatest distance from its first frame
+---@field step number between neighbours, on average
+---@field echo number to the repeat before or after it, as far as the clip has one
+---@field echoes boolean the clip has at least half of such a repeat
+---@field returns boolean it comes back to its first pose, moving the same way
+
+---A thumbnail of each frame of a clip. It can be closed.
+---@class atlasrun.Thumbnails
+local Thumbnails = {}
+
+---Not after a comparison, unless `forget` was called since.
+---@param images atlasrun.Image[]
+function Thumbnails:add(images) end
+
+---Drops the first frames.
+---@param count integer
+function Thumbnails:forget(count) end
+
+---For each length, the spans that close best in different parts of the clip.
+---@param times number[] when each frame starts, and the last one ends
+---@param overlaps integer[] for each length, the frames that a morph would join
+---@param shortest number in the unit of the times
+---@param longest number
+---@return atlasrun.Span[]
+function Thumbnails:spans(times, overlaps, shortest, longest) end
+
+---The mean distance from each of those frames to the one `lag` later, if there is one.
+---@param first integer
+---@param last integer
+---@param lag integer
+---@return number
+function Thumbnails:lag_distance(first, last, lag) end
+
+---By frame, the other clip's frame to which a cut shows least, if its jump is under `most` times what passes unseen.
+---@param other atlasrun.Thumbnails
+---@param most number
+---@return table<integer, { frame: integer, ratio: number }>? # nil if the pictures differ in shape
+function Thumbnails:nearest(other, most) end
+
+---@return atlasrun.footage.Crop
+function Thumbnails:moving_part() end
 
 ---@class atlasrun.native.cycle
----@field search fun(): atlasrun.CycleSearch
+---@field thumbnails fun(): atlasrun.Thumbnails
+---@field most_frames integer that thumbnails hold
 local cycle = {}
 
 return cycle

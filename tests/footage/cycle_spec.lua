@@ -1,5 +1,5 @@
+local Search = require "atlasrun.footage.loops.search"
 local films = require "footage.films"
-local native = require "atlasrun.native.cycle"
 local support = require "support"
 
 local TURN = 2 * math.pi
@@ -30,10 +30,17 @@ local function swing(period)
   end
 end
 
-local function find(count, place)
-  local search <close> = native.search()
-  search:add(dots(count, place))
-  return search:find() or {}
+local function loops_of(images, wish)
+  local search <close> = Search.new(wish or { morph = 0 })
+  for index, image in ipairs(images) do
+    search:add { { image = image, start = (index - 1) / 25, duration = 1 / 25 } }
+  end
+  return search:finish()
+end
+
+local function find(count, place, wish)
+  local best = loops_of(dots(count, place), wish)[1]
+  return best and best.returns and best or {}
 end
 
 describe("the search for a cycle", function()

@@ -5,6 +5,7 @@ local dependencies = require "atlasrun.context.dependencies"
 local errors = require "atlasrun.util.errors"
 local figure = require "atlasrun.native.figure"
 local glob = require "atlasrun.util.glob"
+local motion = require "atlasrun.native.motion"
 local names = require "atlasrun.model.names"
 local native_codec = require "atlasrun.native.codec"
 local natural = require "atlasrun.util.natural"
@@ -92,6 +93,7 @@ end
 ---@class atlasrun.kernels
 ---@field resized fun(images: atlasrun.Image[], sizes: integer[][], filter: string?): atlasrun.Image[]
 ---@field solid_error fun(before: atlasrun.Image, after: atlasrun.Image): integer, integer the summed colour difference, and the pixels solid in both
+---@field morph fun(firsts: atlasrun.Image[], seconds: atlasrun.Image[], times: number[]): atlasrun.Image[] between each pair, along its motion
 ---@field figures fun(images: atlasrun.Image[], with_silhouettes: boolean?): (atlasrun.Figure|false)[] false for an empty image
 ---@field cover atlasrun.native.cover
 ---@field shape atlasrun.native.shape
@@ -101,6 +103,7 @@ local kernels = {
   solid_error = pixels.solid_error,
   figures = figure.find,
   cover = cover,
+  morph = motion.morph,
   shape = shape,
   circles = circles,
 }

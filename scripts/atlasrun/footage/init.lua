@@ -1,11 +1,11 @@
 -- Video files as frames: the public interface, which the `video` stage and `atlasrun init` use as a script does.
 local Batch = require "atlasrun.footage.batch"
 local Reader = require "atlasrun.footage.reader"
+local Search = require "atlasrun.footage.loops.search"
 local alpha = require "atlasrun.footage.alpha"
 local containers = require "atlasrun.footage.containers"
 local dependencies = require "atlasrun.context.dependencies"
 local errors = require "atlasrun.util.errors"
-local find_cycle = require "atlasrun.footage.cycle"
 local limits = require "atlasrun.footage.limits"
 local native = require "atlasrun.native.video"
 local options = require "atlasrun.options"
@@ -168,12 +168,17 @@ function Footage:read(selection, deliver, stream)
   native.give_back_memory()
 end
 
----The run of frames whose end meets its start best, between `from` and `to`.
----@param selection atlasrun.footage.Selection?
----@return atlasrun.footage.Cycle? # nil if the motion never comes back to where it was
-function Footage:find_cycle(selection)
-  local given = checked("video:find_cycle", selection)
-  return find_cycle(self.reader, self:span_of("video:find_cycle", { from = given.from, to = given.to }))
+---The loops between `from` and `to`, the best first. It reads the video once, and keeps only thumbnails.
+---@param wish atlasrun.footage.Wish?
+---@return atlasrun.footage.Loop[] # empty only if no span of two frames or more is within the bounds
+function Footage:find_loops(wish)
+  local given = checked("video:find_loops", wish)
+  local span = self:span_of("video:find_loops", { from = given.from, to = given.to })
+  local search <close> = Search.new(Search.checked("video:find_loops", wish or {}, given))
+  self.reader:pass(span, Batch.usual_size, function(shots)
+    search:add(shots)
+  end)
+  return search:finish()
 end
 
 ---Puts what reading had to assume into the job's report.

@@ -285,6 +285,31 @@ types.rects = {
   end,
 }
 
+types.bounds = {
+  describe = function(option)
+    return "true, false, or { min = A, max = B } with one or both, each a number" .. range_of(option)
+  end,
+  convert = function(value, option)
+    if type(value) ~= "table" then
+      return types.boolean.convert(value)
+    end
+    local bounds, names = {}, { "min", "max", min = "min", max = "max" }
+    for key, entry in pairs(value) do
+      if not names[key] or bounds[names[key]] or not number_within(entry, option.min, option.max) then
+        return nil
+      end
+      bounds[names[key]] = entry
+    end
+    if bounds.min and bounds.max and bounds.min > bounds.max then
+      return nil, "its min is more than its max"
+    end
+    return bounds
+  end,
+  parse = function(text)
+    return text:find "," and parse_numbers(text) or parse_boolean(text)
+  end,
+}
+
 types.string = {
   describe = always "a string",
   convert = function(value)

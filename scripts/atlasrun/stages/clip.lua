@@ -1,5 +1,6 @@
 local atlas = require "atlasrun.api"
 local edit = require "atlasrun.stages.sheets.edit"
+local morph = require "atlasrun.stages.loops.morph"
 local picks = require "atlasrun.stages.sheets.picks"
 
 ---@alias atlasrun.Slot { frame: atlasrun.Frame, duration: number }
@@ -42,15 +43,29 @@ end
 ---@return atlasrun.Clip
 local function build(name, slots, options, loop)
   slots = picks.span(slots, options)
-  if options.durations and #options.durations ~= #slots then
+  local overlap = options.morph or 0
+  if #slots < 2 * overlap then
     atlas.fail(
-      "'%s' has %d frames but %d `durations`; give one for each, or one `duration` for all",
+      "'%s' has %s, and morph = %d needs %d, as it warps the last %d into the first %d; %s",
       name,
-      #slots,
+      atlas.text.counted(#slots, "frames"),
+      overlap,
+      2 * overlap,
+      overlap,
+      overlap,
+      #slots > 1 and ("use morph = %d or less"):format(#slots // 2) or "leave `morph` out"
+    )
+  elseif options.durations and #options.durations ~= #slots - overlap then
+    atlas.fail(
+      "'%s' has %d frames%s but %d `durations`; give one for each, or one `duration` for all",
+      name,
+      #slots - overlap,
+      overlap > 0 and " after its morph," or "",
       #options.durations
     )
   end
-  local clip = { frames = {}, durations = {}, loop = options.loop or options.loop == nil and loop }
+  loop = options.loop or options.loop == nil and (loop or overlap > 0)
+  local clip = { frames = {}, durations = {}, loop = loop }
   for at, slot in ipairs(slots) do
     clip.frames[at] = slot.frame
     clip.durations[at] = options.durations and options.durations[at]
@@ -63,6 +78,19 @@ local function build(name, slots, options, loop)
     table.insert(clip.durations, clip.durations[at])
   end
   return clip
+end
+
+---@param job atlasrun.Job
+---@param name string
+---@param clip atlasrun.Clip
+---@param options table
+local function set(job, name, clip, options)
+  if (options.morph or 0) > 0 then
+    morph(job, name, clip, options.morph)
+  else
+    job:set_clip(name, clip)
+  end
+  job:count("frames", #clip.frames - (options.morph or 0))
 end
 
 ---@param job atlasrun.Job
@@ -80,8 +108,7 @@ local function create(job, options)
     end
   end
   edit.replace_in_clips(job, atlas.text.keys(left), leaving)
-  job:set_clip(options.name, clip)
-  job:count("frames", #clip.frames)
+  set(job, options.name, clip, options)
 end
 
 ---@param job atlasrun.Job
@@ -92,9 +119,7 @@ local function change(job, options)
   for _, name in ipairs(names) do
     if matches(name) then
       local old = assert(job:clip(name))
-      local clip = build(name, slots_of(old), options, old.loop)
-      job:set_clip(name, clip)
-      job:count("frames", #clip.frames)
+      set(job, name, build(name, slots_of(old), options, old.loop), options)
       found = true
     end
   end
@@ -135,12 +160,23 @@ return {
     { name = "durations", type = "list", group = "timing", help = "of each frame in turn, in milliseconds" },
     { name = "loop", type = "boolean", help = "whether it repeats; a new clip does" },
     { name = "pingpong", type = "boolean", default = false, help = "play forwards and then back" },
+    {
+      name = "morph",
+      type = "integer",
+      min = 0,
+      max = 1000,
+      help = "close the loop: warp the last N frames into the first N, which leaves N fewer",
+    },
   },
   check = function(options)
     if not atlas.text.is_name(options.name) then
       return "its name must be plain UTF-8 text that is not empty"
     elseif options.move and not options.frames then
       return "`move` needs the `frames` to move"
+    elseif (options.morph or 0) > 0 and options.pingpong then
+      return "`pingpong` leaves no seam for `morph` to close; leave one of them out"
+    elseif (options.morph or 0) > 0 and options.loop == false then
+      return "`morph` closes a loop, and loop = false plays once; leave one of them out"
     end
     for index, duration in ipairs(options.durations or {}) do
       if type(duration) ~= "number" or not (duration >= 0 and duration <= LONGEST) then

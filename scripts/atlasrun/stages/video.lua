@@ -1,50 +1,11 @@
 local atlas = require "atlasrun.api"
+local cycle = require "atlasrun.stages.loops.cycle"
 local footage = require "atlasrun.footage"
 
--- A seam this many times the usual step between frames shows as a jump.
-local JUMP = 2
-
----@param cycle atlasrun.footage.Cycle
----@return string
-local function describe(cycle)
-  local errors = ("seam error %.2f, beside %.2f between neighbours"):format(cycle.seam, cycle.step)
-  if cycle.length == cycle.searched then
-    return ("all %d frames are one cycle; from the last to the first, %s"):format(cycle.length, errors)
-  end
-  return ("a cycle of %d frames, %d to %d of %d (from = %.3f, to = %.3f); %s"):format(
-    cycle.length,
-    cycle.first,
-    cycle.first + cycle.length - 1,
-    cycle.searched,
-    cycle.from,
-    cycle.to,
-    errors
-  )
-end
-
----@param job atlasrun.Job
----@param video atlasrun.Footage
 ---@param options table
----@return atlasrun.footage.Selection # the best cycle; all that the options take, if there is none
-local function one_cycle(job, video, options)
-  local cycle = video:find_cycle(options)
-  if not cycle then
-    job:warn(
-      ("no cycle found in %s: its motion never comes back to where it was, so all of it is kept; "):format(
-        video.name
-      ) .. "choose a span with `from` and `to`, or leave `cycle` out"
-    )
-    return options
-  end
-  job:note(("%s: %s"):format(video.name, describe(cycle)))
-  if cycle.seam > JUMP * cycle.step then
-    job:warn(
-      ("the best cycle in %s does not close well, and will jump at its seam; try other footage"):format(
-        video.name
-      )
-    )
-  end
-  return { from = cycle.from, to = cycle.to, fps = options.fps, count = options.count }
+---@return string
+local function clip_of(options)
+  return options.clip or atlas.path.stem(options.path)
 end
 
 ---@type atlasrun.StageDeclaration
@@ -61,9 +22,11 @@ return {
     },
     {
       name = "cycle",
-      type = "boolean",
+      type = "bounds",
+      min = 0,
+      max = 1e7,
       default = false,
-      help = "keep only the one cycle whose end meets its start best",
+      help = "keep only the shortest good loop; `min` and `max` bound its length, in seconds",
     },
     {
       name = "loop",
@@ -81,15 +44,18 @@ return {
       )
     end
   end,
+  plan = function(options, plan, step)
+    options.morph = options.cycle and cycle.morph_after(plan, step, clip_of(options)) or nil
+  end,
   adds_to = function(options)
-    return { options.clip or atlas.path.stem(options.path) }
+    return { clip_of(options) }
   end,
   source = function(job, options, stream)
     local video = footage.open(options.path, options)
-    local clip, number = options.clip or atlas.path.stem(options.path), 0
+    local clip, number = clip_of(options), 0
     local loop = options.loop or options.loop == nil and video.loop
     stream:even_clip(clip)
-    video:read(options.cycle and one_cycle(job, video, options) or options, function(shots)
+    local function deliver(shots)
       local frames = {}
       for index, shot in ipairs(shots) do
         number = number + 1
@@ -97,12 +63,15 @@ return {
           name = ("%s/%04d"):format(clip, number),
           image = shot.image,
           clip = clip,
-          duration = shot.duration * 1000,
+          duration = 1000 * (options.fps and 1 / options.fps or shot.duration),
           loop = loop,
         }
       end
       stream:give(frames)
-    end, stream)
+    end
+    for _, selection in ipairs(options.cycle and cycle.select(job, video, options, clip) or { options }) do
+      video:read(selection, deliver, stream)
+    end
     video:report(job)
   end,
 }
