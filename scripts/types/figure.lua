@@ -7,13 +7,15 @@
 ---@field bottoms integer[] for each column, the image's row below the lowest of them; 0 if there is none
 ---@field silhouette atlasrun.Image? of its box's size
 
+---@alias atlasrun.Figures table<integer, atlasrun.Figure|false> a list, with false for an empty image
+
 ---@class atlasrun.native.figure
 local figure = {}
 
 ---Works on all cores.
 ---@param images atlasrun.Image[]
 ---@param with_silhouettes boolean?
----@return (atlasrun.Figure|false)[] # false for an empty image
+---@return atlasrun.Figures
 function figure.find(images, with_silhouettes) end
 
 return figure

@@ -146,6 +146,19 @@ describe("mask by a matte", function()
     contains(refusal { matte = films.write(".png", grey(9)), fps = 5 }, "is no video, so `fps` does nothing")
   end)
 
+  it("explains what goes wrong while a video is read", function()
+    local box, file = support.sandbox(), films.make(".mp4", greys(3), films.H264)
+    box:write("art.png", grey(200))
+    local result = box:script(
+      ('atlas.pipeline "t" { write = false, atlas.images "art.png", atlas.mask { matte = %q, from = 9 } }'):format(
+        file
+      )
+    )
+    assert.equal(2, result.status)
+    contains(result.err, "script.lua:1: mask: ", "from = 9")
+    assert.is_nil(result.err:find "traceback")
+  end)
+
   it("is read again when it changes", function()
     local box = support.sandbox()
     box:write("art.png", grey(200))

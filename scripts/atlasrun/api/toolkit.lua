@@ -94,7 +94,7 @@ end
 ---@field resized fun(images: atlasrun.Image[], sizes: integer[][], filter: string?): atlasrun.Image[]
 ---@field solid_error fun(before: atlasrun.Image, after: atlasrun.Image): integer, integer the summed colour difference, and the pixels solid in both
 ---@field morph fun(firsts: atlasrun.Image[], seconds: atlasrun.Image[], times: number[]): atlasrun.Image[] between each pair, along its motion
----@field figures fun(images: atlasrun.Image[], with_silhouettes: boolean?): (atlasrun.Figure|false)[] false for an empty image
+---@field figures fun(images: atlasrun.Image[], with_silhouettes: boolean?): atlasrun.Figures
 ---@field cover atlasrun.native.cover
 ---@field shape atlasrun.native.shape
 ---@field circles atlasrun.native.circles

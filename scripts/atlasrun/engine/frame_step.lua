@@ -34,7 +34,7 @@ local pixels = require "atlasrun.native.pixels"
 ---@field hold atlasrun.Hold?
 ---@field held table<string, integer> how many frames of each clip wait
 ---@field package window atlasrun.Window?
----@field private state table a `batch` stage's own, for one run of the step
+---@field package state table a `batch` stage's own, for one run of the step
 ---@field private waiting integer the bytes of the frames that have had to wait
 ---@field private queue atlasrun.Queue
 ---@field private only { pattern: string, matches: (fun(name: string): boolean), used: boolean? }[]?

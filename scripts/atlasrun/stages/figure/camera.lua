@@ -46,6 +46,7 @@ local function recentred(seen)
   for _, sighting in ipairs(seen) do
     local image = sighting.frame.image
     local x, _, width = image:ink_box()
+    ---@cast width integer
     if not near(2 * x + width, image.width) then
       return false
     end

@@ -36,12 +36,19 @@ end
 local function reader_of_video(video, selection)
   local ended = false
   local resume = coroutine.wrap(function()
-    video:read(selection, coroutine.yield)
+    local done, problem = pcall(video.read, video, selection, coroutine.yield)
     ended = true
+    return nil, not done and problem or nil -- raised in here, it would lose its status
   end)
   return function()
-    local images = {}
-    for index, shot in ipairs(not ended and resume() or {}) do
+    if ended then
+      return nil
+    end
+    local images, shots, problem = {}, resume()
+    if problem then
+      atlas.fail("%s", problem)
+    end
+    for index, shot in ipairs(shots or {}) do
       images[index] = shot.image
     end
     return images[1] and images
