@@ -138,12 +138,26 @@ static void read_frame(lua_State *L, const Place *place, Frame *frame) {
   frame->backdrop = shade < 0 ? 0 : pixel_of(shade >> 16, shade >> 8 & 255, shade & 255, 255);
 }
 
+static void read_cuts(lua_State *L, const Place *place, Rects *cuts) {
+  int count =
+      push_field(L, "cuts") == LUA_TNIL ? 0 : list_length(L, &(Place){"cuts", 0, place}, LIMIT_PIECES);
+  if (count) cuts->items = new_array(L, (size_t)count, sizeof(Rect));
+  for (; cuts->count < count; cuts->count++) {
+    Place at = {"cuts", cuts->count + 1, place};
+    push_entry(L, &at);
+    cuts->items[cuts->count] = read_rect(L, &at);
+    lua_pop(L, 1);
+  }
+  lua_pop(L, 1);
+}
+
 static void read_layout(lua_State *L, const Place *place, Frame *frame) {
   Place box = {"box", 0, place};
   if (push_field(L, "box") != LUA_TTABLE) refuse(L, &box, "a table of x, y, width and height");
   frame->box = read_rect(L, &box);
   lua_pop(L, 1);
 
+  read_cuts(L, place, &frame->cuts);
   push_field(L, "draws");
   int count = list_length(L, &(Place){"draws", 0, place}, LIMIT_PIECES);
   frame->draws = new_array(L, (size_t)count, sizeof(Draw));

@@ -90,6 +90,17 @@ static inline Rect rect_grown(Rect rect, int by) {
   return (Rect){rect.x - by, rect.y - by, rect.width + 2 * by, rect.height + 2 * by};
 }
 
+// The box round both; an empty one adds nothing.
+static inline Rect rect_union(Rect a, Rect b) {
+  if (rect_empty(a) || rect_empty(b)) return rect_empty(a) ? b : a;
+  int x = min_int(a.x, b.x), y = min_int(a.y, b.y);
+  return (Rect){x, y, max_int(a.x + a.width, b.x + b.width) - x, max_int(a.y + a.height, b.y + b.height) - y};
+}
+
+static inline Rect rect_moved(Rect rect, int dx, int dy) {
+  return (Rect){rect.x + dx, rect.y + dy, rect.width, rect.height};
+}
+
 // The part that both hold; all zero if there is none.
 Rect rect_intersection(Rect a, Rect b);
 bool rect_contains(Rect outer, Rect inner);

@@ -53,6 +53,7 @@ void job_free(Job *job) {
   for (int f = 0; f < job->frame_count; f++) {
     free(job->frames[f].name);
     free(job->frames[f].draws);
+    free(job->frames[f].cuts.items);
     image_free(&job->frames[f].image);
   }
   job_clear_pages(job);

@@ -29,6 +29,7 @@ struct Frame {
   Rect box;
   Draw *draws;
   int draw_count;
+  Rects cuts; // where `dice` should try cutting it first; a hint, which nothing has checked
 
   // What the step is told about it.
   int clip;          // the same number for the frames of one clip; 0 for a frame in none

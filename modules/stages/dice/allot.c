@@ -2,9 +2,9 @@
 // the most pixels a draw is taken until none fits.
 #include <stdlib.h>
 
+#include "core/heap.h"
 #include "core/limits.h"
 #include "stages/dice/front.h"
-#include "stages/dice/heap.h"
 
 typedef struct {
   double saving; // pixels a draw; 0 if there is no step

@@ -26,17 +26,6 @@ static inline int64_t stored_pixels(Rect rect, int border) {
   return rect_empty(rect) ? 0 : (int64_t)(rect.width + 2 * border) * (rect.height + 2 * border);
 }
 
-// The box round both; an empty one adds nothing.
-static inline Rect rect_union(Rect a, Rect b) {
-  if (rect_empty(a) || rect_empty(b)) return rect_empty(a) ? b : a;
-  int x = min_int(a.x, b.x), y = min_int(a.y, b.y);
-  return (Rect){x, y, max_int(a.x + a.width, b.x + b.width) - x, max_int(a.y + a.height, b.y + b.height) - y};
-}
-
-static inline Rect rect_moved(Rect rect, int dx, int dy) {
-  return (Rect){rect.x + dx, rect.y + dy, rect.width, rect.height};
-}
-
 static inline Rect rect_transposed(Rect rect) {
   return (Rect){rect.y, rect.x, rect.height, rect.width};
 }

@@ -6,6 +6,8 @@
 
 #include "core/threads.h"
 
+enum { CUTS_MOST = 2048 }; // of a frame; more are ignored, as they are compared in pairs
+
 static bool add_region(Regions *regions, Region region, Error *error) {
   if (!memory_grow(&regions->items, &regions->capacity, (size_t)regions->count + 1, sizeof region, error))
     return false;
@@ -89,6 +91,32 @@ bool regions_add_part(Regions *regions, int whole, Rect part, Error *error) {
     Use use = regions->uses[u];
     use.rect = use_part(&use, &from, part);
     if (!add_use(regions, use, error)) return false;
+  }
+  return true;
+}
+
+static bool cuts_fit(const Region *region, const Rects *cuts) {
+  int ink = 0;
+  for (int i = 0; i < cuts->count && cuts->count <= CUTS_MOST; i++) {
+    Rect part = rect_intersection(region->rect, cuts->items[i]);
+    for (int k = 0; k < i; k++)
+      if (!rect_empty(rect_intersection(part, cuts->items[k]))) return false;
+    ink += rect_empty(part) ? 0 : mask_ink(region->mask, part);
+  }
+  return ink == region->ink;
+}
+
+bool regions_follow_cuts(Regions *regions, Error *error) {
+  for (int whole = 0, count = regions->count; whole < count; whole++) {
+    Region region = regions->items[whole];
+    const Rects *cuts = &regions->job->frames[region.frame].cuts;
+    if (!region.uses || !cuts_fit(&region, cuts)) continue;
+    for (int i = 0; i < cuts->count; i++) {
+      Rect part = rect_intersection(region.rect, cuts->items[i]);
+      if (!rect_empty(part)) part = mask_box(region.mask, part);
+      if (!rect_empty(part) && !regions_add_part(regions, whole, part, error)) return false;
+    }
+    regions->items[whole].uses = 0;
   }
   return true;
 }

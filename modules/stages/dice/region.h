@@ -36,6 +36,9 @@ typedef struct {
 // Starts with one region for each draw with ink.
 bool regions_new(Regions *regions, const Job *job, Error *error);
 
+// Divides each region along its frame's `cuts`, where those cover its ink exactly once.
+bool regions_follow_cuts(Regions *regions, Error *error);
+
 // The copy borrows the masks, so it must be freed first.
 bool regions_copy(Regions *copy, const Regions *regions, Error *error);
 void regions_free(Regions *regions);

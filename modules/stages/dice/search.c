@@ -182,21 +182,48 @@ static bool is_ahead(const Search *search, const Search *other) {
          (search->draws <= search->goal.draws || search->draws <= other->draws);
 }
 
-// Sharing is planned on estimates, so each plan races the best so far through the first rounds.
+// Sharing is planned on estimates, so each plan races the best so far through the first rounds. The loser is
+// left in `search`.
+static bool race(Search **best, Search **search, Error *error) {
+  if (!regions_merge_equal(&(*search)->regions, (*search)->goal.merge == MERGE_MIRRORED, error) ||
+      !start_search(*search, error))
+    return false;
+  if (is_ahead(*search, *best)) {
+    Search *beaten = *best;
+    *best = *search;
+    *search = beaten;
+  }
+  return true;
+}
+
 static bool race_sharing(Search **best, const Regions *whole, double *toll, Error *error) {
   Search *search = search_new((*best)->goal, error);
   bool ok = search && regions_copy(&search->regions, whole, error) &&
-            regions_share(&search->regions, search->goal.draws, toll, error);
-  if (ok && search->regions.count > whole->count) {
-    ok = regions_merge_equal(&search->regions, search->goal.merge == MERGE_MIRRORED, error) &&
-         start_search(search, error);
-    if (ok && is_ahead(search, *best)) {
-      Search *beaten = *best;
-      *best = search;
-      search = beaten;
-    }
-  }
+            regions_share(&search->regions, search->goal.draws, toll, error) &&
+            (search->regions.count == whole->count || race(best, &search, error));
   search_free(search);
+  return ok;
+}
+
+static bool race_cuts(Search **best, const Regions *whole, Error *error) {
+  Search *search = search_new((*best)->goal, error);
+  bool ok = search && regions_copy(&search->regions, whole, error) &&
+            regions_follow_cuts(&search->regions, error) &&
+            (search->regions.count == whole->count || race(best, &search, error));
+  search_free(search);
+  return ok;
+}
+
+static bool race_plans(Search **best, const Regions *whole, Error *error) {
+  Regions start = {0};
+  int64_t plain = (*best)->pixels;
+  // Cuts that save little are out of date, and would only be in the way of sharing.
+  bool ok = race_cuts(best, whole, error) &&
+            regions_copy(&start, (*best)->pixels < plain - plain / 16 ? &(*best)->regions : whole, error);
+  double toll = LEAST_TOLL;
+  for (int plan = 0; ok && toll > 0 && plan < max_int((*best)->goal.effort, 1); plan++)
+    ok = race_sharing(best, &start, &toll, error);
+  regions_free(&start);
   return ok;
 }
 
@@ -205,10 +232,8 @@ bool dice_search(Rects *pieces, const Job *job, Goal goal, Stored *stored, Error
   Search *best = search_new(goal, error);
   bool ok = best && regions_new(&whole, job, error) &&
             (goal.merge == MERGE_NONE || regions_merge_equal(&whole, goal.merge == MERGE_MIRRORED, error)) &&
-            regions_copy(&best->regions, &whole, error) && start_search(best, error);
-  double toll = goal.merge == MERGE_NONE ? 0 : LEAST_TOLL;
-  for (int plan = 0; ok && toll > 0 && plan < max_int(goal.effort, 1); plan++)
-    ok = race_sharing(&best, &whole, &toll, error);
+            regions_copy(&best->regions, &whole, error) && start_search(best, error) &&
+            (goal.merge == MERGE_NONE || race_plans(&best, &whole, error));
   ok = ok && run_rounds(best, ROUNDS, error) && hand_out(best, pieces, error);
   if (ok) stored->after = best->pixels;
   for (int i = 0; i < whole.count; i++)

@@ -4,8 +4,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "core/heap.h"
 #include "stages/dice/common.h"
-#include "stages/dice/heap.h"
 
 // Without this bound, each of many regions that are alike would make the same poor offer to all the others.
 enum { REFUSALS_MOST = 3 };

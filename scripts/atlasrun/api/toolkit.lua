@@ -5,6 +5,7 @@ local dependencies = require "atlasrun.context.dependencies"
 local errors = require "atlasrun.util.errors"
 local figure = require "atlasrun.native.figure"
 local glob = require "atlasrun.util.glob"
+local hold = require "atlasrun.native.hold"
 local motion = require "atlasrun.native.motion"
 local names = require "atlasrun.model.names"
 local native_codec = require "atlasrun.native.codec"
@@ -96,6 +97,7 @@ end
 ---@field morph fun(firsts: atlasrun.Image[], seconds: atlasrun.Image[], times: number[]): atlasrun.Image[] between each pair, along its motion
 ---@field figures fun(images: atlasrun.Image[], with_silhouettes: boolean?): atlasrun.Figures
 ---@field cover atlasrun.native.cover
+---@field hold fun(images: atlasrun.Image[], clips: integer[], tolerance: integer, draws: number, border: integer): atlasrun.Held
 ---@field shape atlasrun.native.shape
 ---@field circles atlasrun.native.circles
 local kernels = {
@@ -104,6 +106,7 @@ local kernels = {
   figures = figure.find,
   cover = cover,
   morph = motion.morph,
+  hold = hold.run,
   shape = shape,
   circles = circles,
 }

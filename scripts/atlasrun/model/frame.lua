@@ -30,6 +30,7 @@ local options = require "atlasrun.options"
 ---@field quality integer? likewise
 ---@field backdrop integer? the colour that `key` removed, as 0xrrggbb
 ---@field file_bytes integer? the size of the file that held this frame alone
+---@field cuts atlasrun.Rect[]? where `dice` should try cutting it first, as `hold` sets them
 ---@field box atlasrun.Rect from the first layout step on
 ---@field draws atlasrun.Draw[] likewise
 local Frame = {}
@@ -66,6 +67,20 @@ local SCHEMA = {
   { name = "quality", type = "integer", min = 0, max = 100 },
   { name = "backdrop", type = "integer", min = 0, max = 0xffffff },
   { name = "file_bytes", type = "integer", min = 0, personal = true },
+  {
+    name = "cuts",
+    type = "rects",
+    moved = function(rects, move)
+      local x, y, moved = math.tointeger(move.x), math.tointeger(move.y), {}
+      for index, rect in ipairs(rects) do
+        moved[index] = x
+            and y
+            and { x = rect.x + x, y = rect.y + y, width = rect.width, height = rect.height }
+          or nil
+      end
+      return move.scale_x == 1 and move.scale_y == 1 and moved[1] and moved or nil
+    end,
+  },
   { name = "box", type = "table", personal = true },
   { name = "draws", type = "table", personal = true },
 }

@@ -1,6 +1,6 @@
 // A queue that gives the item with the highest worth first, and of equals the one with the lowest index.
-#ifndef DICE_HEAP_H
-#define DICE_HEAP_H
+#ifndef CORE_HEAP_H
+#define CORE_HEAP_H
 
 #include "core/memory.h"
 

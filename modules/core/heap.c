@@ -1,4 +1,4 @@
-#include "stages/dice/heap.h"
+#include "core/heap.h"
 
 static bool precedes(Entry a, Entry b) {
   return a.worth != b.worth ? a.worth > b.worth : a.index < b.index;

@@ -1,0 +1,30 @@
+// Makes the parts of frames that differ by no more than noise equal byte for byte.
+#ifndef HOLD_HOLD_H
+#define HOLD_HOLD_H
+
+#include "core/image.h"
+
+typedef struct {
+  int tolerance; // the most that a channel of a premultiplied pixel may change
+  double draws;  // the pieces that a frame may be cut into, on average
+  int border;    // round each piece, which must be equal too
+} HoldSettings;
+
+// One frame. The frames of a clip stand together, in playing order.
+typedef struct {
+  Image image; // replaced if a part of it is held
+  int clip;
+  Rects cuts; // given back: rectangles that cover its ink, and among them the held parts
+} HoldFrame;
+
+typedef struct {
+  int64_t ink, distinct; // the visible pixels of all frames, and those left when each held part counts once
+  int64_t squares,
+      samples; // the squared error of the premultiplied channels of those pixels, and their number
+  int worst;   // the largest error of one
+  int clean;   // the frames that were left alone because their clip has no noise
+} HoldResult;
+
+bool hold_frames(HoldFrame *frames, int count, HoldSettings settings, HoldResult *result, Error *error);
+
+#endif

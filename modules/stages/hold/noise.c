@@ -1,0 +1,100 @@
+// Noise shows as blocks that hardly change from one frame to the next, yet are not equal. In clean art a
+// block that does not move is equal.
+#include "stages/hold/noise.h"
+
+#include "core/memory.h"
+#include "core/threads.h"
+
+enum {
+  SIDE = 8,           // of a block
+  BLOCKS_MOST = 1024, // that are looked at in one frame, about
+  STILL_MOST = 16,    // levels: the mean change of a block that counts as still
+};
+
+// What a frame shows beside the one before it.
+typedef struct {
+  int blocks; // with ink
+  int equal;
+  int noisy[STILL_MOST + 1]; // by their mean change
+} Evidence;
+
+typedef struct {
+  const Shot *shots;
+  int count;
+  Evidence *evidence;
+} Measuring;
+
+// Noise goes up and down within a block, unlike a fade or a change of colour. It also leaves the block's
+// edges where they are, so its peak is not far above its mean.
+static void weigh_block(Evidence *evidence, const Shot *shot, const Shot *other, int left, int top) {
+  int ink = 0, changed = 0, sum = 0, peak = 0, up = 0, down = 0;
+  for (int y = top; y < top + SIDE; y++)
+    for (int x = left; x < left + SIDE; x++) {
+      Pixel now = shot_pixel(shot, x, y),
+            before = shot_pixel(other, x + shot->x - other->x, y + shot->y - other->y);
+      int distance = pixel_distance(now, before), rise = 0;
+      for (int c = 0; c < 4; c++) rise += pixel_channel(now, c) - pixel_channel(before, c);
+      ink += now != 0;
+      changed += distance > 0;
+      sum += distance;
+      peak = max_int(peak, distance);
+      up += rise > 0;
+      down += rise < 0;
+    }
+  if (ink < SIDE * SIDE / 2) return;
+  int mean = (sum + ink - 1) / ink;
+  evidence->blocks++;
+  evidence->equal += !sum;
+  if (mean <= STILL_MOST && peak <= 4 * mean + 4 && changed >= ink - ink / 4 &&
+      min_int(up, down) >= changed / 8)
+    evidence->noisy[mean]++;
+}
+
+static bool weigh_frame(void *context, int index, Error *error) {
+  (void)error;
+  const Measuring *measuring = context;
+  const Shot *shot = &measuring->shots[index], *other = index ? shot - 1 : shot + (measuring->count > 1);
+  // Only a frame that is alone in its clip is compared with another clip's.
+  if (other->frame->clip != shot->frame->clip && clip_length(shot, min_int(measuring->count - index, 2)) > 1)
+    return true;
+  Rect box = shot->box;
+  int step = SIDE;
+  while ((int64_t)box.width * box.height > (int64_t)BLOCKS_MOST * step * step) step += SIDE;
+  for (int y = box.y; y < box.y + box.height; y += step)
+    for (int x = box.x; x < box.x + box.width; x += step)
+      weigh_block(&measuring->evidence[index], shot, other, x, y);
+  return true;
+}
+
+// The median change of a clip's noisy blocks; 0 if it is clean. A codec repeats still blocks exactly in most
+// frames, so one frame with noise in many of them is enough.
+static int clip_noise(const Evidence *evidence, int count) {
+  int64_t totals[STILL_MOST + 1] = {0}, total = 0;
+  bool found = false;
+  for (const Evidence *frame = evidence; frame < evidence + count; frame++) {
+    int noisy = 0;
+    for (int level = 1; level <= STILL_MOST; level++) {
+      totals[level] += frame->noisy[level];
+      noisy += frame->noisy[level];
+    }
+    total += noisy;
+    found |= noisy > frame->equal / 8 && noisy > frame->blocks / 32;
+  }
+  int level = 0;
+  for (int64_t below = 0; found && 2 * below < total;) below += totals[++level];
+  return level;
+}
+
+bool noise_measure(Shot *shots, int count, int tolerance, Error *error) {
+  Measuring measuring = {shots, count, memory_array((size_t)count, sizeof(Evidence), error)};
+  bool ok = measuring.evidence && threads_run(count, weigh_frame, &measuring, error);
+  for (int first = 0, length; ok && first < count; first += length) {
+    length = clip_length(shots + first, count - first);
+    // Noise reaches about twice its mean change in so many pixels that no part would be held with less slack.
+    int noise = clip_noise(measuring.evidence + first, length);
+    for (int i = first; noise && i < first + length; i++)
+      shots[i].flat_slack = clamp_int(2 * noise, (tolerance + 3) / 4, tolerance);
+  }
+  free(measuring.evidence);
+  return ok;
+}

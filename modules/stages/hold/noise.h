@@ -1,0 +1,10 @@
+// Tells noisy clips from clean art, in which every change is meant.
+#ifndef HOLD_NOISE_H
+#define HOLD_NOISE_H
+
+#include "stages/hold/shot.h"
+
+// Sets each frame's `flat_slack`: 0 if its clip has no noise.
+bool noise_measure(Shot *shots, int count, int tolerance, Error *error);
+
+#endif
