@@ -59,9 +59,13 @@ local function judge(self, strict, done, ...)
 end
 
 -- Calls as pcall does. Any error will do, but for one that the library's own Lua has run into.
+function Case:try(work, ...)
+  return judge(self, false, pcall(work, ...))
+end
+
 function Case:call(label, work, ...)
   self:say(label, ...)
-  return judge(self, false, pcall(work, ...))
+  return self:try(work, ...)
 end
 
 -- Likewise for a parser, whose every error must be a fault that names its cause.

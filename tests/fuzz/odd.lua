@@ -148,7 +148,7 @@ function Odd:value(depth)
   return kind <= 14 and self:shaped((depth or 0) + 1) or self:table(depth or 0)
 end
 
--- Changes one field somewhere below a table, and gives its path and its new value.
+-- Changes one field somewhere below a table. A job or a frame may refuse that with an error.
 function Odd:spoil(root, depth, more_keys)
   local chance, owner, way = self.chance, root, ""
   for level = 1, 6 do
@@ -157,14 +157,16 @@ function Odd:spoil(root, depth, more_keys)
       keys[#keys + 1] = index
     end
     local key = chance:pick(chance:one_in(8) and level > 1 and (more_keys or KEYS) or keys)
+    local old = owner[key]
     way = way .. "/" .. key
-    if type(rawget(owner, key)) ~= "table" or level == 6 or chance:one_in(4) then
-      local old = rawget(owner, key)
-      owner[key] = type(old) == "number" and chance:one_in(2) and old + chance:pick { -1, 1 }
+    if type(old) ~= "table" or level == 6 or chance:one_in(4) then
+      local new = type(old) == "number" and chance:one_in(2) and old + chance:pick { -1, 1 }
         or self:value(depth or 1)
-      return way, rawget(owner, key)
+      self.case:say("edit " .. way, new)
+      owner[key] = new
+      return
     end
-    owner = owner[key]
+    owner = old
   end
 end
 
@@ -179,5 +181,6 @@ return function(case)
   local file = case:seed "bat.png"
   case:write("bat.png", file)
   bat = bat or codec.decode(file)
-  return setmetatable({ chance = case.chance, bat = bat, kept = { coroutine.create(print), file } }, Odd)
+  local kept = { coroutine.create(print), file }
+  return setmetatable({ case = case, chance = case.chance, bat = bat, kept = kept }, Odd)
 end

@@ -1,6 +1,6 @@
 -- Small pipelines for the fuzzers of the script API. Their results are reported, and never written.
 local atlas = require "atlasrun"
-local order = require "atlasrun.engine.order"
+local catalog = require "atlasrun.stages"
 local closing = require "atlasrun.engine.closing"
 local report = require "atlasrun.model.report"
 local ledger = require "atlasrun.engine.ledger"
@@ -10,22 +10,20 @@ local pipelines = {}
 local LIKELY =
   { string = { "walk", "w*" }, glob = { "walk/*", "walk/1", "walk/2" }, path = { "bat.png", "." } }
 
-local FORMATS = {}
-for _, file in ipairs(require("atlasrun.native.embedded").list "atlasrun/export") do
-  FORMATS[#FORMATS + 1] = file ~= "init.lua" and file:match "^(%w+)%.lua$" or nil
-end
+local FORMATS = atlas.exporters.names()
 
 function pipelines.sound(case, odd)
-  local source = atlas.stage {
-    name = "bats",
-    phase = "source",
-    run = function(job)
-      for index = 1, case.chance:int(1, 3) do
-        job:add_frame { name = "walk/" .. index, clip = "walk", image = odd:image() }
+  local function add(job, _, stream)
+    for index = 1, case.chance:int(1, 4) do
+      local spec = { name = "walk/" .. index, clip = "walk", image = odd:image() }
+      if stream then
+        stream:add { spec }
+      else
+        job:add_frame(spec)
       end
-    end,
-  }
-  local steps = { source {} }
+    end
+  end
+  local steps = { atlas.stage { name = "bats", phase = "source", [case.chance:pick { "run", "source" }] = add } {} }
   for _, name in ipairs { "alpha_floor", "trim", "dice", "dedupe", "pack", "bleed", "encode", "verify" } do
     local wanted = name == "pack" or name == "encode" or case.chance:one_in(2)
     steps[#steps + 1] = wanted and atlas[name] { effort = name == "encode" and 0 or nil } or nil
@@ -78,17 +76,21 @@ function pipelines.odd_step(case, odd, stage)
   end
 end
 
+function pipelines.any_step(case, odd)
+  return pipelines.odd_step(case, odd, catalog.find(case.chance:pick(catalog.names())))
+end
+
 -- Puts a step where it may stand, in place of one of its own stage.
 function pipelines.insert(chance, steps, step)
   if not step then
     return
   end
-  local rank, phase = order.rank(step.stage.name), step.stage.phase
+  local rank, phase = step.stage.order, step.stage.phase
   local place = (phase == "source" or phase == "pixels") and 2
     or phase == "output" and #steps + 1
     or chance:int(2, #steps + 1)
   for index = rank and #steps or 0, 1, -1 do
-    local other = order.rank(steps[index].stage.name)
+    local other = steps[index].stage.order
     place = index == #steps and index + 1 or place
     place = other and other >= rank and index or place
     if other == rank then

@@ -9,7 +9,14 @@ local TYPES = suggest.keys(require "atlasrun.options.types")
 -- stylua: ignore
 local OPTION_FIELDS = {
   "default", "default_text", "min", "max", "choices", "switchable", "automatic", "position", "required", "group", "help",
+  "with",
 }
+-- stylua: ignore
+local STAGE_FIELDS = {
+  "name", "options", "phase", "provides", "summary", "check", "plan", "window", "needs_clip", "studies", "study", "nests",
+  "adds_to", "order", "repeats", "needs", "is_done", "constraints",
+}
+local PARTS = { "text", "path", "codec", "kernels", "json", "exporters" }
 
 local function option_of(odd)
   local chance = odd.chance
@@ -27,8 +34,9 @@ local function use_stage(case, odd, stage)
     case:call("--set", options.parse, option, odd:string())
   end
   if step then
-    local source = atlas.draw { function() end, size = 2 }
-    pipelines.run(case, { source, step })
+    local steps = pipelines.sound(case, odd)
+    table.insert(steps, case.chance:int(1, #steps + 1), step)
+    pipelines.run(case, steps)
   end
 end
 
@@ -36,9 +44,12 @@ local function declare_stage(case, odd)
   local chance = case.chance
   local fields =
     { name = "mine", options = { size = option_of(odd), only = chance:one_in(4) and option_of(odd) or nil } }
-  fields[chance:pick { "frame", "run", "source" }] = function() end
-  if chance:one_in(3) then
-    fields[chance:pick { "name", "options", "phase", "provides", "summary", "check", "plan" }] = odd:value()
+  fields[chance:pick { "frame", "clip", "batch", "run", "source" }] = function() end
+  for _ = 1, chance:int(0, 2) do
+    local value = chance:one_in(4) and { [chance:pick { "max_size", "block", "border" }] = odd:number() } or odd:value()
+    fields[chance:pick(STAGE_FIELDS)] = chance:one_in(3) and function()
+      return value
+    end or value
   end
   local defined, stage = case:call("atlas.stage", atlas.stage, fields)
   if defined then
@@ -49,11 +60,13 @@ end
 return function(case)
   local odd = new_odd(case)
   declare_stage(case, odd)
-  local name = case.chance:pick(suggest.keys(atlas))
-  if type(atlas[name]) == "function" then
-    case:call("atlas." .. name, atlas[name], odd:value(), odd:value())
+  for _, owner in ipairs { atlas, atlas[case.chance:pick(PARTS)] } do
+    local name = case.chance:pick(suggest.keys(owner))
+    if type(owner[name]) == "function" then
+      case:call(name, owner[name], odd:value(), odd:value(), odd:value())
+    end
   end
-  local exporter = { name = "mine", write = function() end }
+  local exporter = { name = "mine", write = function() end, constraints = { block = 4 } }
   odd:spoil(exporter)
   case:call("atlas.exporter", atlas.exporter, exporter)
   case:call("atlas[]", getmetatable(atlas).__index, atlas, odd:value())

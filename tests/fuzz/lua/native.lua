@@ -4,6 +4,8 @@ local atlas = require "atlasrun"
 local catalog = require "atlasrun.stages"
 local fs = require "atlasrun.native.fs"
 local host = require "atlasrun.native.host"
+local jobs = require "atlasrun.model.job"
+local layout = require "atlasrun.model.layout"
 local natives = require "atlasrun.native.stages"
 local new_odd = require "odd"
 local pipelines = require "pipelines"
@@ -22,7 +24,8 @@ local function collect(label, owner)
   end
 end
 for _, name in ipairs(suggest.keys(package.loaded)) do
-  collect(name, name:find "^atlasrun%.native%." and package.loaded[name] or {})
+  local in_c = name:find "^atlasrun%.native%." and name ~= "atlasrun.native.errors"
+  collect(name, in_c and package.loaded[name] or {})
 end
 
 local function method_of(chance, handle)
@@ -79,15 +82,21 @@ local function call_stage(case, odd)
   local chance, steps = case.chance, pipelines.sound(case, odd)
   local name = chance:pick(suggest.keys(natives))
   local step = pipelines.odd_step(case, odd, catalog.find(name))
-  local job = atlas.pipeline "bat"(table.move(steps, 1, chance:int(1, #steps), 1, {}))
+  local parts = jobs.parts(atlas.pipeline "bat"(table.move(steps, 1, chance:int(1, #steps), 1, {})))
+  local job = layout.native_view(parts)
+  local arguments = { clips = odd:numbers(0, 4), positions = odd:numbers(0, 4), skipped = {}, neighbours = {} }
+  for index in ipairs(job.frames) do
+    arguments.neighbours[index] = { [-1] = job.frames[index - 1], [0] = job.frames[index], job.frames[index + 1] }
+  end
   for _ = 1, step and chance:int(0, 2) or 0 do
-    case:say("edit", odd:spoil(chance:one_in(4) and step.options or job))
+    case:try(odd.spoil, odd, chance:pick { step.options, arguments, job, job })
   end
   case:call("job.check", require("atlasrun.native.job").check, job)
   local opened, handle = case:call(name .. ".open", natives[name].open, step and step.options)
   if opened then
-    case:call(name .. ":run", handle.run, handle, job)
-    case:call(name .. ":frames", handle.frames, handle, job.frames)
+    case:call(name .. ":run", handle.run, handle, job, arguments)
+    case:call(name .. ":frames", handle.frames, handle, job.frames, arguments)
+    case:call(name .. ":finish", handle.finish, handle)
     case:call(name .. ":results", handle.results, handle)
   end
 end
@@ -117,9 +126,9 @@ local EXAMPLES = {
   end,
   function(odd)
     local decoder = video.decoder { "/bin/echo", ("picture"):rep(odd:small()) }
-    local function read(layout, ahead, picture)
+    local function read(planes, ahead, picture)
       local _ <close> = decoder
-      decoder:expect(layout, ahead)
+      decoder:expect(planes, ahead)
       return decoder:take(picture), decoder:line(), decoder:finish()
     end
     return read, { { model = "yuva", width = 3, height = 3, depth = 10, half_x = true }, 2, picture_of(odd) }

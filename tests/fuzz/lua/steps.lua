@@ -1,5 +1,4 @@
 -- Every stage with odd options, in a pipeline that is otherwise sound.
-local catalog = require "atlasrun.stages"
 local new_odd = require "odd"
 local pipelines = require "pipelines"
 
@@ -7,7 +6,7 @@ return function(case)
   local chance, odd = case.chance, new_odd(case)
   local steps = pipelines.sound(case, odd)
   for _ = 1, chance:int(1, 2) do
-    pipelines.insert(chance, steps, pipelines.odd_step(case, odd, catalog.find(chance:pick(catalog.names()))))
+    pipelines.insert(chance, steps, pipelines.any_step(case, odd))
   end
   pipelines.run(case, steps)
 end
