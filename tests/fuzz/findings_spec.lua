@@ -138,3 +138,42 @@ describe("a number in ffmpeg's log that cannot be right", function()
     contains(result.err, "film.mp4", "limit")
   end)
 end)
+
+describe("a frame that is removed while its image is on loan", function()
+  it("may be collected before the step ends", function()
+    local job = support.job(frames(), {
+      mine("run", function(job)
+        job:add_frame { name = "b", image = atlas.image(4, 4) }
+        job:remove_frame(2)
+        collectgarbage()
+      end),
+    })
+    assert.equal(1, #job.frames)
+  end)
+end)
+
+describe("a wrong argument to the API is named:", function()
+  local loop = {}
+  loop[1] = loop
+  -- stylua: ignore
+  for _, case in ipairs {
+    { "frame:crop: 'height' must be", function(job) job:frame(1):crop(0, 0, 1, "a") end },
+    { "frame:resize: 'filter' must be", function(job) job:frame(1):resize(2, 2, "best") end },
+    { "job:count_error: 'after' must be an image", function(job) job:count_error(job:frame(1).image) end },
+    { "job:group_by_clip: 'frames' must be a table", function(job) job:group_by_clip() end },
+    { "there is no atlas yet", function(job) job:atlas() end },
+    { "atlas.path.join: 'name' must be a string, not nil", function() atlas.path.join "a" end },
+    { "atlas.text.sort: 'names[i]' must be a string", function() atlas.text.sort { "a", {} } end },
+    { "atlas.codec.find takes a pattern and the job", function() atlas.codec.find "art" end },
+    { "JSON cannot hold a function", function() atlas.json.encode { print } end },
+    { "JSON cannot hold a table that holds itself", function() atlas.json.encode(loop) end },
+    { "atlas.fail_check: 'a.png' must be an image", function() atlas.fail_check("no", { ["a.png"] = 1 }) end },
+    { "'an entry' must be a table", function() atlas.exporter { name = "x", write = print, constraints = { "block" } } end },
+    { "frame.crop is a method", function(job) job:frame(1).crop = { 1, 2 } end },
+    { "job.files is a method", function(job) job.files = {} end },
+  } do
+    it(case[1], function()
+      contains(refusal { mine("run", case[2]) }, case[1])
+    end)
+  end
+end)

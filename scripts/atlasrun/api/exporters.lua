@@ -50,7 +50,7 @@ function exporters.define(declaration)
   end
   local exporter =
     options.complete("atlas.exporter", FIELDS, options.read("atlas.exporter", FIELDS, declaration))
-  constraints.add({}, exporter.constraints or {})
+  exporter.constraints = exporter.constraints and constraints.add({}, exporter.constraints)
   known[exporter.name] = exporter
 end
 

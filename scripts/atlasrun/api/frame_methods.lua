@@ -8,6 +8,15 @@ local options = require "atlasrun.options"
 local Frame = frames.methods
 
 local SIDE = host.limits.side
+local FILTER = { name = "filter", type = "choice", choices = { "cubic", "linear", "area", "nearest" } }
+
+---@param owner string
+---@param width any
+---@param height any
+---@return integer, integer
+local function size_of(owner, width, height)
+  return options.integer(owner, "width", width, 1, SIDE), options.integer(owner, "height", height, 1, SIDE)
+end
 
 ---@param self any
 ---@param method string
@@ -43,7 +52,9 @@ end
 ---@param width integer
 ---@param height integer
 function Frame:crop(x, y, width, height)
-  local part = image_of(self, "crop"):crop(x, y, width, height)
+  local image = image_of(self, "crop")
+  x, y = options.integer("frame:crop", "x", x, -SIDE, SIDE), options.integer("frame:crop", "y", y, -SIDE, SIDE)
+  local part = image:crop(x, y, size_of("frame:crop", width, height))
   self.pivot = self.pivot
   self:transform(part, -x, -y)
 end
@@ -68,5 +79,7 @@ end
 ---@param filter "cubic"|"linear"|"area"|"nearest"|nil
 function Frame:resize(width, height, filter)
   local image = image_of(self, "resize")
+  width, height = size_of("frame:resize", width, height)
+  filter = options.convert("frame:resize", FILTER, filter or "cubic")
   self:transform(image:resized(width, height, filter), 0, 0, width / image.width, height / image.height)
 end

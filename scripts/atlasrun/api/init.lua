@@ -35,7 +35,7 @@ local atlas = {
   path = toolkit.path,
   codec = toolkit.codec,
   kernels = toolkit.kernels,
-  json = require "atlasrun.util.json",
+  json = toolkit.json,
   limits = host.limits,
   exporters = { names = exporters.names, find = exporters.find },
 }
@@ -80,8 +80,7 @@ function atlas.depend(name)
   return absolute
 end
 
-local LOAD_OPTIONS =
-  options.declare("atlas.load_image", { { name = "color", choices = { "srgb", "stored" } } })
+local LOAD_OPTIONS = options.declare("atlas.load_image", { toolkit.color_option })
 
 ---Reads a PNG, WebP or JPEG file, and declares it as `depend` does.
 ---@param name string
@@ -118,7 +117,7 @@ end
 ---@param ... any
 ---@return any never
 function atlas.fail(message, ...)
-  return errors.raise("%s", select("#", ...) > 0 and message:format(...) or message)
+  return errors.raise("%s", select("#", ...) > 0 and select(2, pcall(string.format, message, ...)) or message)
 end
 
 ---Stops the run with exit status 1, because a check on the art has failed.
@@ -126,6 +125,10 @@ end
 ---@param pictures table<string, atlasrun.Image>? by file name; they are saved, and the message says where
 ---@return any never
 function atlas.fail_check(message, pictures)
+  pictures = pictures and options.convert("atlas.fail_check", { name = "pictures", type = "table" }, pictures)
+  for name, picture in pairs(pictures or {}) do
+    options.convert("atlas.fail_check", { name = tostring(name), type = "image" }, picture)
+  end
   local saved = pictures and evidence.save(pictures) or {}
   return errors.raise_check("%s", table.concat({ tostring(message), table.unpack(saved) }, "\nsee "))
 end

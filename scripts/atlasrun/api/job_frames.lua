@@ -88,7 +88,7 @@ function Job:group_by_clip(frames)
     end
     return name
   end
-  for _, frame in ipairs(frames) do
+  for _, frame in ipairs(options.convert("job:group_by_clip", { name = "frames", type = "table" }, frames)) do
     local all = clips:of(frame)
     for at = 2, #all do
       local first, other = root(all[1]), root(all[at])

@@ -71,6 +71,7 @@ end
 function Job:add_page_file(page, name, bytes)
   local pages = proof.rely_on(jobs.parts(self, "add_page_file")).pages
   local files = pages[options.integer("job:add_page_file", "page", page, 1, #pages)]
+  options.convert("job:add_page_file", { name = "bytes", type = "string" }, bytes)
   if not codec.decode(bytes):equals(codec.decode(files[1].bytes)) then
     errors.raise_check("%s does not decode to the pixels of %s", name, files[1].name)
   end
@@ -95,6 +96,8 @@ end
 ---@param before atlasrun.Image
 ---@param after atlasrun.Image
 function Job:count_error(before, after)
+  options.convert("job:count_error", { name = "before", type = "image" }, before)
+  options.convert("job:count_error", { name = "after", type = "image" }, after)
   jobs.parts(self, "count_error").log:count_error(pixels.solid_error(before, after))
 end
 

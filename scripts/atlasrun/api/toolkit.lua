@@ -1,4 +1,5 @@
 -- The parts of the API that stand in tables of their own: what a stage needs besides the job.
+local checked = require "atlasrun.api.signatures"
 local circles = require "atlasrun.native.circles"
 local cover = require "atlasrun.native.cover"
 local dependencies = require "atlasrun.context.dependencies"
@@ -6,6 +7,7 @@ local errors = require "atlasrun.util.errors"
 local figure = require "atlasrun.native.figure"
 local glob = require "atlasrun.util.glob"
 local hold = require "atlasrun.native.hold"
+local json = require "atlasrun.util.json"
 local motion = require "atlasrun.native.motion"
 local names = require "atlasrun.model.names"
 local native_codec = require "atlasrun.native.codec"
@@ -26,8 +28,8 @@ local words = require "atlasrun.util.words"
 ---@field grouped fun(number: number): string
 ---@field size fun(bytes: number): string
 ---@field listed fun(items: string[]): string the first few
----@field nearest fun(word: any, known: string[]): string?
----@field hint fun(word: any, known: string[], plural: string): string "did you mean ...?", or else all that are known
+---@field nearest fun(word: string, known: string[]): string?
+---@field hint fun(word: string, known: string[], plural: string): string "did you mean ...?", or else all that are known
 ---@field keys fun(map: table): string[] its string keys, sorted, as the order of `pairs` changes from run to run
 ---@field sort fun(names: string[]): string[] in place, in natural order
 ---@field matcher fun(patterns: string|string[]): fun(name: string): boolean
@@ -81,11 +83,14 @@ local codec = {
   encode = native_codec.encode,
 }
 
+local COLOR = { name = "color", type = "choice", choices = { "srgb", "stored" } }
+
 ---Reads files that `find` or `atlas.depend` has given.
 ---@param files string[]
 ---@param color atlasrun.ColorMode?
 ---@return atlasrun.Image[]
 function codec.load(files, color)
+  options.convert("atlas.codec.load", COLOR, color or "srgb")
   local images, problem, failed = native_codec.load(files, color)
   return images or errors.raise("%s: %s", paths.show(files[failed]), problem)
 end
@@ -118,8 +123,39 @@ local kernels = {
 ---@param dither boolean
 ---@return atlasrun.Image[]
 function kernels.quantize(images, lengths, colors, dither)
+  options.integer("atlas.kernels.quantize", "colors", colors, 3, 256)
   dependencies.add("program", "pngquant")
   return quantize.run(images, lengths, colors, dither)
 end
 
-return { text = text, path = path, codec = codec, kernels = kernels }
+return {
+  color_option = COLOR,
+  text = checked("atlas.text", text, {
+    counted = "count: number, plural: string",
+    grouped = "number: number",
+    size = "bytes: number",
+    listed = "items: string[]",
+    nearest = "word: string, known: string[]",
+    hint = "word: string, known: string[], plural: string",
+    keys = "map: table",
+    sort = "names: string[]",
+    matcher = "patterns: glob",
+    has_wildcard = "pattern: string",
+  }),
+  path = checked("atlas.path", path, {
+    base = "path: string",
+    stem = "path: string",
+    join = "folder: string, name: string",
+    show = "path: string",
+  }),
+  codec = checked("atlas.codec", codec, { load = "files: string[], color: string?" }),
+  kernels = checked("atlas.kernels", kernels, {
+    quantize = "images: image[], lengths: integer[], colors: integer, dither: boolean?",
+  }),
+  json = checked("atlas.json", json, {
+    object = "fields: table, order: table?",
+    string = "text: string",
+    number = "number: number",
+    decode = "text: string",
+  }),
+}

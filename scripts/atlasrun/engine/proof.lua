@@ -211,6 +211,9 @@ end
 ---@param parts atlasrun.JobParts
 ---@return atlasrun.Proof
 function proof.rely_on(parts)
+  if not parts.reference then
+    errors.raise "there is no atlas yet; put this step after atlas.encode"
+  end
   local known = proofs[parts]
   local made = proof.stands(known.last, parts) and known.last or proof.make(parts, known.tolerance)
   known.relied_on = known.relied_on or made

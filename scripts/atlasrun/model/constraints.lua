@@ -45,13 +45,9 @@ function constraints.checked(owner, name, value)
   return options.convert(owner, options.find(owner, FIELDS, name), value)
 end
 
----Where two cannot be summed, the first stands.
 ---@param sum atlasrun.Constraints
----@param wanted atlasrun.Constraints|atlasrun.Constraints[]
-function constraints.add(sum, wanted)
-  for _, part in ipairs(wanted) do
-    constraints.add(sum, part)
-  end
+---@param wanted atlasrun.Constraints
+local function add_one(sum, wanted)
   for _, name in ipairs(suggest.keys(wanted)) do
     local field = options.find("constraints", FIELDS, name) --[[@as table]]
     local value = options.convert("constraints", field, wanted[name])
@@ -60,6 +56,18 @@ function constraints.add(sum, wanted)
   if sum.max_size and sum.block then
     sum.max_size = math.max(sum.max_size // sum.block, 1) * sum.block
   end
+end
+
+---Where two cannot be summed, the first stands.
+---@param sum atlasrun.Constraints
+---@param wanted atlasrun.Constraints|atlasrun.Constraints[]
+---@return atlasrun.Constraints sum
+function constraints.add(sum, wanted)
+  for _, part in ipairs(wanted) do
+    add_one(sum, options.convert("constraints", { name = "an entry", type = "table" }, part))
+  end
+  add_one(sum, wanted)
+  return sum
 end
 
 return constraints

@@ -9,7 +9,11 @@ local edits = {}
 ---@param field any
 ---@param known string[]
 ---@param remedies table<string, string> for the names that people expect to work
-function edits.check_own_field(owner, field, known, remedies)
+---@param methods table<string, function>? which a field of the same name would hide
+function edits.check_own_field(owner, field, known, remedies, methods)
+  if methods and methods[field] then
+    errors.raise("%s.%s is a method, and cannot be set; data of your own needs another name", owner, field)
+  end
   local meant = type(field) == "string" and suggest.slip_for(field, known)
   if remedies[field] or meant then
     local remedy = remedies[field] or ("did you mean '%s'? Data of your own needs another name"):format(meant)

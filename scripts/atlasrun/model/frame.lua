@@ -145,7 +145,7 @@ end
 function front.__newindex(frame, key, value)
   local fields, field = frame[FIELDS], declared[key]
   if not field then
-    edits.check_own_field("frame", value ~= nil and fields[key] == nil and key, frames.NAMES, REMEDIES)
+    edits.check_own_field("frame", value ~= nil and fields[key] == nil and key, frames.NAMES, REMEDIES, Frame)
   elseif key == "name" then
     value = names.checked("frame", value)
   elseif value ~= nil or field.required then

@@ -2,6 +2,7 @@
 -- change it in place. A handle that a script gives to a frame is on loan until then: what is painted through it
 -- shows in the frame, unless it goes on to another frame, as a canvas does that is repainted for each.
 local codec = require "atlasrun.native.codec"
+local is_image = require("atlasrun.native.image").is_image
 local pixels = require "atlasrun.native.pixels"
 
 local images = {}
@@ -61,7 +62,9 @@ end
 
 function images.end_loans()
   for image in pairs(loans) do
-    images.give(holders[image], images.copy(image))
+    if is_image(image) then -- a weak key outlives its finalizer, as that of a removed frame does
+      images.give(holders[image], images.copy(image))
+    end
   end
 end
 

@@ -98,7 +98,7 @@ function front.__newindex(job, key, value)
   elseif FIXED[key] then
     errors.raise("job.%s cannot be set; %s", key, FIXED[key])
   else
-    edits.check_own_field("job", key, NAMES, {})
+    edits.check_own_field("job", key, NAMES, {}, Job)
     parts.fields[key] = value
   end
 end

@@ -6,6 +6,8 @@ local suggest = require "atlasrun.util.suggest"
 local cjson = require("cjson").new()
 cjson.decode_invalid_numbers(false)
 
+local DEEPEST = 100
+
 ---JSON with a fixed order of keys.
 ---@class atlasrun.json
 local json = { null = cjson.null }
@@ -68,8 +70,12 @@ local function encode(value, depth, indent)
     return json.string(value)
   elseif type(value) == "number" then
     return json.number(value)
-  elseif type(value) ~= "table" then
+  elseif value == nil or value == json.null or type(value) == "boolean" then
     return cjson.encode(value)
+  elseif type(value) ~= "table" then
+    errors.raise("JSON cannot hold a %s; leave it out", type(value))
+  elseif #indent > 2 * DEEPEST then
+    errors.raise("JSON cannot hold a table that holds itself, or over %d levels; leave it out", DEEPEST)
   end
   local keys, parts, inner = keys_of(value), {}, indent .. "  "
   for index, entry in ipairs(keys or value) do
@@ -87,7 +93,7 @@ end
 ---@param depth integer? how many levels get a line for each entry; 2 by default
 ---@return string
 function json.encode(value, depth)
-  return encode(value, depth or 2, "")
+  return encode(value, math.tointeger(depth) or 2, "")
 end
 
 ---@param value any

@@ -32,7 +32,7 @@ end
 ---@return string
 function words.size(bytes)
   if bytes < 1000 then
-    return ("%d B"):format(bytes)
+    return ("%.0f B"):format(bytes)
   end
   return bytes < 999950 and ("%.1f kB"):format(bytes / 1e3) or ("%.2f MB"):format(bytes / 1e6)
 end
