@@ -74,6 +74,25 @@ describe("a stage with a window", function()
     assert.same({ "2,1", "3,2,1" }, seen)
   end)
 
+  it("follows that order also when a step before it hands the clip over in parts", function()
+    local reverse = step({
+      clip = function(_, _, job, name)
+        local frames = job:clip(name).frames
+        job:set_clip(name, { frames = { frames[2], frames[1] } })
+      end,
+    }, { only = { "a:1", "b:7" } })
+    local firsts = {}
+    local look = step {
+      window = 1,
+      frame = function(frame, _, _, near)
+        firsts[#firsts + 1] = not near[-1] and frame.name or nil
+      end,
+    }
+    support.job(nil, { source { "a:1 b:7 a:2!", "b:8" }, reverse, look })
+    table.sort(firsts)
+    assert.same({ "a:2", "b:8" }, firsts)
+  end)
+
   it("sees the same, however the frames are batched and whatever holds them before it", function()
     local random = support.random(3)
     for _ = 1, 60 do
@@ -184,6 +203,14 @@ describe("scale takes one factor for a clip", function()
     )
     local drawn = atlas.draw { size = 10, count = 2, clip = "c", function() end }
     assert.same({ 5, 5, 20 }, heights { drawn, batches(square("b", 40, "c")) })
+  end)
+
+  it("that `draw` paints in several sizes", function()
+    local function paint(_, index)
+      return atlas.image(10 * index, 10 * index)
+    end
+    local job = support.job(nil, { atlas.draw { paint, size = 10, count = 3 }, atlas.scale { height = 9 } })
+    assert.same({ 3, 9 }, { job.frames[1].image.height, job.frames[3].image.height })
   end)
 
   it("that a script has made, and for clips that share a frame", function()

@@ -74,6 +74,12 @@ describe("a fork", function()
     assert.same({}, job.clips)
     assert.equal(5, #job:report().steps)
   end)
+
+  it("has the script's own fields", function()
+    local job = support.job(sprites(), { atlas.pack {} })
+    job.theme = "dusk"
+    assert.equal("dusk", job:fork().theme)
+  end)
 end)
 
 it("the report lists what each step has read", function()

@@ -23,7 +23,8 @@ function pipelines.sound(case, odd)
       end
     end
   end
-  local steps = { atlas.stage { name = "bats", phase = "source", [case.chance:pick { "run", "source" }] = add } {} }
+  local steps =
+    { atlas.stage { name = "bats", phase = "source", [case.chance:pick { "run", "source" }] = add } {} }
   for _, name in ipairs { "alpha_floor", "trim", "dice", "dedupe", "pack", "bleed", "encode", "verify" } do
     local wanted = name == "pack" or name == "encode" or case.chance:one_in(2)
     steps[#steps + 1] = wanted and atlas[name] { effort = name == "encode" and 0 or nil } or nil

@@ -53,7 +53,8 @@ end
 ---@param height integer
 function Frame:crop(x, y, width, height)
   local image = image_of(self, "crop")
-  x, y = options.integer("frame:crop", "x", x, -SIDE, SIDE), options.integer("frame:crop", "y", y, -SIDE, SIDE)
+  x, y =
+    options.integer("frame:crop", "x", x, -SIDE, SIDE), options.integer("frame:crop", "y", y, -SIDE, SIDE)
   local part = image:crop(x, y, size_of("frame:crop", width, height))
   self.pivot = self.pivot
   self:transform(part, -x, -y)

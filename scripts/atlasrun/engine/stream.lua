@@ -127,7 +127,8 @@ function Stream:give(specs)
   self:deliver("give", specs)
 end
 
----Promises, before its first frame, that all cells of a clip from this source have one size.
+---Says, before its first frame, that all cells of a clip from this source should have one size. One that differs
+---withdraws that.
 ---@param name string
 function Stream:even_clip(name)
   check_self(self, "even_clip")

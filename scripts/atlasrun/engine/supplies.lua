@@ -72,16 +72,10 @@ function Supplies:note_supplied(list)
     for _, name in
       ipairs((self.supplied or next(self.even) or next(self.ended)) and self.clips:of(frame) or {})
     do
-      self.even[name] = self.even[name] == true and size or self.even[name]
+      self.even[name] = (self.even[name] == true or self.even[name] == size) and size or nil
       if self.ended[name] then
         errors.raise(
           "%s joins clip '%s' after the frame that was to be its `last`; mark only the last",
-          frame.name,
-          name
-        )
-      elseif (self.even[name] or size) ~= size then
-        errors.raise(
-          "%s is not the size of the other frames of '%s'; leave stream:even_clip out",
           frame.name,
           name
         )

@@ -8,6 +8,10 @@ local frames = require "atlasrun.model.frame"
 ---@field count integer
 ---@field waiting table<integer, true> the places of those that the step has yet to work on
 ---@field low integer no place below it waits
+---@field order (atlasrun.Frame|false)[] the clip's frames as far as they are known; those from `next` on are not on the reel yet
+---@field next integer
+---@field listed table<atlasrun.Frame, true> those of them that are expected
+---@field came table<atlasrun.Frame, { copy: atlasrun.Frame, home: string|boolean? }> those that are there
 
 ---@class atlasrun.Window: atlasrun.Hold
 ---@field private reach integer
@@ -24,42 +28,54 @@ function Window.new(reach, clips)
   return setmetatable({ reach = reach, clips = clips, reels = {}, places = {} }, Window)
 end
 
+---@param name string?
+---@param order atlasrun.Frame[]
+---@return atlasrun.WindowReel
+local function new_reel(name, order)
+  local listed = {}
+  for _, frame in ipairs(order) do
+    listed[frame] = true
+  end
+  return { name = name, count = 0, waiting = {}, low = 1, order = order, next = 1, listed = listed, came = {} }
+end
+
+---Puts the frames that have come on their reel, as far as none before them is missing.
 ---@private
 ---@param reel atlasrun.WindowReel
----@param frame atlasrun.Frame
----@param copy atlasrun.Frame
----@param chosen boolean?
-function Window:extend(reel, frame, copy, chosen)
-  reel.count = reel.count + 1
-  reel[reel.count] = copy
-  if chosen and self.clips:home(frame) == reel.name then
-    self.places[frame], reel.waiting[reel.count] = { reel = reel, at = reel.count }, true
+---@param open boolean whether a missing frame may still come
+function Window:wind(reel, open)
+  while reel.order[reel.next] do
+    local frame = reel.order[reel.next] --[[@as atlasrun.Frame]]
+    local came = reel.came[frame]
+    if came then
+      reel.count = reel.count + 1
+      reel[reel.count], reel.came[frame] = came.copy, nil
+      if came.home == (reel.name or true) then
+        self.places[frame], reel.waiting[reel.count] = { reel = reel, at = reel.count }, true
+      end
+    elseif open and reel.listed[frame] and not frame.data and self.clips.roster:holds(frame) then
+      return
+    end
+    reel.order[reel.next], reel.listed[frame], reel.next = false, nil, reel.next + 1
   end
 end
 
----Frames that were there before the step began come at once, and go by their clip's own order.
+---Frames go by their clip's own order, which need not be the one that they come in.
 ---@param entries atlasrun.Held[]
 function Window:admit(entries)
-  local arrivals, copies, chosen = {}, {}, {}
   for _, entry in ipairs(entries) do
     local frame = entry.frame
-    copies[frame], chosen[frame] = frames.copy(frame, true), entry.chosen
+    -- A frame of several clips is worked on with the neighbours in its first.
+    local came = { copy = frames.copy(frame, true), home = entry.chosen and (entry.clips[1] or true) }
     if not entry.clips[1] then
-      self:extend({ count = 0, waiting = {}, low = 1 }, frame, copies[frame], entry.chosen)
+      local reel = new_reel(nil, { frame })
+      reel.came[frame] = came
+      self:wind(reel, false)
     end
     for _, name in ipairs(not frame.data and entry.clips or {}) do
-      arrivals[name] = arrivals[name] or {}
-      table.insert(arrivals[name], frame)
-    end
-  end
-  for name, list in pairs(arrivals) do
-    local seen, order = {}, not self.reels[name] and assert(self.clips:get(name)).frames or list
-    self.reels[name] = self.reels[name] or { name = name, count = 0, waiting = {}, low = 1 }
-    for _, frame in ipairs(order) do
-      if copies[frame] and not seen[frame] and not frame.data then
-        seen[frame] = true
-        self:extend(self.reels[name], frame, copies[frame], chosen[frame])
-      end
+      local reel = self.reels[name] or new_reel(name, assert(self.clips:get(name)).frames)
+      reel.order[#reel.order + 1] = not reel.listed[frame] and frame or nil
+      self.reels[name], reel.came[frame] = reel, came
     end
   end
 end
@@ -68,10 +84,15 @@ end
 ---@param supply atlasrun.Supply
 ---@return integer
 function Window:ready(queue, supply)
+  for name, reel in pairs(self.reels) do
+    self:wind(reel, supply.is_open(name))
+  end
   for index = queue.first, queue.last do
     local place = self.places[queue[index].frame]
     local reel = place and place.reel
-    if reel and reel.name and place.at + self.reach > reel.count and supply.is_open(reel.name) then
+    if queue[index].chosen and not place then
+      return index - 1
+    elseif reel and reel.name and place.at + self.reach > reel.count and supply.is_open(reel.name) then
       return index - 1
     end
   end

@@ -165,7 +165,7 @@ function jobs.freeze(parts)
   end
 end
 
----A job that shares nothing with this one that either could change. It is silent, and writes nothing.
+---A job that shares nothing with this one but the tables in a script's own fields. It is silent, and writes nothing.
 ---@param parts atlasrun.JobParts
 ---@return atlasrun.Job
 function jobs.copy(parts)
@@ -180,6 +180,11 @@ function jobs.copy(parts)
   copy.roster.stale, copy.reference = true, parts.reference
   parts.clips:copy_to(copy.clips, twins)
   copy.fields.pieces, copy.fields.pages = layout.copy(parts)
+  for key, value in pairs(parts.fields) do
+    if copy.fields[key] == nil and key ~= "stats" then
+      copy.fields[key] = value
+    end
+  end
   for role in pairs(parts.done) do
     copy.done[role] = true
   end

@@ -46,7 +46,8 @@ local function declare_stage(case, odd)
     { name = "mine", options = { size = option_of(odd), only = chance:one_in(4) and option_of(odd) or nil } }
   fields[chance:pick { "frame", "clip", "batch", "run", "source" }] = function() end
   for _ = 1, chance:int(0, 2) do
-    local value = chance:one_in(4) and { [chance:pick { "max_size", "block", "border" }] = odd:number() } or odd:value()
+    local value = chance:one_in(4) and { [chance:pick { "max_size", "block", "border" }] = odd:number() }
+      or odd:value()
     fields[chance:pick(STAGE_FIELDS)] = chance:one_in(3) and function()
       return value
     end or value

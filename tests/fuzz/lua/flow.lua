@@ -18,7 +18,8 @@ local function source(chance, id)
   local specs, claimed, lasts = {}, {}, {}
   for index = 1, chance:int(1, 7) do
     local clip = CLIPS[chance:int(1, 4)]
-    specs[index] = { name = ("%s/%d.%d"):format(clip or "none", id, index), clip = clip, side = chance:pick { 4, 4, 8 } }
+    specs[index] =
+      { name = ("%s/%d.%d"):format(clip or "none", id, index), clip = clip, side = chance:pick { 4, 4, 8 } }
     claimed[#claimed + 1], lasts[clip or "none"] = clip, specs[index]
   end
   for _, clip in ipairs(CLIPS) do
@@ -112,8 +113,10 @@ end
 
 local function any_step(case, id)
   local chance = case.chance
-  local kind = chance:pick { "source", "source", "scale", "window", "window", table.unpack(atlas.text.keys(KINDS)) }
-  local only = chance:one_in(4) and chance:pick { "a/*", "b/*", "*[135]" } or nil
+  local kind =
+    chance:pick { "source", "source", "scale", "window", "window", table.unpack(atlas.text.keys(KINDS)) }
+  -- Frames that `only` leaves out go on ahead, so a step that reorders a clip must take all of it.
+  local only = chance:one_in(4) and chance:pick { "a/*", "b/*", kind ~= "reverse" and "*[135]" or nil } or nil
   case:say(kind, only)
   if kind == "source" then
     return source(chance, id)
@@ -148,5 +151,9 @@ return function(case)
   end
   local _, wanted = case:try(outcome, apart)
   local _, got = case:try(outcome, streamed)
-  case:expect(got == wanted, "streaming changes the result", ("streaming gives\n%s\nand not\n%s"):format(got, wanted))
+  case:expect(
+    got == wanted,
+    "streaming changes the result",
+    ("streaming gives\n%s\nand not\n%s"):format(got, wanted)
+  )
 end

@@ -97,7 +97,13 @@ end
 
 -- What follows is done to the fork, half the time.
 function ACTIONS.fork(case, odd, met)
-  local steps = table.move(pipelines.sound(case, odd), 2, case.chance:int(1, 9), 2, { pipelines.any_step(case, odd) or false })
+  local steps = table.move(
+    pipelines.sound(case, odd),
+    2,
+    case.chance:int(1, 9),
+    2,
+    { pipelines.any_step(case, odd) or false }
+  )
   local done, fork = case:call(":fork", met.job.fork, met.job, mostly(odd, steps))
   met.job = done and case.chance:one_in(2) and fork or met.job
 end

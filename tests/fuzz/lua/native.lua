@@ -84,9 +84,11 @@ local function call_stage(case, odd)
   local step = pipelines.odd_step(case, odd, catalog.find(name))
   local parts = jobs.parts(atlas.pipeline "bat"(table.move(steps, 1, chance:int(1, #steps), 1, {})))
   local job = layout.native_view(parts)
-  local arguments = { clips = odd:numbers(0, 4), positions = odd:numbers(0, 4), skipped = {}, neighbours = {} }
+  local arguments =
+    { clips = odd:numbers(0, 4), positions = odd:numbers(0, 4), skipped = {}, neighbours = {} }
   for index in ipairs(job.frames) do
-    arguments.neighbours[index] = { [-1] = job.frames[index - 1], [0] = job.frames[index], job.frames[index + 1] }
+    arguments.neighbours[index] =
+      { [-1] = job.frames[index - 1], [0] = job.frames[index], job.frames[index + 1] }
   end
   for _ = 1, step and chance:int(0, 2) or 0 do
     case:try(odd.spoil, odd, chance:pick { step.options, arguments, job, job })
