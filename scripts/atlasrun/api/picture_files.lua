@@ -2,9 +2,7 @@
 local codec = require "atlasrun.native.codec"
 local errors = require "atlasrun.util.errors"
 local file_search = require "atlasrun.api.file_search"
-local jobs = require "atlasrun.model.job"
 local natural = require "atlasrun.util.natural"
-local options = require "atlasrun.options"
 local path = require "atlasrun.util.path"
 local suggest = require "atlasrun.util.suggest"
 local text = require "atlasrun.native.text"
@@ -79,16 +77,12 @@ end
 
 ---Files are known by their content. One that is no picture is passed over, unless its name says that it is one;
 ---a picture that cannot be read is an error.
----@param pattern string one file, a folder with all below it, or a glob
+---@param pattern string absolute: one file, a folder with all below it, or a glob
 ---@param job atlasrun.Job
 ---@param may_be_empty boolean? where nothing can be read, the list is empty in place of an error
 ---@return atlasrun.PictureFile[] # in natural order
 ---@return string # the folder that their names count from
 function picture_files.find(pattern, job, may_be_empty)
-  pattern = options.convert("atlas.codec.find", { name = "pattern", type = "path" }, pattern)
-  if not jobs.is_job(job) then
-    errors.raise("atlas.codec.find takes a pattern and the job, not %s", options.show(job))
-  end
   local sizes, root, single = file_search.find(pattern, job, named_as_picture)
   local paths, files, foreign, animated = suggest.keys(sizes), {}, nil, nil
   for index, probe in ipairs(codec.probe(paths)) do

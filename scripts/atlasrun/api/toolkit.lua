@@ -7,6 +7,7 @@ local errors = require "atlasrun.util.errors"
 local figure = require "atlasrun.native.figure"
 local glob = require "atlasrun.util.glob"
 local hold = require "atlasrun.native.hold"
+local jobs = require "atlasrun.model.job"
 local json = require "atlasrun.util.json"
 local motion = require "atlasrun.native.motion"
 local names = require "atlasrun.model.names"
@@ -71,17 +72,30 @@ local path = {
 ---Picture files. What takes a list works on all cores.
 ---@class atlasrun.codec
 ---@field formats table<string, atlasrun.Format>
----@field find fun(pattern: string, job: atlasrun.Job): atlasrun.PictureFile[], string as `images` finds them, and their folder
 ---@field sniff fun(bytes: string): string? the name of their format
 ---@field decode fun(bytes: string): atlasrun.Image
 ---@field encode fun(images: atlasrun.Image[], format: string?, quality: integer?, effort: integer?): string[]
 local codec = {
   formats = native_codec.formats,
-  find = picture_files.find,
   sniff = native_codec.sniff,
   decode = native_codec.decode,
   encode = native_codec.encode,
 }
+
+---Finds files as `images` does.
+---@param pattern string
+---@param job atlasrun.Job
+---@return atlasrun.PictureFile[]
+---@return string # the folder that their names count from
+function codec.find(pattern, job)
+  if not jobs.is_job(job) then
+    errors.raise("atlas.codec.find takes a pattern and the job, not %s", options.show(job))
+  end
+  return picture_files.find(
+    options.convert("atlas.codec.find", { name = "pattern", type = "path" }, pattern),
+    job
+  )
+end
 
 local COLOR = { name = "color", type = "choice", choices = { "srgb", "stored" } }
 
