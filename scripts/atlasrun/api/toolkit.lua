@@ -29,8 +29,8 @@ local words = require "atlasrun.util.words"
 ---@field grouped fun(number: number): string
 ---@field size fun(bytes: number): string
 ---@field listed fun(items: string[]): string the first few
----@field nearest fun(word: string, known: string[]): string?
----@field hint fun(word: string, known: string[], plural: string): string "did you mean ...?", or else all that are known
+---@field nearest fun(word: any, known: string[]): string?
+---@field hint fun(word: any, known: string[], plural: string): string "did you mean ...?", or else all that are known
 ---@field keys fun(map: table): string[] its string keys, sorted, as the order of `pairs` changes from run to run
 ---@field sort fun(names: string[]): string[] in place, in natural order
 ---@field matcher fun(patterns: string|string[]): fun(name: string): boolean
@@ -149,8 +149,8 @@ return {
     grouped = "number: number",
     size = "bytes: number",
     listed = "items: string[]",
-    nearest = "word: string, known: string[]",
-    hint = "word: string, known: string[], plural: string",
+    nearest = "word: any?, known: string[]",
+    hint = "word: any?, known: string[], plural: string",
     keys = "map: table",
     sort = "names: string[]",
     matcher = "patterns: glob",
