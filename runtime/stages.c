@@ -26,6 +26,9 @@ static int release_step(lua_State *L) {
   step->state = step->settings = NULL;
   image_free(&step->evidence);
   bytes_free(&step->remarks);
+  while (step->mark_count) free(step->marks[--step->mark_count].frame);
+  free(step->marks);
+  step->marks = NULL;
   return 0;
 }
 
@@ -89,7 +92,7 @@ static int finish(lua_State *L) {
   return !step->stage->finish || step->stage->finish(step, &error) ? 0 : raise_error(L, &error);
 }
 
-static void set_remarks(lua_State *L, const char *name, const Bytes *remarks, char kind) {
+static void set_remarks(lua_State *L, const char *name, const Bytes *remarks, uint8_t kind) {
   lua_newtable(L);
   lua_Integer count = 0;
   for (size_t at = 0; at < remarks->size; at += strlen((const char *)remarks->data + at) + 1) {
@@ -100,11 +103,28 @@ static void set_remarks(lua_State *L, const char *name, const Bytes *remarks, ch
   lua_setfield(L, -2, name);
 }
 
+static void set_marks(lua_State *L, const Step *step) {
+  lua_newtable(L);
+  for (size_t i = 0; i < step->mark_count; i++) {
+    const Mark *mark = &step->marks[i];
+    lua_newtable(L);
+    set_string(L, "frame", mark->frame);
+    set_integer(L, "x", mark->box.x);
+    set_integer(L, "y", mark->box.y);
+    set_integer(L, "width", mark->box.width);
+    set_integer(L, "height", mark->box.height);
+    set_integer(L, "pixels", mark->pixels);
+    lua_rawseti(L, -2, (lua_Integer)i + 1);
+  }
+  lua_setfield(L, -2, "marks");
+}
+
 static int results(lua_State *L) {
   Step *step = check_step(L);
   lua_newtable(L);
   set_remarks(L, "notes", &step->remarks, REMARK_NOTE);
   set_remarks(L, "warnings", &step->remarks, REMARK_WARNING);
+  set_marks(L, step);
   for (int i = 0; i < STAGE_COUNTERS; i++) {
     lua_pushinteger(L, atomic_load(&step->counts[i]));
     lua_rawseti(L, -2, i + 1);

@@ -16,6 +16,15 @@ void step_remark(Step *step, char kind, const char *format, ...) {
   (void)bytes_append(&step->remarks, text, strlen(text) + 1, &ignored);
 }
 
+bool step_mark(Step *step, const Frame *frame, Rect box, int pixels, Error *error) {
+  if (!memory_grow(&step->marks, &step->mark_capacity, step->mark_count + 1, sizeof(Mark), error))
+    return false;
+  size_t size = strlen(frame->name) + 1;
+  char *name = memory_array(size, 1, error);
+  if (name) step->marks[step->mark_count++] = (Mark){memcpy(name, frame->name, size), box, pixels};
+  return name;
+}
+
 typedef struct {
   Step *step;
   Frame *frames;

@@ -51,6 +51,13 @@ enum { CHANGES_PIECES = 1, CHANGES_PAGES = 2 };
 
 typedef struct Stage Stage;
 
+// A place in a frame that the user should look at.
+typedef struct {
+  char *frame; // its name
+  Rect box;    // in its cell, as the step saw it
+  int pixels;  // how many in the box are meant
+} Mark;
+
 // One use of a stage in a pipeline.
 typedef struct {
   const Stage *stage;
@@ -60,6 +67,8 @@ typedef struct {
   atomic_llong error_sum, error_pixels; // the colour error that it added to solid pixels
   Image evidence;                       // a picture of a failed check
   Bytes remarks;                        // for the report: each is a letter for its kind, and a string
+  Mark *marks;
+  size_t mark_count, mark_capacity;
 } Step;
 
 struct Stage {
@@ -95,6 +104,9 @@ enum { REMARK_NOTE = 'n', REMARK_WARNING = 'w' };
 void step_remark(Step *step, char kind, const char *format, ...) __attribute__((format(printf, 3, 4)));
 #define step_note(step, ...) step_remark(step, REMARK_NOTE, __VA_ARGS__)
 #define step_warn(step, ...) step_remark(step, REMARK_WARNING, __VA_ARGS__)
+
+// Adds a place to the report. Not for `frame` either.
+bool step_mark(Step *step, const Frame *frame, Rect box, int pixels, Error *error);
 
 // Runs the stage's `frame` on all cores, and measures the colour error that it adds.
 bool step_run_frames(Step *step, Frame *frames, int count, Error *error);

@@ -7,6 +7,7 @@
 ---@field evidence atlasrun.Image? a picture of a failed check
 ---@field notes string[]
 ---@field warnings string[]
+---@field marks atlasrun.Mark[]
 
 ---What a native step is told about its frames. Each list has an entry for each frame, or none.
 ---@class atlasrun.NativeArguments

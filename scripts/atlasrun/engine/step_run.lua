@@ -167,6 +167,9 @@ function StepRun:report_native()
   for _, warning in ipairs(results.warnings) do
     log:warn(warning)
   end
+  for _, mark in ipairs(results.marks) do
+    log:mark(mark)
+  end
 end
 
 ---Ends a step that has done its work, and checks what it may have edited.

@@ -1,6 +1,14 @@
 -- What a job's steps have to say, for the report.
 local console = require "atlasrun.context.console"
 
+---@class atlasrun.Mark a place that the user should look at, in a frame as the step saw it
+---@field frame string
+---@field x integer
+---@field y integer
+---@field width integer
+---@field height integer
+---@field pixels integer how many in that box are meant
+
 ---@class atlasrun.Line one step's row in the report
 ---@field name string
 ---@field seconds number
@@ -10,6 +18,7 @@ local console = require "atlasrun.context.console"
 ---@field error_pixels integer
 ---@field inputs { kind: atlasrun.DependencyKind, name: string }[] what it read, besides the job and its options
 ---@field packed boolean? it made the pages
+---@field marks atlasrun.Mark[]?
 
 ---@class atlasrun.Log
 ---@field lines atlasrun.Line[]
@@ -55,6 +64,15 @@ function Log:count_error(sum, pixels)
   local line = self.line
   if line then
     line.error_sum, line.error_pixels = line.error_sum + sum, line.error_pixels + pixels
+  end
+end
+
+---@param mark atlasrun.Mark
+function Log:mark(mark)
+  local line = self.line
+  if line then
+    line.marks = line.marks or {}
+    table.insert(line.marks, mark)
   end
 end
 

@@ -47,9 +47,15 @@ local function step_data(line, occupancy)
   for index, input in ipairs(line.inputs) do
     inputs[index] = json.object { [input.kind] = input.name }
   end
+  local marks = {}
+  for index, mark in ipairs(line.marks or {}) do
+    local box = { mark.x, mark.y, mark.width, mark.height }
+    marks[index] = json.object({ frame = mark.frame, box = box, pixels = mark.pixels }, { "frame" })
+  end
   return json.object({
     did = table.concat(did, ", "),
     inputs = inputs,
+    marks = marks[1] and marks,
     name = line.name,
     seconds = rounded(math.max(line.seconds, 0), 6),
     counts = json.object(counts, line.labels),
