@@ -85,7 +85,7 @@ static bool despill_frame(Step *step, Frame *frame, Error *error) {
   const Settings *settings = step->settings;
   Image *image = &frame->image;
   Pixel shade = settings->color.automatic ? frame->backdrop : settings->color.value;
-  if (!tint_vivid(shade)) return true; // `key` passed this frame over
+  if (!tint_vivid(shade)) return true; // `key` passed this frame over, or its backdrop has no hue
   Rect ink = pixels_ink_box(image, image_rect(image));
   if (rect_empty(ink)) return true;
   Spill spill = {rect_intersection(rect_grown(ink, 1), image_rect(image))};

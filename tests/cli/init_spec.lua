@@ -63,11 +63,14 @@ describe("atlasrun init", function()
   it("does not key a folder in which one picture has no backdrop", function()
     local box = support.sandbox()
     for index = 1, 12 do
-      box:write(
-        ("in/%d.png"):format(index),
-        discs(48, 48, { { 24, 24 } }, index > 1 and MAGENTA or { 90, 90, 90, 255 })
-      )
+      box:write(("in/%d.png"):format(index), discs(48, 48, { { 24, 24 } }, MAGENTA))
     end
+    box:write(
+      "in/1.png",
+      support.image(48, 48, function(x, y)
+        return 5 * x, 5 * y, x * y % 256, 255
+      end)
+    )
     assert.is_nil(start(box, "in", "in").key)
   end)
 

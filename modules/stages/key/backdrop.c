@@ -5,6 +5,7 @@
 
 #include "core/cpu.h"
 #include "core/memory.h"
+#include "core/tint.h"
 
 enum { NODES = BACKDROP_NODES * BACKDROP_NODES, TERMS = 6, PATCH = 4 };
 
@@ -186,6 +187,28 @@ static void summarise(Backdrop *backdrop, const Patches *patches) {
   backdrop->noise = sqrtf(variance / count);
 }
 
+static void count_agreeing(Backdrop *backdrop, const Patches *patches) {
+  int all = 0, edge = 0, last = patches->count - 1, right = backdrop->columns - 1;
+  float allowed = 4 + 2 * backdrop->noise;
+  backdrop->corners = 0;
+  for (int i = 0; i < patches->count; i++) {
+    if (vec_largest(patches->mean[i] - backdrop->nodes[i]) > allowed ||
+        patches->spread[i] > allowed * allowed)
+      continue;
+    all++;
+    edge += on_edge(backdrop, i);
+    backdrop->corners += i == 0 || i == right || i == last - right || i == last;
+  }
+  backdrop->share = (float)all / (float)patches->count;
+  backdrop->edge_share = (float)edge / (float)(2 * (backdrop->columns + backdrop->rows) - 4);
+}
+
+// With no hue to tell them apart, a figure's greys would pass for backdrop, so the fit starts from the edge.
+static bool near_edge(const Backdrop *backdrop, int node) {
+  int column = node % backdrop->columns, row = node / backdrop->columns;
+  return min_int(min_int(column, backdrop->columns - 1 - column), min_int(row, backdrop->rows - 1 - row)) < 2;
+}
+
 void backdrop_fit(Backdrop *backdrop, const Image *image, Pixel shade) {
   int longer = max_int(image->width, image->height);
   backdrop->width = image->width;
@@ -194,6 +217,7 @@ void backdrop_fit(Backdrop *backdrop, const Image *image, Pixel shade) {
   backdrop->rows = clamp_int(BACKDROP_NODES * image->height / longer, 5, BACKDROP_NODES);
   backdrop->shade = shade;
   backdrop->noise = 0;
+  bool vivid = tint_vivid(shade);
   Patches patches = {.count = backdrop->columns * backdrop->rows};
   for (int i = 0; i < patches.count; i++) {
     measure_patch(image, i % backdrop->columns * (image->width - 1) / (backdrop->columns - 1),
@@ -201,7 +225,7 @@ void backdrop_fit(Backdrop *backdrop, const Image *image, Pixel shade) {
                   &patches.spread[i]);
     backdrop->nodes[i] = vec_of(shade);
     patches.trusted[i] = vec_largest(patches.mean[i] - vec_of(shade)) <= 40 && patches.spread[i] < 400 &&
-                         off_light(patches.mean[i], vec_of(shade)) <= 14;
+                         off_light(patches.mean[i], vec_of(shade)) <= 14 && (vivid || near_edge(backdrop, i));
   }
   for (int round = 0; round < 3; round++) {
     trust_typical(&patches, backdrop);
@@ -209,11 +233,12 @@ void backdrop_fit(Backdrop *backdrop, const Image *image, Pixel shade) {
   }
   for (int round = 0; round < 3; round++) {
     trust_typical(&patches, backdrop);
-    trust_lit(&patches, backdrop);
+    if (vivid) trust_lit(&patches, backdrop);
     fit_remainder(backdrop, &patches);
   }
   for (int i = 0; i < patches.count; i++) backdrop->nodes[i] = vec_levels(backdrop->nodes[i]);
   summarise(backdrop, &patches);
+  count_agreeing(backdrop, &patches);
 }
 
 // Colours are in 65,536ths of a level. Whole blocks are quicker than a ragged end, so where `room` allows

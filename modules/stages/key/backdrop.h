@@ -12,6 +12,10 @@ typedef struct {
   Vec nodes[BACKDROP_NODES * BACKDROP_NODES];
   Pixel shade; // its mean colour, solid
   float noise; // the standard deviation of a channel about the field, in levels
+
+  // Of the nodes, the shares at which the picture shows the field: of all, and of those on the edge.
+  float share, edge_share;
+  int corners; // likewise, of the four
 } Backdrop;
 
 // Fits the field to the parts of the picture that continue `shade`, a colour found on its edge.

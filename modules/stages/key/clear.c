@@ -28,13 +28,6 @@ static void find_bare(const Matte *matte, const Level *smooth, Level *restrict b
   }
 }
 
-static void mark_padding(const Matte *matte) {
-  for (int i = 0; i < matte_row(matte, 0); i++)
-    matte->kind[i] = matte->kind[matte->planes.area - 1 - i] = KIND_BEYOND;
-  for (int y = 1; y < matte->window.height; y++)
-    for (int i = 1; i <= 2 * MATTE_PAD; i++) matte->kind[matte_row(matte, y) - i] = KIND_BEYOND;
-}
-
 // Paint can come very near to the backdrop's colour, so only a close match is certain; and in footage, where
 // single pixels match by chance, only one of 3x3.
 void matte_find_clear(const Matte *matte, const Level *smooth, Level *bare) {
@@ -45,7 +38,7 @@ void matte_find_clear(const Matte *matte, const Level *smooth, Level *bare) {
   for (int i = 0, area = matte->planes.area; i < area; i++)
     kind[i] = (Level)((bare[i] & (distance[i] <= close)) ? KIND_CLEAR : KIND_SOLID);
   if (matte->blur > 0) plane_filter(&matte->planes, FILTER_GROW, 1, kind, kind);
-  mark_padding(matte);
+  matte_fill_padding(matte, kind, KIND_BEYOND);
 }
 
 // Lists the connected veil that holds `first`, and gives its area; or 0 if it is more than a blot.

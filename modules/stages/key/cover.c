@@ -48,6 +48,12 @@ static void pad(const Matte *matte, Pixel *pixels) {
   }
 }
 
+void matte_fill_padding(const Matte *matte, Level *plane, Level value) {
+  for (int i = 0; i < matte_row(matte, 0); i++) plane[i] = plane[matte->planes.area - 1 - i] = value;
+  for (int y = 1; y < matte->window.height; y++)
+    for (int i = 1; i <= 2 * MATTE_PAD; i++) plane[matte_row(matte, y) - i] = value;
+}
+
 // The least opacity at which some real colour gives a channel's value. A channel with little room to
 // move in would only magnify noise, so it is given more.
 KERNEL_BODY float least_opacity(float seen, float behind, float slack) {
@@ -106,16 +112,25 @@ static bool in_blocks(Vec even, Vec odd) {
   return 4 * min_float(a, b) * max_float(even[0], odd[0]) < max_float(a, b) * min_float(even[0], odd[0]);
 }
 
+// On a screen the outline has the strongest steps in chroma. On a plain backdrop they are anywhere.
+static bool is_edge(const Matte *matte, int at, int other) {
+  const Level *cover = matte->cover;
+  if (matte->screen)
+    return abs(cover[at] - cover[other]) >= FULL / 8 && min_int(cover[at], cover[other]) < FULL / 4;
+  if (pixel_distance(matte->seen[at], matte->seen[other]) < 8) return false;
+  Vec step = yuv_of(vec_of(matte->seen[at]) - vec_of(matte->seen[other]));
+  return fabsf(step[1]) + fabsf(step[2]) >= 8;
+}
+
 // Video and JPEG keep chroma at half size, which leaves an edge with fine detail in luma alone.
 static float measure_blur(const Matte *matte) {
   Outline outline = {0};
-  const Level *cover = matte->cover;
-  for (int y = 0; y < matte->window.height; y += 1 + matte->window.height / 128 * 2) {
+  int stride = 1 + matte->window.height / (matte->screen ? 128 : 64) * 2;
+  for (int y = 0; y < matte->window.height; y += stride) {
     for (int x = 0, at = matte_row(matte, y); x < matte->window.width; x++, at++) {
       for (int side = 0; side < 4; side += 2) {
         int other = at + matte->steps[side];
-        if (abs(cover[at] - cover[other]) >= FULL / 8 && min_int(cover[at], cover[other]) < FULL / 4)
-          add_edge(&outline, matte->seen + at, at - other, x);
+        if (is_edge(matte, at, other)) add_edge(&outline, matte->seen + at, at - other, x);
       }
     }
   }
@@ -125,7 +140,12 @@ static float measure_blur(const Matte *matte) {
   // A trace of chroma keeps luma's rounding from passing for detail, where the figure is as light as the
   // backdrop.
   float luma = sqrtf((outline.detail[0] + detail / 200 + 1) / (outline.step[0] + step / 200 + 1));
+  if (!matte->screen) return detail > 0 ? ramp(chroma, 3.9f, 3.1f) : ramp(matte->backdrop->noise, 0.1f, 0.2f);
   return min_float(ramp(chroma, 3.9f, 3.1f), ramp(chroma / luma, 0.7f, 0.55f));
+}
+
+void matte_measure_cover(const Matte *matte) {
+  measure(matte, matte->cover, matte->purity, matte->distance);
 }
 
 bool matte_measure(Matte *matte, const Image *image, Error *error) {
@@ -138,7 +158,7 @@ bool matte_measure(Matte *matte, const Image *image, Error *error) {
   }
   pad(matte, matte->seen);
   pad(matte, matte->behind);
-  measure(matte, matte->cover, matte->purity, matte->distance);
+  if (matte->screen) matte_measure_cover(matte);
   matte->blur = measure_blur(matte);
   return true;
 }

@@ -8,6 +8,7 @@ enum { MARGIN = 4, FAINT = 96, SMALLEST_SIDE = 8 * MARGIN };
 
 typedef struct {
   Image *image;
+  Rect picture;
   uint8_t *seen;
   int *patch; // room for the whole margin
 } Search;
@@ -15,7 +16,7 @@ typedef struct {
 // Gathers the ink in the margin that hangs together with a pixel. Returns how much of it is to be cleared.
 static int gather_mark(const Search *search, int start) {
   const Image *image = search->image;
-  Rect inner = rect_grown(image_rect(image), -MARGIN);
+  Rect inner = rect_grown(search->picture, -MARGIN);
   bool is_mark = true;
   int count = 1;
   search->patch[0] = start;
@@ -41,7 +42,7 @@ static int gather_mark(const Search *search, int start) {
   return is_mark ? count : 0;
 }
 
-static bool clear_from(Search *search, int at, int *cleared, Error *error) {
+static bool clear_from(Search *search, int at, Error *error) {
   Image *image = search->image;
   if (!pixel_alpha(image->pixels[at])) return true;
   if (!search->seen) {
@@ -51,18 +52,18 @@ static bool clear_from(Search *search, int at, int *cleared, Error *error) {
   }
   int count = search->seen[at] ? 0 : gather_mark(search, at);
   for (int i = 0; i < count; i++) image->pixels[search->patch[i]] = 0;
-  *cleared += count;
   return true;
 }
 
-bool margin_clear_marks(Image *keyed, int *cleared, Error *error) {
-  if (min_int(keyed->width, keyed->height) < SMALLEST_SIDE) return true;
-  Search search = {keyed};
+bool margin_clear_marks(Image *keyed, Rect picture, Error *error) {
+  if (min_int(picture.width, picture.height) < SMALLEST_SIDE) return true;
+  Search search = {keyed, picture};
+  Rect inner = rect_grown(picture, -1);
   bool done = true;
   for (int y = 0; done && y < keyed->height; y++) {
-    int step = y == 0 || y == keyed->height - 1 ? 1 : keyed->width - 1;
+    int step = y == 0 || y == keyed->height - 1 ? 1 : max_int(keyed->width - 1, 1);
     for (int x = 0; done && x < keyed->width; x += step)
-      done = clear_from(&search, y * keyed->width + x, cleared, error);
+      done = rect_contains(inner, (Rect){x, y, 1, 1}) || clear_from(&search, y * keyed->width + x, error);
   }
   free(search.seen);
   free(search.patch);

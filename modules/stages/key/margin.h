@@ -6,8 +6,8 @@
 #include "core/image.h"
 
 // Clears each patch of a keyed picture that is faint all over, and touches the edge without leaving its
-// last few pixels. A figure that runs off the edge reaches further in, or is more solid. Adds the pixels
-// to `cleared`.
-bool margin_clear_marks(Image *keyed, int *cleared, Error *error);
+// last few pixels. A figure that runs off the edge reaches further in, or is more solid. `keyed` is a part of
+// the picture, and `picture` is counted from that part's corner.
+bool margin_clear_marks(Image *keyed, Rect picture, Error *error);
 
 #endif

@@ -9,10 +9,12 @@
 #include "core/plane.h"
 #include "core/tint.h"
 #include "stages/key/backdrop.h"
+#include "stages/key/history.h"
 
 enum {
-  FULL = 1024,   // opaque, in the planes
-  MATTE_PAD = 3, // pixels round the window that repeat its edge, so that each one in it has neighbours
+  FULL = 1024,       // opaque, in the planes
+  MATTE_FRINGE = 12, // pixels round what plainly differs from the backdrop, into which faint smoke reaches
+  MATTE_PAD = 3,     // pixels round the window that repeat its edge, so that each one in it has neighbours
 };
 
 #define PERCENT(share) ((Level)(FULL * (share) / 100))
@@ -25,13 +27,16 @@ typedef enum {
   KIND_BEYOND, // the padding, into which nothing spreads
 } Kind;
 
-typedef enum { TRANSLUCENT_AUTO, TRANSLUCENT_ALL, TRANSLUCENT_NONE } Translucent;
-
 typedef struct {
-  Rect window; // in the frame
+  Rect window; // in the picture, inside any bars
+  int x, y;    // its corner in the frame
+  bool screen; // the backdrop is vivid
   const Backdrop *backdrop;
   float tolerance; // the opacity up to which the user wants everything cleared
-  Translucent translucent;
+  const KeySettings *settings;
+  Questions *questions;
+  const Questions *settled;
+  Suspects *suspects;
 
   Planes planes;
   int steps[4];         // from an index to its four neighbours
@@ -49,7 +54,19 @@ typedef struct {
 bool matte_measure(Matte *matte, const Image *image, Error *error);
 
 // Fills `kind`, by way of the three steps below. Each of those may overwrite the first three scratch planes.
-void matte_sort(const Matte *matte);
+void matte_sort_screen(const Matte *matte);
+void matte_sort_plain(const Matte *matte);
+void matte_measure_contrast(const Matte *matte);
+void matte_find_outside(const Matte *matte, Level *mask, Level *outside);
+bool matte_find_pockets(const Matte *matte, const Level *bare, int ink);
+void matte_find_fades(const Matte *matte);
+void matte_find_slopes(const Matte *matte, bool outlined);
+void matte_protect(const Matte *matte);
+bool matte_drop_shadows(const Matte *matte);
+bool matte_is_shady(const Matte *matte, int at);
+void matte_judge_tinted(const Matte *matte);
+void matte_measure_cover(const Matte *matte);
+void matte_fill_padding(const Matte *matte, Level *plane, Level value);
 
 // Starts `kind` as clear, solid and padding, and marks in `bare` all that looks like bare backdrop.
 // `smooth` is the blurred cover, and is left as it is.
@@ -67,6 +84,16 @@ bool matte_unmix(const Matte *matte, Error *error);
 // The index of the first pixel of a row of the window.
 static inline int matte_row(const Matte *matte, int y) {
   return (y + MATTE_PAD) * matte->planes.width + MATTE_PAD;
+}
+
+// Whether the backdrop can be mistaken for ink, and shows no shadow.
+static inline bool matte_is_dark(const Matte *matte) {
+  return yuv_of(vec_of(matte->backdrop->shade))[0] < 64;
+}
+
+// The contrast, in levels, that the backdrop's noise can have.
+static inline float matte_noise(const Matte *matte) {
+  return 1.5f + matte->blur + 2.5f * matte->backdrop->noise;
 }
 
 // A pixel's luma and chroma, less the backdrop's.

@@ -90,7 +90,7 @@ static void find_rim(const Matte *matte, const Level *trough) {
   }
 }
 
-void matte_sort(const Matte *matte) {
+void matte_sort_screen(const Matte *matte) {
   Level *smooth = matte->scratch[0], *bare = matte->scratch[3], *trough = matte->scratch[4];
   plane_filter(&matte->planes, FILTER_BLUR, 2, matte->cover, smooth);
   matte_find_clear(matte, smooth, bare);
@@ -99,5 +99,8 @@ void matte_sort(const Matte *matte) {
   matte_find_veils(matte);
   settle_veils(matte, bare, trough);
   matte_clear_blots(matte);
+  matte_judge_tinted(matte);
+  matte_protect(matte);
+  if (matte_drop_shadows(matte)) matte_measure_cover(matte);
   find_rim(matte, trough);
 }

@@ -8,12 +8,18 @@ enum { PER_SIDE = 48, RINGS = 2, SAMPLES = 4 * PER_SIDE * RINGS, CANDIDATE_STEP 
 // The levels by which two pixels of one unevenly lit backdrop may differ, and those of its very shade.
 enum { SAME_BACKDROP = 40, SAME_SHADE = 12 };
 
+enum { DULL = 48, BRIGHT = 90, GARISH = 120 }; // tints
+
+static const Pixel SCREENS[] = {0xffff00ff, 0xff00ff00, 0xffff0000}; // magenta, green and blue
+
 static Vec chroma_of(Pixel color) {
   Vec rgb = vec_of(color);
   return rgb - (rgb[0] + rgb[1] + rgb[2]) / 3;
 }
 
 static bool resembles(Pixel color, Pixel hint) {
+  const int plain = 72; // levels, so that "white", "grey" and "black" between them name every grey
+  if (!tint_vivid(hint)) return pixel_distance(color, hint) <= plain && tint_strength(color) < DULL;
   Vec a = chroma_of(color), b = chroma_of(hint);
   float along = vec_dot(a, b);
   const float widest = 0.64f; // the squared cosine of 37 degrees of hue
@@ -56,7 +62,7 @@ static Shade commonest(const Image *image, Rect area, Pixel hint, int within) {
   for (int i = 0; i < count; i += CANDIDATE_STEP) {
     int near = count_near(samples, count, samples[i], SAME_BACKDROP);
     int score = near + count_near(samples, count, samples[i], SAME_SHADE);
-    int tint = hint ? tint_strength(samples[i]) : 1;
+    int tint = tint_vivid(hint) ? tint_strength(samples[i]) : 1;
     score *= tint * tint; // a backdrop is more vivid than a cloak of its hue
     if (score <= best) continue;
     best = score;
@@ -70,20 +76,37 @@ Shade shade_find(const Image *image, Rect area, Pixel hint) {
   return commonest(image, area, hint, 255);
 }
 
-Shade shade_find_again(const Image *image, Pixel earlier) {
-  return commonest(image, image_rect(image), earlier, SAME_BACKDROP);
+Shade shade_find_again(const Image *image, Rect area, Pixel earlier) {
+  return commonest(image, area, earlier, SAME_BACKDROP);
+}
+
+bool shade_is_screen(Pixel shade) {
+  for (int i = 0; i < 3; i++)
+    if (resembles(shade, SCREENS[i])) return tint_strength(shade) >= BRIGHT;
+  return false;
+}
+
+bool shade_is_neutral(Pixel shade) {
+  return vec_largest(chroma_of(shade)) <= SAME_SHADE;
+}
+
+const char *shade_name(Pixel shade) {
+  static const char *const screens[] = {"magenta ", "green ", "blue "};
+  for (int i = 0; i < 3; i++)
+    if (resembles(shade, SCREENS[i])) return screens[i];
+  if (!shade_is_neutral(shade)) return "";
+  int level = pixel_channel(shade, 1);
+  return level < 40 ? "black " : level > 230 ? "white " : "grey ";
 }
 
 // The usual screens are believed on a third of the edge, as a figure may run off the rest. A dull one, or
 // any other colour, could be a sky or a wall, and has to surround the picture.
 Pixel shade_guess(const Image *image) {
-  enum { DULL = 48, BRIGHT = 90, GARISH = 120 }; // tints
   const float third = 0.3f, nearly_all = 0.75f;
-  const Pixel screens[] = {pixel_of(255, 0, 255, 255), pixel_of(0, 255, 0, 255), pixel_of(0, 0, 255, 255)};
   Pixel best = 0;
   float best_score = 0;
   for (int i = 0; i < 3; i++) {
-    Shade shade = shade_find(image, image_rect(image), screens[i]);
+    Shade shade = shade_find(image, image_rect(image), SCREENS[i]);
     int tint = tint_strength(shade.color);
     float score = shade.share * (float)tint;
     if (tint < DULL || shade.share < (tint < BRIGHT ? nearly_all : third) || score <= best_score) continue;

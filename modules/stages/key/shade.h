@@ -10,14 +10,23 @@ typedef struct {
   float clear; // of the edge that is see-through already
 } Shade;
 
-// The commonest colour along the edge of `area` among those of the hint's hue, however dull or dark; among
-// all if the hint is 0.
+// The commonest colour along the edge of `area` among those of the hint's hue, however dull or dark, or
+// near to a hint that has no hue; among all if the hint is 0.
 Shade shade_find(const Image *image, Rect area, Pixel hint);
 
 // The same, among the colours close to one that an earlier frame's backdrop had.
-Shade shade_find_again(const Image *image, Pixel earlier);
+Shade shade_find_again(const Image *image, Rect area, Pixel earlier);
 
-// The colour of the picture's backdrop, with no hint; 0 if nothing on its edge is plainly one.
+// The colour of the picture's vivid backdrop, with no hint; 0 if nothing on its edge is plainly one.
 Pixel shade_guess(const Image *image);
+
+// Whether it is bright magenta, green or blue.
+bool shade_is_screen(Pixel shade);
+
+// Whether it is about white, grey or black.
+bool shade_is_neutral(Pixel shade);
+
+// The word for it and a space, as in "grey "; or "" if it is none of the usual backdrops.
+const char *shade_name(Pixel shade);
 
 #endif

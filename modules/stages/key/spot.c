@@ -12,7 +12,7 @@ KERNEL_BODY Vec in_gamut(Vec figure, Vec behind) {
 // In a sharp picture, a pixel with no tint at all is solid until its neighbours say otherwise.
 static float first_alpha(const Matte *matte, int at) {
   float alpha = clamp_float((float)matte->cover[at] / FULL, 0.01f, 1);
-  if (matte->kind[at] == KIND_VEIL) return alpha;
+  if (matte->kind[at] == KIND_VEIL || !matte->screen) return alpha;
   if (matte->blur == 0 && matte->purity[at] == FULL) return 1;
   return alpha + 0.3f * max_float((float)matte->purity[at] / FULL - alpha, 0);
 }
@@ -61,16 +61,19 @@ KERNEL_BODY Around look_around(const Matte *matte, const Spot *spots, const int 
   return around;
 }
 
-KERNEL_BODY float fit_alpha(const Matte *matte, const Spot *spot, const Around *around, Vec seen, Vec noise) {
+KERNEL_BODY float fit_alpha(const Matte *matte, Spot *spot, const Around *around, Vec seen, Vec noise) {
   Vec weighted = around->mean / (noise + spot->guess.alpha * spot->guess.alpha * around->variance);
   float evidence = vec_dot(weighted, around->mean) + 1e-6f, alpha = vec_dot(weighted, seen) / evidence;
 
+  spot->doubt = 1 / sqrtf(evidence);
+  if (!matte->screen && matte->kind[spot->at] != KIND_VEIL)
+    return spot->first_alpha + (clamp_float(alpha, 0, 1) - spot->first_alpha) * 0.8f * ramp(evidence, 4, 40);
   // A colour that the neighbours' cannot explain, such as an outline's, is on its own.
   Vec misfit = seen - min_float(alpha, 1) * around->mean;
   alpha += (spot->first_alpha - alpha) * ramp(sqrtf(vec_dot(misfit, misfit / noise)), 6, 36);
 
   // What lies within its own doubt of clear or solid most likely is so.
-  float doubt = min_float(1 / sqrtf(evidence), 0.16f);
+  float doubt = min_float(spot->doubt, 0.16f);
   alpha = ramp(alpha, matte->blur * doubt, 1 - (0.15f + 0.6f * matte->blur) * doubt);
   if (matte->kind[spot->at] != KIND_VEIL) return alpha;
 
@@ -79,7 +82,7 @@ KERNEL_BODY float fit_alpha(const Matte *matte, const Spot *spot, const Around *
   return plain + (alpha - plain) * ramp(fabsf(alpha - around->alpha) + around->trust / 10, 0.01f, 0.06f);
 }
 
-KERNEL_BODY Guess refined(const Matte *matte, const Spot *spot, const Around *around) {
+KERNEL_BODY Guess refined(const Matte *matte, Spot *spot, const Around *around) {
   // Give back the chroma that the guesses say was smeared away. Luma lost none, and counts for more.
   Vec lost = spot->guess.alpha * spot->guess.figure - around->smeared;
   Vec seen = spot->seen + matte->blur * lost * (Vec){0, 1, 1}, noise = 1 + matte->blur * (Vec){8, 120, 120};

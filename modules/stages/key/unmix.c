@@ -3,14 +3,7 @@
 #include "core/memory.h"
 #include "stages/key/spot.h"
 
-enum { LAYERS = 16, ROUNDS = 3 };
-
-// The spots to solve come first, by layer, with those that no layer reaches last; then their neighbours.
-typedef struct {
-  Spot *spots;
-  int *index; // of each pixel's spot
-  int ends[LAYERS + 1];
-} Solver;
+enum { ROUNDS = 3 };
 
 // Marks the rim, and the parts of veils that are near it or have an edge. The rest needs no solving.
 static void mark_mixed(const Matte *matte, Level *restrict mixed) {
@@ -93,8 +86,8 @@ bool matte_unmix(const Matte *matte, Error *error) {
   Level *mixed = matte->scratch[0];
   Solver solver = {.index = (int *)matte->scratch[3]};
   mark_mixed(matte, mixed);
-  int solved = list_in_layers(matte, mixed, solver.ends);
-  int count = solved + list_neighbours(matte, mixed, matte->list + solved);
+  int solved = solver.solved = list_in_layers(matte, mixed, solver.ends);
+  int count = solver.count = solved + list_neighbours(matte, mixed, matte->list + solved);
   if (!memory_fits((size_t)count * sizeof(Spot), error)) return false;
   solver.spots = memory_array((size_t)count, sizeof(Spot), error);
   if (!solver.spots) return false;
@@ -103,8 +96,15 @@ bool matte_unmix(const Matte *matte, Error *error) {
     solver.index[matte->list[i]] = i;
   }
   solve(matte, &solver);
-  for (const Spot *spot = solver.spots; spot < solver.spots + solved; spot++)
-    if (!spot->inner) put(matte, spot->at, rgb_of(spot->guess.figure) + spot->behind, spot->guess.alpha);
+  if (matte->blur > 0) contour_smooth(matte, &solver, mixed);
+  for (const Spot *spot = solver.spots; spot < solver.spots + count; spot++) {
+    bool changed = spot < solver.spots + solved
+                       ? !spot->inner
+                       : matte->kind[spot->at] == KIND_CLEAR && spot->guess.alpha > 0;
+    if (!changed) continue;
+    put(matte, spot->at, rgb_of(spot->guess.figure) + spot->behind, spot->guess.alpha);
+    matte->kind[spot->at] = KIND_RIM;
+  }
   free(solver.spots);
   put_unsolved(matte, mixed);
   return true;

@@ -1,10 +1,11 @@
 // Finds what is seen through. Colour cannot tell magenta paint from smoke over magenta, so shape does:
 // smoke and glow fade into the backdrop and a shadow only darkens it, while paint lies behind an edge.
-#include "stages/key/matte.h"
+#include "stages/key/patch.h"
 
 enum {
   FAINT = PERCENT(20),    // below this cover, a pixel that touches the backdrop is never paint
   UNTINTED = PERCENT(91), // purity
+  VISIBLE = 24,           // pixels; a smaller patch cannot be followed from frame to frame
   BUDGET = 16,            // what a veil may spend on its way in from the backdrop
 };
 
@@ -109,9 +110,9 @@ typedef struct {
   int soft, hard;  // of the border: where it fades out, and where it ends abruptly by the backdrop
   int outlined;    // of the hard border: where it grows denser before it ends
   float steepness; // summed over the soft border
-} Patch;
+} Stretch;
 
-static void add_border(const Veils *veils, Patch *patch, int inside, int step) {
+static void add_border(const Veils *veils, Stretch *patch, int inside, int step) {
   const Matte *matte = veils->matte;
   int outside = inside + step;
   float slope = steepness(matte, outside);
@@ -128,9 +129,9 @@ static void add_border(const Veils *veils, Patch *patch, int inside, int step) {
   }
 }
 
-static Patch gather(const Veils *veils, int first) {
+static Stretch gather(const Veils *veils, int first) {
   const Matte *matte = veils->matte;
-  Patch patch = {0};
+  Stretch patch = {0};
   veils->verdict[first] = PAINT;
   matte->list[patch.area++] = first;
   for (int next = 0; next < patch.area; next++) {
@@ -147,13 +148,13 @@ static Patch gather(const Veils *veils, int first) {
 }
 
 // A few thousand of a patch's pixels tell as much as all of them.
-static int sampling(const Patch *patch) {
+static int sampling(const Stretch *patch) {
   return 1 + patch->area / 2048;
 }
 
 // Smoke and glow fade out along most of their border. Paint with a blurred edge does too, but more quickly,
 // and from a plateau.
-static bool is_smoke(const Matte *matte, const Patch *patch) {
+static bool is_smoke(const Matte *matte, const Stretch *patch) {
   if (patch->soft < patch->hard || 5 * patch->soft < patch->border) return false;
   float edge = patch->steepness / (float)max_int(patch->soft, 1);
   int flat = 0, samples = 0;
@@ -164,7 +165,7 @@ static bool is_smoke(const Matte *matte, const Patch *patch) {
 
 // A shadow meets the backdrop with no outline, and has almost no colour of its own. Nearly opaque dark paint
 // looks like a deep shadow and loses more by the mistake, so it gets the benefit of the doubt.
-static bool is_shadow(const Matte *matte, const Patch *patch) {
+static bool is_shadow(const Matte *matte, const Stretch *patch) {
   int open = patch->soft + patch->hard, samples = 0;
   if (7 * open < patch->border || 3 * patch->outlined > open) return false;
   float cover = 0, off = 0;
@@ -176,12 +177,17 @@ static bool is_shadow(const Matte *matte, const Patch *patch) {
   return off / (float)samples < 2.5f + matte->backdrop->noise + 15 * min_float(cover, 2 * (0.75f - cover));
 }
 
-static void judge(const Veils *veils, bool (*is_seen_through)(const Matte *, const Patch *)) {
+static void judge(const Veils *veils, int topic, bool (*is_seen_through)(const Matte *, const Stretch *)) {
   const Matte *matte = veils->matte;
   for (int i = 0, area = matte->planes.area; i < area; i++) {
     if (veils->verdict[i] != UNJUDGED) continue;
-    Patch patch = gather(veils, i);
-    if (!is_seen_through(matte, &patch)) continue;
+    Stretch patch = gather(veils, i);
+    bool seen_through = is_seen_through(matte, &patch);
+    if (patch.area >= VISIBLE) {
+      Patch whole = patch_of(matte, matte->list, patch.area);
+      seen_through = patch_ask(matte, &whole, topic, seen_through ? 1 : -1);
+    }
+    if (!seen_through) continue;
     for (int j = 0; j < patch.area; j++) veils->verdict[matte->list[j]] = SEEN_THROUGH;
   }
 }
@@ -217,12 +223,12 @@ static bool find_patches(const Veils *veils) {
 // behind such, is taken back unless its patch as a whole looks like smoke or a shadow.
 static void take_back_paint(const Veils *veils) {
   const Matte *matte = veils->matte;
-  if (find_patches(veils) && matte->translucent != TRANSLUCENT_NONE) {
+  if (find_patches(veils) && matte->settings->translucent != TRANSLUCENT_NONE) {
     plane_filter(&matte->planes, FILTER_SHRINK, 4, matte->cover, veils->thinnest);
-    judge(veils, is_smoke);
+    judge(veils, TOPIC_SMOKE, is_smoke);
     spread_from_smoke(veils);
     single_out_shadows(veils);
-    judge(veils, is_shadow);
+    judge(veils, TOPIC_SHADOW, is_shadow);
     plane_filter(&matte->planes, FILTER_GROW, 3, veils->verdict, veils->verdict);
   }
   const Level *cover = matte->cover, *cost = veils->cost, *verdict = veils->verdict;
@@ -235,7 +241,7 @@ static void take_back_paint(const Veils *veils) {
 }
 
 void matte_find_veils(const Matte *matte) {
-  if (matte->translucent == TRANSLUCENT_ALL) {
+  if (matte->settings->translucent == TRANSLUCENT_ALL) {
     for (int i = 0; i < matte->planes.area; i++)
       if (matte->kind[i] == KIND_SOLID && matte->purity[i] < PERCENT(94)) matte->kind[i] = KIND_VEIL;
     return;

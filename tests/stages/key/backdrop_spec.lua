@@ -22,12 +22,12 @@ describe("key's backdrop", function()
     end
   end)
 
-  it("is found unasked in any vivid colour, and by name in a dull one", function()
+  it("is found unasked in any colour, vivid or dull", function()
     for _, shade in ipairs { { 0, 255, 0 }, { 0, 71, 187 }, { 0, 255, 255 }, { 255, 240, 0 }, { 70, 150, 80 } } do
       check(BALL, shade, 1)
     end
     local dull = { 120, 160, 120 }
-    support.contains(refusal(scene.film(BALL, dull)), "#78a078", "give it as `color`")
+    check(BALL, dull, 2)
     check(BALL, dull, 2, {}, { color = "green" })
   end)
 
@@ -102,17 +102,13 @@ describe("key's backdrop", function()
       figure(64, 64, box(1, 1, 62, 62, TEAL)),
       figure(200, 200, box(1, 1, 198, 198, TEAL)),
     } do
-      assert.is_true(scene.keyed(scene.film(art, MAGENTA)):equals(art))
+      assert.is_true(scene.keyed(scene.film(art, MAGENTA)):equals(art), art.width .. "x" .. art.height)
     end
   end)
 
   it("is never made up for a picture that has none", function()
-    local hearted = figure(64, 64, disc(32, 32, 20, TEAL), disc(32, 32, 10, MAGENTA))
     local random = support.random(5)
     for _, image in ipairs {
-      scene.film(hearted, { 255, 255, 255 }),
-      scene.film(hearted, { 0, 0, 0 }),
-      scene.film(hearted, { 170, 120, 70 }),
       figure(64, 64, box(0, 0, 64, 30, { 110, 160, 235 }), box(0, 30, 64, 34, { 70, 130, 50 })),
       support.image(64, 64, function()
         return random(0, 255), random(0, 255), random(0, 255), 255
@@ -121,15 +117,10 @@ describe("key's backdrop", function()
         return 4 * x, 4 * y, 128, 255
       end),
     } do
-      support.contains(refusal(image), "f1", "no magenta, green or blue backdrop")
+      support.contains(refusal(image), "f1", "no plain backdrop")
       support.contains(refusal(image, { color = "magenta" }), "no backdrop like #ff00ff")
     end
     support.contains(refusal(scene.film(BALL, GREEN), { color = "magenta" }), "#1ebe46")
-    support.contains(refusal(scene.film(BALL, { 255, 255, 255 })), "White, grey and black")
-  end)
-
-  it("cannot be named as white, grey or black", function()
-    support.contains(support.error_of(atlas.key, { color = "white" }), "#ffffff", "vivid")
   end)
 
   it("is not looked for in a picture that is cut out already", function()

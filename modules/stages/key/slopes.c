@@ -1,0 +1,99 @@
+// Finds the rim on a plain backdrop. Going in from the backdrop, the contrast rises across the edge and stops
+// rising at the first solid pixel, be that an outline or paint. The pixels on that slope are mixed.
+#include "stages/key/matte.h"
+
+enum { LONGEST = 14 }; // pixels; as much as fast motion blurs an edge
+
+typedef struct {
+  Level *sum, *weight;    // of the opacities that the slopes through a pixel give it
+  const Level *inward;    // rises towards the figure
+  const Level *strongest; // contrast nearby
+  bool outlined;          // the figure has a faint outline
+} Slopes;
+
+// How many pixels from `first` on lie below the top of the slope.
+static int slope_length(const Matte *matte, int first, int step) {
+  const Level *contrast = matte->distance;
+  const Vec sharp = {1, 1 - 0.6f * matte->blur, 1 - 0.6f * matte->blur};
+  int steepest = contrast[first] - contrast[first - step], length = 0;
+  for (int at = first; length < LONGEST && matte->kind[at + step] == KIND_SOLID; at += step, length++) {
+    int rise = contrast[at + step] - contrast[at];
+    if ((float)rise < 0.2f * (float)steepest || rise < 2) break;
+    Vec here = matte_difference(matte, at), next = matte_difference(matte, at + step);
+    Vec off = (here - next * vec_share(here, next)) * sharp;
+    if (vec_dot(here, next) < 0 || vec_length(off) > 4 + 0.1f * (float)contrast[at + step]) break;
+    steepest = max_int(steepest, rise);
+  }
+  return length;
+}
+
+// How likely it is that a top is only a ripple beside the real edge, as codecs and sharpening leave.
+static float ripple_chance(const Matte *matte, const Slopes *slopes, int top) {
+  float own = matte->distance[top],
+        faint = matte_noise(matte) + (slopes->outlined ? 0 : 2 + 10 * matte->blur);
+  return ramp(own, 2.2f * faint, faint) * ramp((float)slopes->strongest[top] / (own + 1), 1.5f, 3);
+}
+
+static void add_slope(const Matte *matte, const Slopes *slopes, int first, int step, int weight) {
+  enum { RIPPLES = 5, SPAN = 1 + (RIPPLES + 1) * (LONGEST + 1) };
+  const Vec sharp = {1, 1 - 0.7f * matte->blur, 1 - 0.7f * matte->blur};
+  const Level *contrast = matte->distance;
+  // The foot of the slope may have been too faint to tell from the backdrop.
+  int foot = first - step;
+  bool sloping = contrast[foot] > 1 * matte_noise(matte) && contrast[foot] > 2 * contrast[foot - step] &&
+                 matte->kind[foot - step] == KIND_CLEAR;
+  int start = sloping ? foot : first, count = sloping;
+  float alphas[SPAN], rest = 1; // the chance that none of the tops so far was the real one
+  alphas[0] = 0;
+  for (int tops = 0; rest > 0 && tops <= RIPPLES && matte->kind[start + count * step] == KIND_SOLID; tops++) {
+    int end = count + slope_length(matte, start + count * step, step) + 1, top = start + (end - 1) * step;
+    float chance = rest * (1 - ripple_chance(matte, slopes, top));
+    for (; count < end; count++) alphas[count] = 1 - rest;
+    Vec solid = matte_difference(matte, top) * sharp;
+    for (int i = 0; i < count; i++)
+      alphas[i] +=
+          chance * clamp_float(vec_share(matte_difference(matte, start + i * step) * sharp, solid), 0, 1);
+    rest -= chance;
+  }
+  for (int i = 0, at = start; i < count; i++, at += step) {
+    slopes->sum[at] = (Level)(slopes->sum[at] + (int)(alphas[i] * FULL) * weight);
+    slopes->weight[at] = (Level)(slopes->weight[at] + weight);
+  }
+}
+
+// Each edge is crossed along rows and along columns, and the way that is more square to it counts for more.
+static void add_slopes(const Matte *matte, const Slopes *slopes, int at) {
+  const Level *inward = slopes->inward + at;
+  int width = matte->planes.width;
+  float across = (float)abs(inward[1] - inward[-1]), down = (float)abs(inward[width] - inward[-width]);
+  float level = (across * across + 1) / (across * across + down * down + 2);
+  for (int side = 0; side < 4; side++) {
+    int weight = (int)(7.5f * (side < 2 ? level : 1 - level));
+    if (matte->kind[at - matte->steps[side]] == KIND_CLEAR)
+      add_slope(matte, slopes, at, matte->steps[side], max_int(weight, 1));
+  }
+}
+
+void matte_find_slopes(const Matte *matte, bool outlined) {
+  Level *restrict kind = matte->kind, *restrict inward = matte->scratch[2],
+                  *restrict shore = matte->scratch[3];
+  Slopes slopes = {matte->scratch[0], matte->scratch[1], inward, matte->scratch[4], outlined};
+  int area = matte->planes.area;
+  plane_filter(&matte->planes, FILTER_GROW, 4, matte->distance, matte->scratch[4]);
+  for (int i = 0; i < area; i++) inward[i] = (Level)(kind[i] == KIND_CLEAR ? 0 : FULL);
+  plane_filter(&matte->planes, FILTER_SHRINK, 1, inward, shore);
+  plane_filter(&matte->planes, FILTER_BLUR, 2, inward, inward);
+  for (int i = 0; i < area; i++) {
+    shore[i] = (Level)(!shore[i] & (kind[i] == KIND_SOLID));
+    slopes.sum[i] = slopes.weight[i] = 0;
+  }
+  int count = plane_list(&matte->planes, shore, matte->list);
+  for (int i = 0; i < count; i++) add_slopes(matte, &slopes, matte->list[i]);
+  count = plane_list(&matte->planes, slopes.weight, matte->list);
+  for (int i = 0; i < count; i++) {
+    int at = matte->list[i];
+    matte->cover[at] = (Level)(slopes.sum[at] / slopes.weight[at]);
+    if (kind[at] == KIND_CLEAR && matte->cover[at] < PERCENT(2)) continue;
+    if (matte->cover[at] < PERCENT(97) || (1 && shore[at])) kind[at] = KIND_RIM;
+  }
+}
