@@ -13,9 +13,10 @@ local function pivots(frames, step)
 end
 
 describe('pivot "feet"', function()
-  it("is between the feet, whatever an arm, a tail, a staff or a shadow does", function()
+  it("is between the feet, whatever an arm, a hem, a tail, a staff or a shadow does", function()
     for _, pose in ipairs {
       { reach = 50 },
+      { parts = { { block(40, 22), 48, 75 } } },
       { parts = { { block(40, 3), 10, 68 }, { block(3, 32), 10, 68 } } },
       { reach = 30, parts = { { block(2, 70), 100, 32 } } },
       { parts = { { atlas.image(70, 12):fill(0, 0, 0, 110), 50, 98 } } },

@@ -15,6 +15,8 @@
 -- How far above the figure's lowest point to look for feet, as shares of its height: flat on the ground, then set
 -- back in perspective, then raised. The first that carries the figure is taken, so that a hem is no foot.
 local REACHES = { 1 / 16, 1 / 8, 1 / 4 }
+local FLAT = 1 / 32 -- of the height: the thickness of a sole, below even a long skirt
+local LEAN = 1 / 16 -- of the height: how far hair or a load may pull the axis past a pair of feet
 local TRUNK = 1 / 4 -- of the fullest column's pixels; a column with fewer holds only a limb
 local LONGEST_FOOT = 1 / 4 -- of the height; what lies further beyond the trunk on one side is a tail or a train
 local MOST_SOLES = 16 -- more are a fringe, and count as one
@@ -65,6 +67,25 @@ local function cut_tails(soles, trunk, longest)
   end
 end
 
+---@param sole atlasrun.Sole?
+---@param trunk { left: integer, right: integer }
+---@return boolean?
+local function under(sole, trunk)
+  return sole and sole.left + sole.right > 2 * trunk.left and sole.left + sole.right < 2 * trunk.right
+end
+
+---@param figure atlasrun.Figure
+---@param axis number
+---@param trunk { left: integer, right: integer }
+---@return atlasrun.Sole[]? # two feet that are flat on the ground, if nothing else under the trunk is
+local function flat_pair(figure, axis, trunk)
+  local pair, lean = {}, LEAN * figure.height
+  for _, sole in ipairs(soles_of(figure, FLAT)) do
+    pair[#pair + 1] = under(sole, trunk) and sole or nil
+  end
+  return #pair == 2 and pair[1].left - lean <= axis and axis <= pair[2].right + lean and pair or nil
+end
+
 ---The neighbouring soles that carry the axis most evenly. Two that are both under the trunk are a pair of feet,
 ---even while the weight is on one.
 ---@param soles atlasrun.Sole[]
@@ -72,15 +93,13 @@ end
 ---@param trunk { left: integer, right: integer }
 ---@return atlasrun.Sole[]?
 local function carriers(soles, axis, trunk)
-  local function under(sole)
-    return sole and sole.left + sole.right > 2 * trunk.left and sole.left + sole.right < 2 * trunk.right
-  end
   if #soles > MOST_SOLES then
     return soles[1].left <= axis and axis <= soles[#soles].right and soles or nil
   end
   local best, least = nil, math.huge
   for first, a in ipairs(soles) do
-    for last = (under(soles[first - 1]) or under(soles[first + 1])) and first + 1 or first, #soles do
+    local paired = under(soles[first - 1], trunk) or under(soles[first + 1], trunk)
+    for last = paired and first + 1 or first, #soles do
       local off = math.abs((a.left + soles[last].right) / 2 - axis)
       if a.left <= axis and axis <= soles[last].right and off < least then
         best, least = table.move(soles, first, last, 1, {}), off
@@ -94,8 +113,8 @@ end
 ---@return atlasrun.Stance
 return function(figure)
   local axis, trunk = body_of(figure)
-  local feet, lowest
-  for _, reach in ipairs(REACHES) do
+  local feet, lowest = flat_pair(figure, axis, trunk), nil
+  for _, reach in ipairs(feet and {} or REACHES) do
     local soles = soles_of(figure, reach)
     cut_tails(soles, trunk, LONGEST_FOOT * figure.height)
     feet, lowest = carriers(soles, axis, trunk), lowest or soles
