@@ -37,6 +37,7 @@ describe("a rerun", function()
     ["a removed frame"] = "rm in/f3.png",
     ["a renamed frame"] = "mv in/f3.png in/f9.png",
     ["a declared file"] = "echo 2 > declared",
+    ["a file read with atlas.codec.load"] = "cp in/f2.png loaded",
     ["a file read with io.open"] = "echo 2 > opened",
     ["a file that io.open did not find"] = "echo 2 > absent",
     ["a file read with io.lines"] = "echo 2 > lined",
@@ -56,11 +57,11 @@ describe("a rerun", function()
       local box = project.new [[
         require "lib"; pcall(require, "extra"); atlas.depend "declared"; dofile "done.lua"
         io.open "opened"; pcall(io.open, "absent"); io.lines "lined"; io.open "link"
-        io.open "now/../c"; io.open "gone/../opened"; io.open "loop/x"]]
+        io.open "now/../c"; io.open "gone/../opened"; io.open "loop/x"; atlas.codec.load { "loaded" }]]
       box:write("lib/init.lua", "return 1")
       box:shell "mkdir in/more; echo 1 | tee declared opened lined; echo > done.lua; ln -s opened link"
       box:shell "mkdir -p one/deep two/deep; touch one/c two/c; ln -s one/deep now; ln -s no gone"
-      box:shell "ln -s ../later in/dead; ln -s loop loop"
+      box:shell "ln -s ../later in/dead; ln -s loop loop; cp in/f1.png loaded"
       assert_runs_once(box)
       assert.equal(0, box:shell(change).status)
       assert_runs_once(box)

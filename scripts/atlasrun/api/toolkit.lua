@@ -18,6 +18,7 @@ local paths = require "atlasrun.util.path"
 local picture_files = require "atlasrun.api.picture_files"
 local pixels = require "atlasrun.native.pixels"
 local quantize = require "atlasrun.native.quantize"
+local settings = require "atlasrun.context.settings"
 local shape = require "atlasrun.native.shape"
 local suggest = require "atlasrun.util.suggest"
 local words = require "atlasrun.util.words"
@@ -99,14 +100,19 @@ end
 
 local COLOR = { name = "color", type = "choice", choices = { "srgb", "stored" } }
 
----Reads files that `find` or `atlas.depend` has given.
+---Reads files, and declares them as `atlas.depend` does.
 ---@param files string[]
 ---@param color atlasrun.ColorMode?
 ---@return atlasrun.Image[]
 function codec.load(files, color)
   options.convert("atlas.codec.load", COLOR, color or "srgb")
-  local images, problem, failed = native_codec.load(files, color)
-  return images or errors.raise("%s: %s", paths.show(files[failed]), problem)
+  local absolute = {}
+  for index, file in ipairs(files) do
+    absolute[index] = paths.is_absolute(file) and file or settings.resolve(file)
+    dependencies.add("path", absolute[index])
+  end
+  local images, problem, failed = native_codec.load(absolute, color)
+  return images or errors.raise("%s: %s", paths.show(absolute[failed]), problem)
 end
 
 ---The native work behind the built-in Lua stages. What takes a list works on all cores.

@@ -39,13 +39,15 @@ local function step_data(line, occupancy)
   for label, count in pairs(line.counts) do
     counts[label] = count
   end
-  local did, inputs = {}, {}
+  local did, inputs, listed = {}, {}, {}
   for at, label in ipairs(line.labels) do
     did[#did + 1] = (at == 1 or line.counts[label] ~= 0) and words.counted(line.counts[label], label) or nil
   end
   did[#did + 1] = line.packed and occupancy and ("occupancy %.1f%%"):format(occupancy * 100) or nil
-  for index, input in ipairs(line.inputs) do
-    inputs[index] = json.object { [input.kind] = input.name }
+  for _, input in ipairs(line.inputs) do
+    local key = input.kind .. " " .. input.name
+    inputs[#inputs + 1], listed[key] =
+      not listed[key] and json.object { [input.kind] = input.name } or nil, true
   end
   local marks = {}
   for index, mark in ipairs(line.marks or {}) do
