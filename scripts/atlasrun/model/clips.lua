@@ -16,7 +16,7 @@ local options = require "atlasrun.options"
 ---@class atlasrun.Clips
 ---@field named table<string, atlasrun.Clip> job.clips
 ---@field stale boolean? that table may have been edited
----@field private roster atlasrun.Roster
+---@field roster atlasrun.Roster
 ---@field private places table<atlasrun.Frame, atlasrun.Place[]> the first is in the clip that the frame came with
 local Clips = { DEFAULT_DURATION = 1000 / 24 }
 Clips.__index = Clips
