@@ -100,6 +100,8 @@ void bind_host(lua_State *L) {
   set_integer(L, "frames", LIMIT_FRAMES);
   set_integer(L, "pieces", LIMIT_PIECES);
   set_integer(L, "border", LIMIT_BORDER);
+  set_integer(L, "block", LIMIT_BLOCK);
+  set_integer(L, "mipmaps", LIMIT_MIPMAPS);
   set_integer(L, "threads", LIMIT_THREADS);
   lua_setfield(L, -2, "limits");
 }

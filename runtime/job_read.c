@@ -221,6 +221,8 @@ static void read_pieces(lua_State *L, Job *job) {
 static void read_page(lua_State *L, const Place *place, Page *page, int border) {
   page->image = read_image(L, place);
   page->border = read_int(L, place, "border", 0, LIMIT_BORDER, border);
+  page->block = read_int(L, place, "block", 1, LIMIT_BLOCK, 0);
+  page->mipmaps = read_int(L, place, "mipmaps", 0, LIMIT_MIPMAPS, 0);
   page->bled = read_flag(L, "bled");
   page->data = read_flag(L, "data");
   page->format = read_format(L, place);
@@ -252,6 +254,8 @@ void read_job(lua_State *L, int table, Job *job) {
   luaL_checktype(L, table, LUA_TTABLE);
   lua_pushvalue(L, table);
   job->border = read_int(L, NULL, "border", 0, LIMIT_BORDER, REQUIRED);
+  job->block = read_int(L, NULL, "block", 1, LIMIT_BLOCK, 1);
+  job->mipmaps = read_int(L, NULL, "mipmaps", 0, LIMIT_MIPMAPS, 0);
   job->edge = (Edge)max_int(read_choice(L, NULL, "edge", edges, "\"clear\" or \"extend\""), EDGE_CLEAR);
   job->max_size = read_int(L, NULL, "max_size", 1, LIMIT_SIDE, 0);
   push_field(L, "frames");

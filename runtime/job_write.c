@@ -88,6 +88,14 @@ void write_pieces(lua_State *L, int table, const Job *job) {
   lua_pop(L, 2);
 }
 
+// A value below `least` clears the field.
+static void set_from(lua_State *L, const char *name, int value, int least) {
+  if (value >= least)
+    set_integer(L, name, value);
+  else
+    set_string(L, name, NULL);
+}
+
 void write_pages(lua_State *L, int table, Job *job) {
   push_list(L, table, "pages", job->page_count);
   for (int p = 0; p < job->page_count; p++) {
@@ -98,10 +106,9 @@ void write_pages(lua_State *L, int table, Job *job) {
     set_boolean(L, "bled", page->bled);
     set_boolean(L, "data", page->data);
     set_string(L, "format", page->format ? page->format->name : NULL);
-    if (page->quality >= 0)
-      set_integer(L, "quality", page->quality);
-    else
-      set_string(L, "quality", NULL);
+    set_from(L, "quality", page->quality, 0);
+    set_from(L, "block", page->block, 2);
+    set_from(L, "mipmaps", page->mipmaps, 1);
     if (page->bytes.size)
       push_string_from(L, &page->bytes);
     else

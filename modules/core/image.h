@@ -101,6 +101,17 @@ static inline Rect rect_moved(Rect rect, int dx, int dy) {
   return (Rect){rect.x + dx, rect.y + dy, rect.width, rect.height};
 }
 
+static inline int round_up_int(int value, int step) {
+  return value + (step - value % step) % step;
+}
+
+// Grown to the next lines of a grid.
+static inline Rect rect_on_grid(Rect rect, int step) {
+  int x = -round_up_int(-rect.x, step), y = -round_up_int(-rect.y, step);
+  return (Rect){x, y, round_up_int(rect.x + rect.width, step) - x,
+                round_up_int(rect.y + rect.height, step) - y};
+}
+
 // The part that both hold; all zero if there is none.
 Rect rect_intersection(Rect a, Rect b);
 bool rect_contains(Rect outer, Rect inner);

@@ -57,6 +57,7 @@ typedef struct {
 typedef struct {
   Image image;
   int border;
+  int block, mipmaps; // that its pieces were placed for; 0 for none
   bool bled, data;
   const Format *format; // if set before `encode`, it overrides that stage's
   int quality;          // likewise; -1 for lossless
@@ -70,8 +71,10 @@ typedef struct {
   int frame_count, piece_count, page_count;
   size_t piece_capacity, page_capacity;
   int border;
+  int block;    // no square of this side on a page may hold two pieces; at least 1
+  int mipmaps;  // nor may a texel of this many mip levels
   Edge edge;    // what `bleed` will take to lie beyond a cell
-  int max_size; // the longest side of a page that `pack` will make, or 0 if that is not known
+  int max_size; // the longest side of a piece with its border that fits a page, or 0 if that is not known
 } Job;
 
 // Appends an unpacked piece; its index is the count before the call.

@@ -7,6 +7,8 @@ enum {
   LIMIT_PIXELS = 1 << 28, // a pixel's index, and its byte offset, fit an int
   LIMIT_FRAMES = 100000,
   LIMIT_PIECES = 1 << 22,
+  LIMIT_BLOCK = 256,
+  LIMIT_MIPMAPS = 4,
   LIMIT_BORDER = 64,
   LIMIT_PROFILE_BYTES = 16 << 20, // of a PNG's, once inflated; a JPEG holds no more
   LIMIT_THREADS = 256,

@@ -10,6 +10,7 @@ enum { PROCESS_INPUT, PROCESS_OUTPUT, PROCESS_LOG, PROCESS_EXTRA, PROCESS_PIPES 
 typedef struct {
   const char *const *arguments;   // ended by NULL; the first is the program's path, or its name on PATH
   const char *const *environment; // NULL, or likewise: the NAME=VALUE that replace or add to the host's
+  const char *folder;             // to run it in, or NULL for the host's
 } Command;
 
 // A zeroed Process is not running, and may be stopped.

@@ -12,7 +12,7 @@
 ---@field pid integer
 ---@field program string? the path of this binary
 ---@field cache_folder string? where the user's programs keep their caches
----@field limits { side: integer, pixels: integer, frames: integer, pieces: integer, border: integer, threads: integer }
+---@field limits table<"side"|"pixels"|"frames"|"pieces"|"border"|"block"|"mipmaps"|"threads", integer>
 ---@field clock fun(): number seconds on a clock that never steps back
 ---@field date fun(): integer nanoseconds, on the clock that dates files
 ---@field pause fun(milliseconds: integer)

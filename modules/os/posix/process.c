@@ -23,6 +23,7 @@ typedef struct {
   Bytes paths;
   const char *const *arguments;
   const char **environment;
+  const char *folder;
   int pipes[ALL_PIPES];
   bool attached; // it has only the verdict's pipe
   pid_t host;
@@ -101,7 +102,7 @@ static _Noreturn void become(Child *child) {
   sigset_t none;
   sigemptyset(&none);
   sigprocmask(SIG_SETMASK, &none, NULL);
-  if (child->attached || detach(child->pipes))
+  if ((child->attached || detach(child->pipes)) && (!child->folder || chdir(child->folder) == 0))
     execve((const char *)child->paths.data, (char *const *)child->arguments,
            (char *const *)child->environment);
   int cause = errno;
@@ -129,11 +130,22 @@ static int launch(Process *process, Child *child) {
   return cause;
 }
 
+// A program that was found by a relative path would not be found from another folder.
+static bool anchor(Bytes *paths, Error *error) {
+  if (!paths->size || paths->data[0] == '/') return true;
+  Path real;
+  if (!file_real_path((const char *)paths->data, &real, error)) return false;
+  paths->size = 0;
+  return bytes_append(paths, real.text, strlen(real.text) + 1, error);
+}
+
 static bool spawn(Process *process, Command command, bool attached, Error *error) {
   *process = (Process){0};
-  Child child = {.arguments = command.arguments, .attached = attached, .host = getpid()};
+  Child child = {
+      .arguments = command.arguments, .folder = command.folder, .attached = attached, .host = getpid()};
   child.environment = environment_with(command.environment, error);
-  bool done = child.environment && process_find(command.arguments[0], &child.paths, error);
+  bool done = child.environment && process_find(command.arguments[0], &child.paths, error) &&
+              (!command.folder || anchor(&child.paths, error));
   if (done) {
     int cause = child.paths.size ? launch(process, &child) : ENOENT;
     process->missing = cause == ENOENT || cause == ENOTDIR;

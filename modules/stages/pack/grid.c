@@ -29,6 +29,7 @@ static bool measure_cell(const Job *job, const Group *group, int max_size, Size 
   for (int i = 0; i < group->frame_count; i++) {
     const Frame *frame = &job->frames[group->frames[i]];
     Rect room = rect_grown(image_rect(&frame->image), job->border);
+    room = rect_on_grid((Rect){0, 0, room.width, room.height}, rooms_grid(job));
     if (max_int(room.width, room.height) > max_size)
       return fail(error,
                   "frame \"%s\" needs a grid cell of %dx%d with its border, over the limit of %d a side; "

@@ -2,7 +2,7 @@
 #ifndef STAGES_PACK_GROUPS_H
 #define STAGES_PACK_GROUPS_H
 
-#include "stages/pack/layout.h"
+#include "stages/pack/rooms.h"
 
 typedef enum { GROUP_NONE = -1, GROUP_CLIP, GROUP_FOLDER } Grouping;
 
@@ -21,11 +21,6 @@ typedef struct {
 
 static inline bool stands_alone(const Frame *frame) {
   return frame->alone || frame->data;
-}
-
-static inline Slot slot_of(const Job *job, int piece) {
-  Rect room = rect_grown(job->pieces[piece].rect, job->border);
-  return (Slot){piece, room.width, room.height};
 }
 
 // A frame that stands alone is a group by itself. Frames whose `families` differ are kept apart too.

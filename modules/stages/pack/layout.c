@@ -8,8 +8,24 @@ bool layout_add_page(Layout *layout, Slots slots, Size size, Error *error) {
   return true;
 }
 
+// The strategies count in squares of the grid.
 bool lay_pages(Slots slots, Rules rules, Layout *layout, Error *error) {
-  return (rules.power_of_two ? lay_power_pages : lay_tight_pages)(slots, rules, layout, error);
+  int grid = rules.grid;
+  rules.max_size /= grid;
+  for (Slot *slot = slots.at; slot < slots.at + slots.count; slot++) {
+    slot->width /= grid;
+    slot->height /= grid;
+  }
+  if (!(rules.power_of_two ? lay_power_pages : lay_tight_pages)(slots, rules, layout, error)) return false;
+  for (Slot *slot = slots.at; slot < slots.at + slots.count; slot++) {
+    slot->width *= grid;
+    slot->height *= grid;
+    slot->x *= grid;
+    slot->y *= grid;
+  }
+  for (Size *page = layout->pages; page < layout->pages + layout->count; page++)
+    *page = (Size){page->width * grid, page->height * grid};
+  return true;
 }
 
 int power_above(int side) {

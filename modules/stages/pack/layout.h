@@ -21,6 +21,7 @@ typedef struct {
   int max_size;
   bool rotate, power_of_two;
   bool split;   // whether a power-of-two page may become several
+  int grid;     // every slot's sides are multiples of this, and so will its place be
   int64_t work; // about how many placements to try: a count, so that no clock decides a layout
 } Rules;
 

@@ -1,6 +1,7 @@
 // The stage: sorts the pieces into groups, has each group laid out, and makes the pages.
 #include <stdlib.h>
 
+#include "core/limits.h"
 #include "core/threads.h"
 #include "stages/pack/grid.h"
 #include "stages/pack/palettes.h"
@@ -10,7 +11,7 @@ enum { PALETTES_NONE };
 enum { LAYOUT_TIGHT, LAYOUT_GRID };
 
 typedef struct {
-  int max_size, rotate, group, palettes, layout, columns, effort;
+  int max_size, rotate, group, palettes, layout, columns, effort, mipmaps;
   bool power_of_two, split;
 } Settings;
 
@@ -38,7 +39,7 @@ static bool settle_pieces(Job *job, const Settings *settings, Error *error) {
     Rect rect = stands_alone(frame) || rect_empty(frame->box) ? image_rect(&frame->image) : frame->box;
     if (!make_own_piece(job, f, rect, error)) return false;
   }
-  return job_drop_unused_pieces(job, error);
+  return rooms_split_by_phase(job, error) && job_drop_unused_pieces(job, error);
 }
 
 static bool check_size(const Packing *packing, const Frame *frame, Slot slot, Error *error) {
@@ -96,16 +97,21 @@ static bool add_pages(const Packing *packing, const Group *group, Error *error) 
     if (packing->settings->power_of_two && !stands_alone(first))
       size = (Size){power_above(size.width), power_above(size.height)};
     if (!job_add_page(job, size.width, size.height, error)) return false;
-    if (!stands_alone(first)) continue;
-    Page *page = &job->pages[first_page];
-    *page = (Page){page->image, .data = first->data, .format = first->format, .quality = first->quality};
+    Page *page = &job->pages[first_page + p];
+    page->block = job->block;
+    if (stands_alone(first))
+      *page = (Page){page->image, .data = first->data, .format = first->format, .quality = first->quality};
+    page->mipmaps = page->data ? 0 : job->mipmaps;
   }
   for (const Slot *slot = group->slots.at; slot < group->slots.at + group->slots.count; slot++) {
     Piece *piece = &job->pieces[slot->piece];
     piece->page = first_page + slot->page;
-    piece->x = slot->x + job->pages[piece->page].border;
-    piece->y = slot->y + job->pages[piece->page].border;
     piece->turn = !slot->turned ? 0 : packing->settings->rotate == ROTATE_CCW ? TURN_CCW : TURN_CW;
+    int border = job->pages[piece->page].border;
+    bool has_room = !stands_alone(first) && packing->settings->layout != LAYOUT_GRID;
+    Rect place = has_room ? rooms_place(job, slot->piece, piece->turn) : (Rect){border, border};
+    piece->x = slot->x + place.x;
+    piece->y = slot->y + place.y;
   }
   return true;
 }
@@ -152,10 +158,10 @@ static bool pack_groups(Packing *packing, Error *error) {
 
 static bool pack(Step *step, Job *job, Error *error) {
   const Settings *settings = step->settings;
-  Packing packing = {
-      settings, job,
-      .rules = {settings->max_size, settings->rotate > ROTATE_NONE, settings->power_of_two, settings->split},
-      .families = memory_array((size_t)job->frame_count, sizeof(int), error)};
+  Packing packing = {settings, job,
+                     .rules = {settings->max_size, settings->rotate > ROTATE_NONE, settings->power_of_two,
+                               settings->split, rooms_grid(job)},
+                     .families = memory_array((size_t)job->frame_count, sizeof(int), error)};
   if (settings->power_of_two) packing.rules.max_size = power_above(settings->max_size + 1) / 2;
   job_clear_pages(job);
   bool done = packing.families && settle_pieces(job, settings, error) &&
@@ -194,6 +200,8 @@ const Stage stage_pack = {
              .help = "\"grid\" gives the frames equal cells in their order, to be found by index alone"},
             {"columns", OPTION_INTEGER, offsetof(Settings, columns), NULL, 1, 16384,
              .help = "the cells in a row of the grid; by default one strip, if that fits max_size"},
+            {"mipmaps", OPTION_INTEGER, offsetof(Settings, mipmaps), "0", 0, LIMIT_MIPMAPS,
+             .help = "place and pad pieces so that this many mip levels neither mix them nor shimmer"},
             {"effort", OPTION_INTEGER, offsetof(Settings, effort), "3", 0, 9,
              .help = "how long to search for a smaller layout; each step doubles the time"},
             {0}},

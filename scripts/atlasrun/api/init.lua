@@ -17,6 +17,7 @@ local toolkit = require "atlasrun.api.toolkit"
 
 require "atlasrun.api.frame_methods"
 require "atlasrun.api.job_frames"
+require "atlasrun.api.job_gpu"
 require "atlasrun.api.job_layout"
 require "atlasrun.api.job_output"
 require "atlasrun.api.job_steps"

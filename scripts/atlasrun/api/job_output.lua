@@ -17,7 +17,7 @@ local Job = jobs.methods
 local function copies_of(files)
   local copies = {}
   for index, file in ipairs(files) do
-    copies[index] = { name = file.name, bytes = file.bytes }
+    copies[index] = { name = file.name, bytes = file.bytes, gpu = file.gpu }
   end
   return copies
 end
@@ -50,12 +50,13 @@ function Job:verify(tolerance)
   local parts = jobs.parts(self, "verify")
   options.convert("job:verify", { name = "tolerance", type = "number", min = 0, max = 255 }, tolerance or 0)
   jobs.freeze(parts)
-  return not proof.make(parts, tolerance).loss
+  local made = proof.make(parts, tolerance)
+  return not made.loss and not next(made.gpu_losses)
 end
 
 ---The atlas as it will be written, verified. No later step may change it.
 ---@return string map its text
----@return atlasrun.File[][] pages the files of each: the one that the map names, and then any copies
+---@return atlasrun.File[][] pages the files of each: those that the map names, and then any copies
 function Job:atlas()
   local made, pages = proof.rely_on(jobs.parts(self, "atlas")), {}
   for index, files in ipairs(made.pages) do

@@ -6,6 +6,7 @@ local dependencies = require "atlasrun.context.dependencies"
 local errors = require "atlasrun.util.errors"
 local figure = require "atlasrun.native.figure"
 local glob = require "atlasrun.util.glob"
+local gpu = require "atlasrun.model.gpu"
 local hold = require "atlasrun.native.hold"
 local jobs = require "atlasrun.model.job"
 local json = require "atlasrun.util.json"
@@ -73,11 +74,15 @@ local path = {
 ---Picture files. What takes a list works on all cores.
 ---@class atlasrun.codec
 ---@field formats table<string, atlasrun.Format>
+---@field gpu_formats table<string, atlasrun.GpuFormat> by their names in the map
+---@field missing_encoder fun(gpu_format: string): string? what to install, if its program is not there
 ---@field sniff fun(bytes: string): string? the name of their format
 ---@field decode fun(bytes: string): atlasrun.Image
 ---@field encode fun(images: atlasrun.Image[], format: string?, quality: integer?, effort: integer?): string[]
 local codec = {
   formats = native_codec.formats,
+  gpu_formats = gpu.formats,
+  missing_encoder = gpu.missing,
   sniff = native_codec.sniff,
   decode = native_codec.decode,
   encode = native_codec.encode,

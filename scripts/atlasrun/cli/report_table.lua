@@ -63,6 +63,24 @@ local function step_rows(data, paint)
   return rows
 end
 
+---@param entry table of the report's memory.formats
+---@param paint atlasrun.Painter
+---@return string[] # a label and its text
+local function format_fact(entry, paint)
+  local text, loss = paint("green", words.size(entry.bytes)) .. " in memory", entry.error
+  if loss then
+    text = ("%s, %s as files; %s, error %.2f in colour and %.2f in alpha, %.2f on the worst frame"):format(
+      text,
+      words.size(entry.file_bytes),
+      loss.psnr and ("%.1f dB"):format(loss.psnr) or "no loss",
+      loss.color,
+      loss.alpha,
+      math.ceil(loss.worst_frame * 100) / 100
+    )
+  end
+  return { entry.format == "rgba" and "with mipmaps" or "as " .. entry.format, text }
+end
+
 ---@param data table
 ---@param paint atlasrun.Painter
 ---@return string[][] # labels and their texts
@@ -92,6 +110,10 @@ local function atlas_facts(data, paint)
       facts,
       { "lossy error", text:format(loss.edge, loss.inside, math.ceil(loss.worst_frame * 100) / 100) }
     )
+  end
+  for _, entry in ipairs(memory.formats) do
+    local is_news = entry.format ~= "rgba" or entry.bytes ~= memory.atlas_bytes
+    facts[#facts + 1] = is_news and format_fact(entry, paint) or nil
   end
   return facts
 end

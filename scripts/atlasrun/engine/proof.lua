@@ -2,6 +2,8 @@
 -- bytes are ever written.
 local errors = require "atlasrun.util.errors"
 local evidence = require "atlasrun.engine.evidence"
+local gpu = require "atlasrun.model.gpu"
+local gpu_proof = require "atlasrun.engine.gpu_proof"
 local map = require "atlasrun.model.map"
 local reference = require "atlasrun.model.reference"
 local registry = require "atlasrun.engine.registry"
@@ -13,8 +15,10 @@ local registry = require "atlasrun.engine.registry"
 
 ---@class atlasrun.Proof
 ---@field text string the map
----@field pages atlasrun.File[][] the files of each page: the one that the map names, and then any copies
+---@field pages atlasrun.File[][] the files of each page: those that the map names, and then any copies
+---@field files atlasrun.File[] all that the map names
 ---@field loss atlasrun.Loss?
+---@field gpu_losses table<string, atlasrun.GpuLoss> by format
 
 local proof = {}
 
@@ -100,6 +104,7 @@ local function job_from(parts, text)
       quality = page.quality,
       border = entry.border,
       bled = entry.bled,
+      mipmaps = entry.mipmaps,
     }
   end
   return {
@@ -159,6 +164,20 @@ local function measure_loss(encoder, results)
   }
 end
 
+---@param parts atlasrun.JobParts
+---@return atlasrun.File[][] # for each page, those that the map names
+local function files_by_page(parts)
+  local pages = {}
+  for index, name in ipairs(map.page_names(parts)) do
+    local page = parts.fields.pages[index]
+    pages[index] = { { name = name, bytes = page.bytes } }
+    for at, file in ipairs(gpu.files_of(page, index)) do
+      pages[index][at + 1] = { name = map.gpu_name(name, file.format), bytes = file.bytes, gpu = file.format }
+    end
+  end
+  return pages
+end
+
 ---Verifies the job as it now stands.
 ---@param parts atlasrun.JobParts
 ---@param tolerance number?
@@ -171,16 +190,23 @@ function proof.make(parts, tolerance)
   if withdraw_bled(parts, read) then
     return proof.make(parts, tolerance)
   end
-  local changed, pages = reference.first_changed(parts.reference, parts.roster.list), {}
+  local changed = reference.first_changed(parts.reference, parts.roster.list)
   if changed then
     parts.log:warn(
       changed .. " was changed after the first layout step, and the atlas holds it as it was before"
     )
   end
-  for index, name in ipairs(map.page_names(parts)) do
-    pages[index] = { { name = name, bytes = parts.fields.pages[index].bytes } }
+  local pages, files = files_by_page(parts), {}
+  for _, list in ipairs(pages) do
+    table.move(list, 1, #list, #files + 1, files)
   end
-  proofs[parts].last = { text = text, pages = pages, loss = measure_loss(parts.log.encoder, results) }
+  proofs[parts].last = {
+    text = text,
+    pages = pages,
+    files = files,
+    loss = measure_loss(parts.log.encoder, results),
+    gpu_losses = gpu_proof.check_pages(read, pages, tolerance),
+  }
   return proofs[parts].last
 end
 
@@ -199,9 +225,11 @@ function proof.stands(made, parts)
   if not made or select(2, errors.try(map.serialise, nil, parts)) ~= made.text then
     return false
   end
-  for index, page in ipairs(parts.fields.pages) do
-    if page.bytes ~= made.pages[index][1].bytes then
-      return false
+  for index, files in ipairs(files_by_page(parts)) do
+    for at, file in ipairs(files) do
+      if file.bytes ~= made.pages[index][at].bytes then
+        return false
+      end
     end
   end
   return true
@@ -218,6 +246,28 @@ function proof.rely_on(parts)
   local made = proof.stands(known.last, parts) and known.last or proof.make(parts, known.tolerance)
   known.relied_on = known.relied_on or made
   return made
+end
+
+---Encodes the pages that have a GPU format once more, for an engine that reads them in another way, and proves that.
+---@param parts atlasrun.JobParts
+---@param format string
+---@param variant atlasrun.GpuVariant
+---@return table<integer, atlasrun.File> # by page
+function proof.make_gpu_copies(parts, format, variant)
+  local made, textures, files = proof.rely_on(parts), {}, {}
+  local read = job_from(parts, made.text)
+  for index, source in ipairs(gpu.proved_sources(read)) do
+    for _, file in ipairs(gpu.files_of(parts.fields.pages[index], index)) do
+      if file.format == format then
+        gpu.vary(source, variant)
+        local name = map.gpu_name(made.pages[index][1].name, format, variant)
+        files[index] = { name = name, bytes = gpu.encode(format, source, file.effort) }
+        textures[#textures + 1] = { name = name, bytes = files[index].bytes, source = source }
+      end
+    end
+  end
+  gpu_proof.check(format, textures, read.frames, proofs[parts].tolerance, variant)
+  return files
 end
 
 ---@param parts atlasrun.JobParts

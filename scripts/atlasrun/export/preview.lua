@@ -23,6 +23,7 @@ local function figures_of(job)
   for index, step in ipairs(data.steps) do
     steps[index] = { name = step.name, did = step.did, error = step.color_error }
   end
+  data.memory.formats = nil -- it shows the ordinary pages
   return {
     name = job.name,
     stats = data.stats,

@@ -7,7 +7,8 @@ local suggest = require "atlasrun.util.suggest"
 
 ---@class atlasrun.Constraints
 ---@field max_size integer? the longest side of a page; the least that is asked for wins
----@field block integer? each side of a page is a multiple of this
+---@field block integer? pages are made of squares of this side, and none holds two pieces
+---@field mipmaps integer? how many mip levels must neither mix pieces nor shimmer; the most wins
 ---@field border integer? round each piece; the widest wins
 ---@field edge "clear"|"extend"|nil what a border takes to lie beyond a cell
 ---@field bleed_color boolean? `bleed` spreads colour under alpha 0
@@ -29,7 +30,8 @@ end
 
 local FIELDS = {
   { name = "max_size", type = "integer", min = 1, max = host.limits.side, sum = math.min },
-  { name = "block", type = "integer", min = 1, max = 256, sum = common_multiple },
+  { name = "block", type = "integer", min = 1, max = host.limits.block, sum = common_multiple },
+  { name = "mipmaps", type = "integer", min = 0, max = host.limits.mipmaps, sum = math.max },
   { name = "border", type = "integer", min = 0, max = host.limits.border, sum = math.max },
   { name = "edge", type = "choice", choices = { "clear", "extend" } },
   { name = "bleed_color", type = "boolean" },
@@ -53,8 +55,13 @@ local function add_one(sum, wanted)
     local value = options.convert("constraints", field, wanted[name])
     sum[name] = sum[name] and field.sum and field.sum(sum[name], value) or sum[name] or value
   end
-  if sum.max_size and sum.block then
-    sum.max_size = math.max(sum.max_size // sum.block, 1) * sum.block
+  local texel = 1 << (sum.mipmaps or 0) -- of the last level, in pixels
+  if texel > 1 then
+    sum.border = math.max(sum.border or 0, texel)
+  end
+  if sum.max_size then
+    local step = (sum.block or 1) * texel
+    sum.max_size = math.max(sum.max_size // step, 1) * step
   end
 end
 

@@ -28,7 +28,7 @@ local stats = require "atlasrun.model.stats"
 ---@field stats atlasrun.Stats
 local Job = {}
 
----@alias atlasrun.File { name: string, bytes: string } its name is a path below `out`
+---@alias atlasrun.File { name: string, bytes: string, gpu: string? } its name is a path below `out`; `gpu` is a GPU format
 
 ---@class atlasrun.JobParts
 ---@field fields table those that the front does not take from another part, and a script's own

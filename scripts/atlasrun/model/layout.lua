@@ -12,11 +12,14 @@ local native_job = require "atlasrun.native.job"
 ---@class atlasrun.Page
 ---@field image atlasrun.Image
 ---@field border integer
+---@field block integer? the constraints of these names that its pieces were placed for
+---@field mipmaps integer?
 ---@field bled boolean?
 ---@field data boolean?
 ---@field format string? set before `encode`, it overrides that stage's
 ---@field quality integer? likewise; nil for lossless
 ---@field bytes string? the encoded file
+---@field gpu atlasrun.GpuFile[]? the same page in GPU formats
 
 local layout = {}
 
@@ -35,7 +38,10 @@ function layout.native_view(parts)
     pages = parts.fields.pages,
     border = wanted.border,
     edge = wanted.edge,
-    max_size = wanted.max_size,
+    block = wanted.block,
+    mipmaps = wanted.mipmaps,
+    -- Less the padding that puts a piece in step with the texels of the last mip level.
+    max_size = wanted.max_size and math.max(wanted.max_size + 1 - (1 << (wanted.mipmaps or 0)), 1),
   }
 end
 

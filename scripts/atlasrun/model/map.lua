@@ -1,14 +1,26 @@
 -- The map, version 1, as docs/map.md describes it.
 local codec = require "atlasrun.native.codec"
 local errors = require "atlasrun.util.errors"
+local gpu = require "atlasrun.model.gpu"
 local jobs = require "atlasrun.model.job"
 local json = require "atlasrun.util.json"
 local layout = require "atlasrun.model.layout"
 
+---@class atlasrun.MapPage
+---@field image string
+---@field width integer
+---@field height integer
+---@field bytes integer
+---@field border integer
+---@field bled boolean
+---@field data boolean?
+---@field mipmaps integer?
+---@field gpu { format: string, image: string, bytes: integer, premultiplied: boolean }[]?
+
 ---@class atlasrun.Map the file as it parses: its indices count from 0
 ---@field format string
 ---@field version integer
----@field pages { image: string, width: integer, height: integer, bytes: integer, border: integer, bled: boolean, data: boolean? }[]
+---@field pages atlasrun.MapPage[]
 ---@field pieces integer[][] [page, x, y, width, height]
 ---@field frames { name: string, size: integer[], box: integer[], pivot: number[], draws: integer[][] }[]
 ---@field clips table<string, { frames: integer[], durations: number[], loop: boolean }>
@@ -50,6 +62,30 @@ function map.page_names(parts)
   return names
 end
 
+---@param page_name string
+---@param format string a GPU format's name
+---@param variant string? such as "straight"
+---@return string
+function map.gpu_name(page_name, format, variant)
+  return page_name:match "^.*%." .. (variant and variant .. "." or "") .. gpu.formats[format].ending
+end
+
+---@param page atlasrun.Page
+---@param index integer
+---@param name string
+---@return string
+local function gpu_field(page, index, name)
+  local entries = {}
+  for at, file in ipairs(gpu.files_of(page, index)) do
+    entries[at] = ('{"format": "%s", "image": %s, "bytes": %d, "premultiplied": true}'):format(
+      file.format,
+      json.string(map.gpu_name(name, file.format)),
+      #file.bytes
+    )
+  end
+  return entries[1] and (', "gpu": [%s]'):format(table.concat(entries, ", ")) or ""
+end
+
 ---@param job table the native view
 ---@param names string[]
 ---@return string[]
@@ -57,14 +93,16 @@ local function page_lines(job, names)
   local lines = {}
   for index, name in ipairs(names) do
     local page = job.pages[index]
-    lines[index] = ('{"image": %s, "width": %d, "height": %d, "bytes": %d, "border": %d, "bled": %s%s}'):format(
+    lines[index] = ('{"image": %s, "width": %d, "height": %d, "bytes": %d, "border": %d, "bled": %s%s%s%s}'):format(
       json.string(name),
       page.image.width,
       page.image.height,
       #page.bytes,
       page.border or job.border,
       page.bled and "true" or "false",
-      page.data and ', "data": true' or ""
+      page.data and ', "data": true' or "",
+      (page.mipmaps or 0) > 0 and (', "mipmaps": %d'):format(page.mipmaps) or "",
+      gpu_field(page, index, name)
     )
   end
   return lines

@@ -1,6 +1,7 @@
 -- What a run did, as data: for --report, and for the table that closes the run.
 local host = require "atlasrun.native.host"
 local json = require "atlasrun.util.json"
+local memory = require "atlasrun.model.memory"
 local stats = require "atlasrun.model.stats"
 local words = require "atlasrun.util.words"
 
@@ -11,6 +12,7 @@ local words = require "atlasrun.util.words"
 ---@field stats atlasrun.Stats
 ---@field proof atlasrun.Proof?
 ---@field page_sizes integer[][]
+---@field formats atlasrun.FormatMemory[]
 ---@field occupancy number? the share of the pages that pieces and their borders fill
 ---@field added atlasrun.File[] besides the atlas; the script may add more until it ends
 ---@field lines atlasrun.Line[]
@@ -80,6 +82,7 @@ function report.result_of(parts, proof)
     stats = figures,
     proof = proof,
     page_sizes = sizes,
+    formats = memory.by_format(parts.reference and fields.pages or {}),
     occupancy = stats.occupancy(parts, figures),
     added = parts.files,
     lines = log.lines,
@@ -94,13 +97,36 @@ function report.files_of(result)
   if not result.write then
     return {}
   end
-  local files, proof = {}, result.proof
-  for index, page in ipairs(proof and proof.pages or {}) do
-    files[index] = page[1]
-  end
+  local proof = result.proof
+  local files = proof and table.move(proof.files, 1, #proof.files, 1, {}) or {}
   table.move(result.added, 1, #result.added, #files + 1, files)
   files[#files + 1] = proof and { name = result.name .. ".json", bytes = proof.text }
   return files
+end
+
+---@param result atlasrun.Result
+---@return table[]
+local function formats_data(result)
+  local list, proof = {}, result.proof
+  for index, entry in ipairs(result.formats) do
+    local file_bytes, loss = 0, proof and proof.gpu_losses[entry.format]
+    for _, file in ipairs(proof and proof.files or {}) do
+      file_bytes = file_bytes + ((file.gpu or "rgba") == entry.format and #file.bytes or 0)
+    end
+    list[index] = json.object({
+      format = entry.format,
+      bytes = entry.bytes,
+      pages = entry.pages,
+      file_bytes = proof and file_bytes,
+      error = loss and {
+        color = rounded(loss.color, 4),
+        alpha = rounded(loss.alpha, 4),
+        psnr = loss.psnr and rounded(loss.psnr, 1),
+        worst_frame = loss.worst_frame,
+      },
+    }, { "format", "bytes" })
+  end
+  return list
 end
 
 ---@param result atlasrun.Result
@@ -130,6 +156,7 @@ function report.data_of(result)
       grid_bytes = 4 * figures.cell_px,
       atlas_bytes = 4 * figures.atlas_px,
       scratch_bytes = scratch,
+      formats = formats_data(result),
       total_bytes = 4 * figures.atlas_px + scratch,
     },
     lossy_error = loss

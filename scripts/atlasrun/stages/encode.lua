@@ -1,4 +1,5 @@
 local atlas = require "atlasrun.api"
+local gpu_option = require "atlasrun.stages.shared.gpu_option"
 local weighing = require "atlasrun.stages.shared.weighing"
 
 ---The encoder sees only pages, so it could not name the frame.
@@ -33,11 +34,16 @@ return {
   name = "encode",
   order = 60,
   needs = "pack",
+  options = gpu_option.OPTIONS,
   is_done = function(job)
     return type(job.pages[1]) == "table" and job.pages[1].bytes ~= nil
   end,
   constraints = function(options)
-    return { format = options.format, block = atlas.codec.formats[options.format].block }
+    local wanted = { format = options.format, block = atlas.codec.formats[options.format].block }
+    for index, name in ipairs(gpu_option.formats(options)) do
+      wanted[index] = { block = atlas.codec.gpu_formats[name].block }
+    end
+    return wanted
   end,
   check = function(options)
     local format = atlas.codec.formats[options.format]
@@ -45,12 +51,21 @@ return {
       return format.title
         .. " is always lossless; leave `quality` out, use WebP, or put atlas.quantize before the layout"
     end
+    return gpu_option.check(options)
   end,
   plan = function(options, plan, use)
-    local verify = plan:find "verify"
-    if options.quality and not (verify and verify.options.tolerance) and not plan:is_open(use.index) then
-      return "with `quality` it is lossy, so the script must say how much error it accepts; did you mean to add "
-        .. "atlas.verify { tolerance = 4 }? That is the mean colour error, out of 255, on any one frame"
+    local verify, formats = plan:find "verify", gpu_option.formats(options)
+    local lossy = options.quality and "quality" or formats[1] and "gpu"
+    for _, name in ipairs(formats) do
+      local problem = atlas.codec.missing_encoder(name)
+      if problem then
+        return problem
+      end
+    end
+    if lossy and not (verify and verify.options.tolerance) and not plan:is_open(use.index) then
+      return ("with `%s` it is lossy, so the script must say how much error it accepts; did you mean to add "):format(
+        lossy
+      ) .. "atlas.verify { tolerance = 4 }? That is the mean colour error, out of 255, on any one frame"
     elseif atlas.codec.formats[options.format].heavy_sheets and not plan:find "weigh" then
       options.remedies = weighing.remedies(plan)
     end
@@ -58,6 +73,7 @@ return {
   run = function(job, options, native)
     check_opaque_frames(job)
     native()
+    job:encode_gpu(gpu_option.formats(options), options.effort)
     if options.remedies and outweighs_its_input(job) then
       weighing.report(job, options.effort, options.remedies)
     end

@@ -57,10 +57,15 @@ end
 ---@param use atlasrun.Use
 ---@return string?
 local function plan_pack(options, plan, use)
+  local block = plan.job.constraints.block or 1
   if plan.job.max_size < longest_side(options) then
     options.max_size = plan.job.max_size
   end
-  if plan.job.max_size <= 2 * plan.job.border then
+  if options.power_of_two and block & block - 1 ~= 0 then
+    local text = "blocks of %d pixels do not fill a side that is a power of two; "
+      .. 'leave `power_of_two` out, or give encode a block of "4x4" or "8x8"'
+    return text:format(block)
+  elseif plan.job.max_size <= 2 * plan.job.border then
     local text =
       "a page of %d a side has no room inside a border of %d; raise max_size, or lower the pipeline's `border`"
     return text:format(plan.job.max_size, plan.job.border)
@@ -79,21 +84,6 @@ local function groups_by_clip(job)
     groups[#groups + 1] = group[1].clip and group
   end
   return groups
-end
-
----A frame that stands alone keeps its page of exactly its own size.
----@param job atlasrun.Job
----@param block integer
-local function pad_to_blocks(job, block)
-  local shared = {}
-  for _, piece in ipairs(block > 1 and job.pieces or {}) do
-    local frame = job.frames[piece.frame]
-    shared[piece.page] = not (frame.alone or frame.data) or nil
-  end
-  for index in pairs(shared) do
-    local image = job.pages[index].image
-    job.pages[index].image = image:padded(0, 0, -image.width % block, -image.height % block)
-  end
 end
 
 ---@param job atlasrun.Job
@@ -142,14 +132,24 @@ return {
     return job.pages[1] ~= nil
   end,
   constraints = function(options)
-    return { max_size = longest_side(options) }
+    local mipmaps = options.mipmaps > 0 and options.mipmaps or nil
+    -- An engine that averages straight alpha would mix black into the outlines. A palette has no room for more.
+    local bleed_color = mipmaps and options.palettes == "none" or nil
+    return { max_size = longest_side(options), mipmaps = mipmaps, bleed_color = bleed_color }
   end,
   check = check,
   plan = plan_pack,
   run = function(job, options, native)
+    if options.mipmaps > (job.constraints.mipmaps or 0) then
+      local text = "the steps before it must know of its mipmaps; list pack among the pipeline's own steps, "
+        .. "or give the stage that runs it constraints = { mipmaps = %d }"
+      atlas.fail(text, options.mipmaps)
+    end
     check_dice_knew(job, options)
     native { groups = (options.group == "clip" or options.palettes ~= "none") and groups_by_clip(job) or nil }
-    pad_to_blocks(job, job.constraints.block or 1)
+    for _, page in ipairs(job.pages) do
+      page.gpu = nil
+    end
     warn_of_large_frames(job, options.max_size)
   end,
 }

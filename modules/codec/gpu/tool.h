@@ -1,0 +1,32 @@
+// Runs a program that reads and writes files, in a temporary folder.
+#ifndef CODEC_GPU_TOOL_H
+#define CODEC_GPU_TOOL_H
+
+#include "core/memory.h"
+
+typedef struct {
+  const char *program;
+  const char *package; // finishes "install ..."
+} Tool;
+
+typedef struct {
+  const Tool *tool;
+  const char *const *options; // ended by NULL
+  const char *input;          // the name of the file that it is to read
+  const char *ending;         // of the one that it writes
+} ToolRun;
+
+// Fails with the package's name if the program is not on the PATH.
+bool tool_check(const Tool *tool, Error *error);
+
+// Appends the file that the program wrote.
+bool tool_convert(ToolRun run, const Bytes *input, Bytes *output, Error *error);
+
+// A whole number as an argument.
+typedef struct {
+  char text[16];
+} Numeral;
+
+Numeral numeral_of(int number);
+
+#endif
