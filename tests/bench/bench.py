@@ -9,10 +9,11 @@ import edges
 import key
 import loop
 import memory
+import seams
 import speed
 from harness import Bench
 
-PARTS = {"memory": memory, "edges": edges, "key": key, "speed": speed, "loop": loop}
+PARTS = {"memory": memory, "edges": edges, "key": key, "speed": speed, "loop": loop, "seams": seams}
 
 
 def main() -> None:
