@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "binding.h"
+#include "video/pose.h"
 
 #define THUMBNAILS_TYPE "atlasrun.thumbnails"
 
@@ -107,17 +108,16 @@ static int spans(lua_State *L) {
 
 static int nearest(lua_State *L) {
   const Likeness *clip = check_measured(L, 1), *other = check_measured(L, 2);
-  if (clip->columns != other->columns || clip->rows != other->rows || !other->count) return 0;
+  if (clip->columns != other->columns || clip->rows != other->rows || !clip->count || !other->count) return 0;
   Match *matches = lua_newuserdatauv(L, (size_t)clip->count * sizeof *matches, 0);
   Error error;
-  if (!seam_matches(clip, other, (float)luaL_checknumber(L, 3), matches, &error))
-    return raise_error(L, &error);
+  if (!pose_matches(clip, other, matches, &error)) return raise_error(L, &error);
   lua_newtable(L);
   for (int i = 0; i < clip->count; i++) {
-    if (matches[i].frame < 0) continue;
-    lua_createtable(L, 0, 2);
+    lua_createtable(L, 0, 3);
     set_integer(L, "frame", matches[i].frame + 1);
-    set_number(L, "ratio", matches[i].ratio);
+    set_number(L, "apart", matches[i].apart);
+    set_number(L, "ratio", seam_ratio(matches[i].seam));
     lua_rawseti(L, -2, i + 1);
   }
   return 1;

@@ -1,6 +1,9 @@
 // Where the warped pictures still differ, a fade would show both. So a pixel there changes at one moment:
 // when the edge between its two colours, on its way from its place in one picture to its place in the other,
 // passes over it. A part that only one picture has shrinks or grows. A change with no sharp edge fades.
+#include <stdlib.h>
+
+#include "core/memory.h"
 #include "motion/field.h"
 #include "motion/morph.h"
 
@@ -8,7 +11,7 @@
 #define FAINT 20.0f
 #define PLAIN 50.0f
 
-enum { RAYS = 16 };
+enum { RAYS = 16, NEAR = 3 };
 static const Vector DIRECTIONS[RAYS / 4] = {{1, 0}, {0.924f, 0.383f}, {0.707f, 0.707f}, {0.383f, 0.924f}};
 
 typedef struct {
@@ -42,6 +45,7 @@ static Crossing nearest_crossing(const Image *image, Vector start, Tone own, Ton
 
 // How much of the second picture the pixel takes.
 static float share_at(const Image *first, const Image *second, int x, int y, float time, int reach) {
+  if (image_row(first, y)[x] == image_row(second, y)[x]) return time;
   Tone a = tone_of(image_row(first, y)[x]), b = tone_of(image_row(second, y)[x]);
   float contrast = clamp_float((tone_distance(a, b) - FAINT) / (PLAIN - FAINT), 0, 1);
   if (contrast == 0) return time;
@@ -54,16 +58,43 @@ static float share_at(const Image *first, const Image *second, int x, int y, flo
   return time + (clamp_float(0.5f + (time - moment) * speed, 0, 1) - time) * contrast;
 }
 
-void morph_mix(Image *mixed, const Image *first, const Image *second, float time, int reach) {
+static bool is_faint(Pixel a, Pixel b) {
+  return a == b || tone_distance(tone_of(a), tone_of(b)) <= FAINT;
+}
+
+// Noise decides the moment where there is no edge nearby, which would speckle a part that changes its colour.
+// So a pixel takes the median share of those round it that make the same change.
+static float median_share(const Image *first, const Image *second, const float *shares, int x, int y) {
+  Tone a = tone_of(image_row(first, y)[x]), b = tone_of(image_row(second, y)[x]);
+  float sorted[(2 * NEAR + 1) * (2 * NEAR + 1)] = {0};
+  int count = 0;
+  for (int row = max_int(y - NEAR, 0); row <= min_int(y + NEAR, first->height - 1); row++) {
+    for (int column = max_int(x - NEAR, 0); column <= min_int(x + NEAR, first->width - 1); column++) {
+      float unlike = tone_distance(a, tone_of(image_row(first, row)[column])) +
+                     tone_distance(b, tone_of(image_row(second, row)[column]));
+      if (unlike > tone_distance(a, b) / 2) continue;
+      float share = shares[(size_t)row * (size_t)first->width + (size_t)column];
+      int at = count++;
+      for (; at > 0 && sorted[at - 1] > share; at--) sorted[at] = sorted[at - 1];
+      sorted[at] = share;
+    }
+  }
+  return sorted[count / 2];
+}
+
+bool morph_mix(Image *mixed, const Image *first, const Image *second, float time, int reach, Error *error) {
+  float *shares = memory_array(image_area(mixed), sizeof *shares, error), *next = shares;
+  if (!shares) return false;
+  for (int y = 0; y < mixed->height; y++)
+    for (int x = 0; x < mixed->width; x++) *next++ = share_at(first, second, x, y, time, reach);
   for (int y = 0; y < mixed->height; y++) {
     const Pixel *a = image_row(first, y), *b = image_row(second, y);
     for (int x = 0; x < mixed->width; x++) {
-      if (a[x] == b[x]) {
-        image_row(mixed, y)[x] = a[x];
-        continue;
-      }
-      float share = share_at(first, second, x, y, time, reach);
-      image_row(mixed, y)[x] = tone_pixel(tone_of(a[x]) * (1 - share) + tone_of(b[x]) * share);
+      float share = is_faint(a[x], b[x]) ? time : median_share(first, second, shares, x, y);
+      image_row(mixed, y)[x] =
+          a[x] == b[x] ? a[x] : tone_pixel(tone_of(a[x]) * (1 - share) + tone_of(b[x]) * share);
     }
   }
+  free(shares);
+  return true;
 }

@@ -122,8 +122,8 @@ bool morph(Image *between, const Image *first, const Image *second, float time, 
   Image a = {0}, b = {0};
   bool done = measure(&motion, first, second, time, error) && warp(&a, first, &motion, -time, error) &&
               warp(&b, second, &motion, 1 - time, error) &&
-              image_new_raw(between, first->width, first->height, error);
-  if (done) morph_mix(between, &a, &b, time, reach);
+              image_new_raw(between, first->width, first->height, error) &&
+              morph_mix(between, &a, &b, time, reach, error);
   if (done && motion.crisp) choose_nearer(between, &a, &b);
   free(motion.flow.at);
   image_free(&a);

@@ -10,6 +10,6 @@ bool morph(Image *between, const Image *first, const Image *second, float time, 
 
 // Mixes two images that have been warped onto each other into a third of their size. An edge that still
 // lies apart in the two, by up to `reach` pixels, is drawn once.
-void morph_mix(Image *mixed, const Image *first, const Image *second, float time, int reach);
+bool morph_mix(Image *mixed, const Image *first, const Image *second, float time, int reach, Error *error);
 
 #endif

@@ -71,7 +71,7 @@ static Cycle sketch(const Likeness *clip, int first, int length) {
 }
 
 static Seam seam_at(const Likeness *clip, const Cycle *cycle, int frame) {
-  return seam_between((Spot){clip, frame}, (Spot){clip, frame + cycle->length}, INFINITY);
+  return seam_between((Spot){clip, frame}, (Spot){clip, frame + cycle->length});
 }
 
 static bool is_within_bounds(const CycleWish *wish, int first, int length) {

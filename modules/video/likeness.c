@@ -37,13 +37,17 @@ static void span_of(int cell, int tiles, int length, int *first, int *end) {
   *end = max_int((cell + 1) * length / (tiles * TILE_SIDE), *first + 1);
 }
 
-// `out` is the row's place in the first of a row of tiles.
+// `out` is the row's place in the first of a row of tiles. The sums of the four channels follow each other.
 static void average_columns(const uint32_t *sums, int width, int rows, int tiles, uint8_t *out) {
   for (int cell = 0, first, end; cell < tiles * TILE_SIDE; cell++) {
     span_of(cell, tiles, width, &first, &end);
-    uint64_t sum = 0, weight = 255 * (uint64_t)rows * (uint64_t)max_int(end - first, 1);
-    for (int x = first; x < end; x++) sum += sums[x];
-    out[cell / TILE_SIDE * TILE_BYTES + cell % TILE_SIDE] = (uint8_t)((sum + weight / 2) / weight);
+    double scale = 1 / (255.0 * rows * max_int(end - first, 1));
+    for (int channel = 0; channel < 4; channel++) {
+      int64_t sum = 0;
+      for (int x = first; x < end; x++) sum += sums[channel * width + x];
+      out[cell / TILE_SIDE * TILE_BYTES + channel * TILE_SIDE + cell % TILE_SIDE] =
+          (uint8_t)((double)sum * scale + 0.5);
+    }
   }
 }
 
@@ -64,9 +68,8 @@ static bool shrink(void *context, int index, Error *error) {
     memset(sums, 0, 4 * width * sizeof *sums);
     for (int y = first; y < end; y++) add_row(image_row(image, y), width, sums);
     uint8_t *out = tile_of(likeness, likeness->count + index, cell / TILE_SIDE * likeness->columns);
-    for (size_t channel = 0; channel < 4; channel++)
-      average_columns(sums + channel * width, image->width, end - first, likeness->columns,
-                      out + ((size_t)cell % TILE_SIDE * 4 + channel) * TILE_SIDE);
+    average_columns(sums, image->width, end - first, likeness->columns,
+                    out + (size_t)cell % TILE_SIDE * 4 * TILE_SIDE);
   }
   free(sums);
   return true;

@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "core/threads.h"
-
 // What passes unseen even in a tile that stands still: a codec's noise, in levels, and this part of the pace.
 #define NOISE 1.0f
 #define MASKED 0.25f
@@ -31,14 +29,14 @@ static float step_at(Spot spot, int tile) {
   return larger(likeness_step(spot.clip, spot.frame - 1, tile), likeness_step(spot.clip, spot.frame, tile));
 }
 
-Seam seam_between(Spot a, Spot b, float enough) {
+Seam seam_between(Spot a, Spot b) {
   float unseen = unseen_at(a, b);
   int before = a.frame > 0 && b.frame > 0 ? -1 : 0;
   int after = a.frame + 1 < a.clip->count && b.frame + 1 < b.clip->count ? 1 : 0;
   // Two clips may also differ where neither moves.
   int count = a.clip == b.clip ? a.clip->moving_count : a.clip->columns * a.clip->rows;
   Seam worst = {0, unseen};
-  for (int i = 0; i < count && seam_ratio(worst) <= enough; i++) {
+  for (int i = 0; i < count; i++) {
     int tile = a.clip == b.clip ? a.clip->moving[i] : i;
     float jump = 0, here = step_at(a, tile), there = step_at(b, tile);
     for (int offset = before; offset <= after; offset++)
@@ -83,26 +81,4 @@ Seam seam_of_whole(const Likeness *clip) {
         seam_worse(worst, (Seam){larger(surprise(clip, 1, tile), surprise(clip, 2, tile)), unseen + step});
   }
   return worst;
-}
-
-typedef struct {
-  const Likeness *clip, *other;
-  float most;
-  Match *matches;
-} Matching;
-
-static bool match_frame(void *context, int frame, Error *error) {
-  (void)error;
-  const Matching *matching = context;
-  Match best = {-1, matching->most};
-  for (int i = 0; i < matching->other->count; i++) {
-    Seam seam = seam_between((Spot){matching->clip, frame}, (Spot){matching->other, i}, best.ratio);
-    if (seam_ratio(seam) < best.ratio) best = (Match){i, seam_ratio(seam)};
-  }
-  matching->matches[frame] = best;
-  return true;
-}
-
-bool seam_matches(const Likeness *clip, const Likeness *other, float most, Match *matches, Error *error) {
-  return threads_run(clip->count, match_frame, &(Matching){clip, other, most, matches}, error);
 }

@@ -25,18 +25,9 @@ typedef struct {
 } Spot;
 
 // Showing `b` where `a` was due. Their neighbours are compared too, so a change of velocity is a jump.
-// It gives up at a ratio over `enough`.
-Seam seam_between(Spot a, Spot b, float enough);
+Seam seam_between(Spot a, Spot b);
 
 // Playing a clip's first frame after its last, with no later frame to compare it with.
 Seam seam_of_whole(const Likeness *clip);
-
-typedef struct {
-  int frame; // or -1
-  float ratio;
-} Match;
-
-// For each frame of a clip, the frame of another to which a cut shows least, if its ratio is at most `most`.
-bool seam_matches(const Likeness *clip, const Likeness *other, float most, Match *matches, Error *error);
 
 #endif

@@ -45,11 +45,11 @@ function Thumbnails:spans(times, overlaps, shortest, longest) end
 ---@return number
 function Thumbnails:lag_distance(first, last, lag) end
 
----By frame, the other clip's frame to which a cut shows least, if its jump is under `most` times what passes unseen.
+---For each frame, the other clip's nearest: how far `apart` they are, as a part of the mean distance between the two
+---clips' frames, and the `ratio` of a cut's jump to what passes unseen.
 ---@param other atlasrun.Thumbnails
----@param most number
----@return table<integer, { frame: integer, ratio: number }>? # nil if the pictures differ in shape
-function Thumbnails:nearest(other, most) end
+---@return { frame: integer, apart: number, ratio: number }[]? # nil if the pictures differ in shape
+function Thumbnails:nearest(other) end
 
 ---@return atlasrun.footage.Crop
 function Thumbnails:moving_part() end

@@ -2,6 +2,7 @@
 local checked = require "atlasrun.api.signatures"
 local circles = require "atlasrun.native.circles"
 local cover = require "atlasrun.native.cover"
+local cycle = require "atlasrun.native.cycle"
 local dependencies = require "atlasrun.context.dependencies"
 local errors = require "atlasrun.util.errors"
 local figure = require "atlasrun.native.figure"
@@ -125,6 +126,7 @@ end
 ---@field resized fun(images: atlasrun.Image[], sizes: integer[][], filter: string?): atlasrun.Image[]
 ---@field solid_error fun(before: atlasrun.Image, after: atlasrun.Image): integer, integer the summed colour difference, and the pixels solid in both
 ---@field morph fun(firsts: atlasrun.Image[], seconds: atlasrun.Image[], times: number[]): atlasrun.Image[] between each pair, along its motion
+---@field thumbnails fun(): atlasrun.Thumbnails to compare frames by
 ---@field figures fun(images: atlasrun.Image[], with_silhouettes: boolean?): atlasrun.Figures
 ---@field cover atlasrun.native.cover
 ---@field hold fun(images: atlasrun.Image[], clips: integer[], tolerance: integer, draws: number, border: integer): atlasrun.Held
@@ -137,6 +139,7 @@ local kernels = {
   cover = cover,
   morph = motion.morph,
   hold = hold.run,
+  thumbnails = cycle.thumbnails,
   shape = shape,
   circles = circles,
 }

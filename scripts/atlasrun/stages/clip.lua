@@ -86,7 +86,7 @@ end
 ---@param options table
 local function set(job, name, clip, options)
   if (options.morph or 0) > 0 then
-    morph(job, name, clip, options.morph)
+    morph(job, name, clip, options.morph, (options.durations or options.duration) ~= nil)
   else
     job:set_clip(name, clip)
   end

@@ -1,7 +1,7 @@
 -- Which of a clip's measured spans are good loops, and in what order.
 local judge = {}
 
----A jump of up to this part of the motion at its place does not show. Skipping a whole frame makes about 1.
+-- A jump of up to this part of the motion at its place does not show. Skipping a whole frame makes about 1.
 judge.SEAMLESS = 0.75
 -- A morph spreads the jump over its steps. Each may gain this many times what passes unseen at a cut.
 local SPREAD = 2
@@ -32,10 +32,16 @@ local function ratio(joint)
 end
 
 ---@param span atlasrun.Span
+---@return boolean
+function judge.is_seamless(span)
+  return span.returns and ratio(span.cut) <= judge.SEAMLESS
+end
+
+---@param span atlasrun.Span
 ---@return "cut"|"morph"|false
 local function way_to_close(span)
   local morph = span.morph
-  if span.returns and ratio(span.cut) <= judge.SEAMLESS then
+  if judge.is_seamless(span) then
     return "cut"
   end
   local is_near = morph

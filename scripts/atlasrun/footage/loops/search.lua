@@ -38,8 +38,9 @@ local options = require "atlasrun.options"
 local Search = {}
 Search.__index = Search
 
--- Frames. Windows overlap by half, so every loop of up to half as many is found. Bounds widen the window.
-local WINDOW = 1200
+-- Frames. Windows overlap by half, so every loop of up to half as many is found. With a `max`, a window holds that
+-- loop with its repeats on either side.
+local WINDOW, LEAST_WINDOW, LOOPS_IN_WINDOW = 1200, 300, 6
 local MOST_LOOPS = 20
 -- A morph of this many seconds is long enough to hide a jump, and leaves most frames as they were.
 local MORPH_SECONDS = 0.25
@@ -152,7 +153,8 @@ function Search:search_window()
     math.min(LEAST_SECONDS, (wish.max or math.huge) / 2, (times[#times] - times[1]) / 2), {}
   for _, span in ipairs(spans) do
     local seconds = times[span.cut.first + span.length] - times[span.cut.first]
-    wanted[#wanted + 1] = (span.returns or seconds >= least) and span or nil
+    local has_room = span.morph or (wish.morph or 0) == 0 or judge.is_seamless(span)
+    wanted[#wanted + 1] = has_room and (span.returns or seconds >= least) and span or nil
   end
   for _, span in ipairs(judge.rank(judge.sift(wanted, self.thumbnails), MOST_LOOPS)) do
     span.loop = self:loop_of(span)
@@ -165,8 +167,10 @@ end
 ---@param coming integer
 ---@return boolean
 function Search:is_full(coming)
-  local times, longest = self.times, self.wish.max or 2 * (self.wish.min or 0)
-  return #times > WINDOW and times[#times] - times[1] >= 2 * longest or #times + coming > native.most_frames
+  local frames, seconds, wish = #self.times - 1, self.times[#self.times] - self.times[1], self.wish
+  return frames + coming > native.most_frames
+    or frames >= WINDOW and seconds >= 2 * (wish.max or 2 * (wish.min or 0))
+    or frames >= LEAST_WINDOW and seconds >= LOOPS_IN_WINDOW * (wish.max or math.huge)
 end
 
 ---@param shots atlasrun.footage.Shot[] a batch, of far fewer than a window

@@ -99,8 +99,8 @@ function cycle.select(job, video, options, clip)
   local loops = video:find_loops(wish)
   local loop = loops[1]
   if not loop and next(bounds) then
-    local text = "no span of %s has a length within `cycle`'s min and max; widen them (they are in seconds)"
-    atlas.fail(text, video.name)
+    local text = "no span of %s has a length within `cycle`'s min and max%s; widen them (they are in seconds)"
+    atlas.fail(text, video.name, options.morph and (", with room for morph = %d"):format(options.morph) or "")
   elseif not loop or not (loop.returns or next(bounds)) then
     local text = "no cycle found in %s: its motion never comes back to where it was, so all of it is kept; "
       .. "play it forwards and back with clip { %s, pingpong = true }, or leave `cycle` out"

@@ -1,5 +1,6 @@
 -- Closes a loop: each of a clip's first frames becomes a picture between itself and the frame one period later.
 local atlas = require "atlasrun.api"
+local joint = require "atlasrun.stages.loops.joint"
 
 -- Pairs that are padded and morphed at once: enough for the cores, and little memory.
 local BATCH = 16
@@ -63,43 +64,96 @@ local function free_name(job, clip, at)
   return name
 end
 
----Sets the clip, which gets `overlap` frames shorter. A frame that shows anywhere else is left as it is, and one
----that no longer shows at all leaves the job.
+---@param before atlasrun.Frame[]
+---@param blends atlasrun.Blend[] each with a tail
+---@return atlasrun.MorphPair[], atlasrun.Image[]
+local function morphed(before, blends)
+  local all, tails, heads, times = {}, {}, {}, {}
+  for index, blend in ipairs(blends) do
+    all[index], times[index] = paired(before[blend.head], before[blend.tail]), blend.time
+    tails[index], heads[index] = table.unpack(all[index].images)
+  end
+  return all, atlas.kernels.morph(tails, heads, times)
+end
+
+---Replaces those of the clip's frames that are to lie between two. A frame that shows anywhere else is left as it is.
+---@param job atlasrun.Job
+---@param name string the clip's, which has been set to `before`
+---@param before atlasrun.Frame[]
+---@param frames atlasrun.Frame[] the closed loop's, as yet with the head of each blend
+---@param blends atlasrun.Blend[]
+local function paint(job, name, before, frames, blends)
+  local uses, wanted, places = {}, {}, {}
+  for at, frame in ipairs(frames) do
+    local blend = blends[at] or {}
+    uses[frame] = (uses[frame] or #job:clip_names(frame) - 1) + 1
+    if blend.tail then
+      wanted[#wanted + 1], places[#wanted + 1] = blend, at
+      uses[before[blend.tail]] = (uses[before[blend.tail]] or 0) + 2
+    end
+  end
+  for first = 1, #wanted, BATCH do
+    local all, images =
+      morphed(before, table.move(wanted, first, math.min(first + BATCH - 1, #wanted), 1, {}))
+    for index, image in ipairs(images) do
+      local at, head = places[first + index - 1], all[index].head
+      frames[at] = uses[head] == 1 and head or job:add_frame { name = free_name(job, name, at), from = head }
+      frames[at].file_bytes = nil
+      repaint(frames[at], all[index], image, blends[at].time)
+    end
+  end
+  job:count("morphed", #wanted)
+end
+
+---@param name string
+---@param count integer
+---@param overlap integer
+---@param spare integer
+---@return string
+local function explain(name, count, overlap, spare)
+  local text = "'%s' comes round after %d of its %d frames, so morph = %d shows the %d round its seam as %d; "
+    .. "for an even frame rate, give it %d frames (`atlasrun scan` prints such spans)"
+  return text:format(
+    name,
+    count - spare,
+    count,
+    overlap,
+    2 * overlap - spare,
+    overlap,
+    count - spare + overlap
+  )
+end
+
+---Sets the clip, which gets `overlap` frames shorter. A frame that no longer shows at all leaves the job.
 ---@param job atlasrun.Job
 ---@param name string
 ---@param clip atlasrun.Clip of at least twice `overlap` frames
 ---@param overlap integer
-return function(job, name, clip, overlap)
+---@param is_timed boolean the script has said how long each frame lasts
+return function(job, name, clip, overlap, is_timed)
   local before = clip.frames --[[@as atlasrun.Frame[] ]]
-  local period, uses = #before - overlap, {}
-  local frames, durations = table.move(before, 1, period, 1, {}), table.move(clip.durations, 1, period, 1, {})
-  job:set_clip(name, clip)
+  local count, seen = #before - overlap, {}
   for at, frame in ipairs(before) do
-    uses[frame] = (uses[frame] or #job:clip_names(frame) - 1) + 1
-    if frame.data and (at <= overlap or at > period) then
+    if frame.data and (at <= overlap or at > count) then
       atlas.fail("'%s' holds data, which no stage alters; leave `morph` out for '%s'", frame.name, name)
     end
   end
-  for first = 1, overlap, BATCH do
-    local all, tails, heads, times = {}, {}, {}, {}
-    for index = 1, math.min(BATCH, overlap - first + 1) do
-      local at = first + index - 1
-      all[index], times[index] = paired(before[at], before[period + at]), at / (overlap + 1)
-      tails[index], heads[index] = table.unpack(all[index].images)
-    end
-    for index, image in ipairs(atlas.kernels.morph(tails, heads, times)) do
-      local at, head = first + index - 1, all[index].head
-      frames[at] = uses[head] == 1 and head or job:add_frame { name = free_name(job, name, at), from = head }
-      frames[at].file_bytes = nil
-      repaint(frames[at], all[index], image, times[index])
-    end
+  local spare, is_seamless = joint.spare_frames(before, overlap)
+  if spare ~= overlap then
+    job:note(explain(name, #before, overlap, spare))
   end
+  local frames, durations = table.move(before, 1, count, 1, {}), table.move(clip.durations, 1, count, 1, {})
+  local blends = joint.blends(clip.durations, overlap, spare, is_seamless)
+  for at, blend in ipairs(blends) do
+    frames[at], durations[at] = before[blend.head], is_timed and durations[at] or blend.duration
+  end
+  job:set_clip(name, clip)
+  paint(job, name, before, frames, blends)
   job:set_clip(name, { frames = frames, durations = durations, loop = clip.loop })
   for _, frame in ipairs(before) do
-    if uses[frame] and not job:clip_names(frame)[1] then
-      uses[frame] = nil
+    if not seen[frame] and not job:clip_names(frame)[1] then
       job:remove_frame(frame)
     end
+    seen[frame] = true
   end
-  job:count("morphed", overlap)
 end
