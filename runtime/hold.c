@@ -68,10 +68,9 @@ static int run(lua_State *L) {
   if (!hold_frames(frames->items, frames->count, settings, &result, &error)) return raise_error(L, &error);
   lua_createtable(L, frames->count, 6);
   set_integer(L, "ink", result.ink);
-  set_integer(L, "distinct", result.distinct);
-  set_integer(L, "squares", result.squares);
-  set_integer(L, "samples", result.samples);
-  set_integer(L, "worst", result.worst);
+  set_integer(L, "saving", result.saving);
+  set_number(L, "error", result.error);
+  set_number(L, "worst_error", result.worst_error);
   set_integer(L, "clean", result.clean);
   for (int i = 0; i < frames->count; i++) {
     lua_createtable(L, 0, 2);

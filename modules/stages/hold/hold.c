@@ -5,13 +5,22 @@
 #include "core/memory.h"
 #include "core/pixels.h"
 #include "core/threads.h"
+#include "stages/hold/account.h"
+#include "stages/hold/match.h"
 #include "stages/hold/noise.h"
 #include "stages/hold/paint.h"
 
-// The squared error that one saved pixel pays for, over the square of the tolerance.
-#define WORTH 0.25F
+// Squared errors, summed over a pixel's channels, over the square of the tolerance. One saved pixel pays for
+// the first. The second is the mean that no frame may exceed in a part, which bounds the jump where a part
+// ends.
+#define WORTH 0.3F
+#define CEILING 0.07F
 
-enum { PLOTS = 500 }; // in a tree's grid; the search's time goes with the 2.5th power of this
+enum {
+  PLOTS_A_DRAW = 12, // a finer grid saves under 1% more
+  PLOTS_MOST = 500,  // the search's time goes with the 2.5th power of this
+  LEAST_SAVING = 2,  // per cent of a tree's ink; less is not worth any loss
+};
 
 // What the search knows of one tree.
 typedef struct {
@@ -21,13 +30,12 @@ typedef struct {
 
 typedef struct {
   HoldSettings settings;
-  float worth; // the squared error that one saved pixel pays for
+  Terms terms;
   Shot *shots;
   int count;
   Forest forest;
   Study *studies;
-  float price;         // of a draw, in pixels
-  HoldResult *results; // one a frame
+  float price; // of a draw, in pixels
 } Holding;
 
 static bool measure_shot(void *context, int index, Error *error) {
@@ -35,30 +43,34 @@ static bool measure_shot(void *context, int index, Error *error) {
   Shot *shot = &((Holding *)context)->shots[index];
   const Image *image = &shot->frame->image;
   shot->box = pixels_ink_box(image, image_rect(image));
-  shot->ink = pixels_ink(image);
+  for (int y = shot->box.y; y < shot->box.y + shot->box.height; y++)
+    shot->ink += pixels_ink(&(Image){shot->box.width, 1, image_row(image, y) + shot->box.x});
   return true;
 }
 
+// One level is kept back for the rounding to premultiplied values and back.
 static bool allow_shot(void *context, int index, Error *error) {
   Holding *holding = context;
-  return shot_allow(&holding->shots[index], holding->settings.tolerance, error);
+  return shot_allow(&holding->shots[index], holding->settings.tolerance - 1, error);
 }
 
 // Keeps the frames that have ink and noise.
 static bool choose_shots(Holding *holding, HoldResult *result, Error *error) {
-  if (!threads_run(holding->count, measure_shot, holding, error) ||
-      !noise_measure(holding->shots, holding->count, holding->settings.tolerance, error))
+  Shot *shots = holding->shots;
+  if (!threads_run(holding->count, measure_shot, holding, error)) return false;
+  int inked = 0;
+  for (int i = 0; i < holding->count; i++)
+    if (shots[i].ink) shots[inked++] = shots[i];
+  holding->count = 0;
+  if (!inked) return true;
+  if (!match_shots(shots, inked, holding->terms.worth, error) || !noise_measure(shots, inked, error))
     return false;
-  int kept = 0;
-  for (int i = 0; i < holding->count; i++) {
-    Shot shot = holding->shots[i];
-    result->ink += shot.ink;
-    result->clean += !shot.flat_slack;
-    if (shot.ink && shot.flat_slack) holding->shots[kept++] = shot;
+  for (int i = 0; i < inked; i++) {
+    result->ink += shots[i].ink;
+    if (shots[i].noise) shots[holding->count++] = shots[i];
   }
-  holding->count = kept;
-  result->distinct = result->ink;
-  return threads_run(kept, allow_shot, holding, error);
+  result->clean = inked - holding->count;
+  return threads_run(holding->count, allow_shot, holding, error);
 }
 
 static bool plan_tree(void *context, int index, Error *error) {
@@ -86,94 +98,67 @@ static bool plan_trees(Holding *holding, Error *error) {
     double ratio = draws / budget;
     bool near = ratio < 1.15 && (ratio > 0.9 || price <= LEAST_PRICE);
     if (least <= budget && (near || pass >= GUESSES)) return true;
-    price = holding->price * (least > budget ? fmax(ratio * ratio, 1 + pass * pass / 8.0) : ratio * ratio);
+    double least_rise = pass < GUESSES ? 1.1 : pass / 2.0;
+    price = holding->price * (least > budget ? fmax(ratio * ratio, least_rise) : ratio * ratio);
   }
 }
 
-static bool hand_out_cuts(const Plan *plan, const Tree *tree, HoldResult *result, Error *error) {
-  for (int p = 0; p < plan->count; p++) {
-    Node node = tree->nodes[plan->parts[p].node];
-    for (int i = 0; i < node.count; i++) {
-      Shot *shot = tree->shots[node.first + i];
-      if (!shot->held.pixels) continue;
-      Rect rect =
-          rect_intersection(rect_moved(plan->parts[p].rect, -shot->x, -shot->y), image_rect(&shot->held));
+static bool hand_out_cuts(const Plan *plan, const Tree *tree, Error *error) {
+  for (const Part *part = plan->parts; part < plan->parts + plan->count; part++) {
+    Node node = tree->nodes[part->node];
+    for (int i = node.first; i < node.first + node.count; i++) {
+      Shot *shot = tree->shots[i];
+      Rect rect = rect_intersection(rect_moved(part->rect, -shot->x, -shot->y), image_rect(&shot->held));
       Rects *cuts = &shot->frame->cuts;
       if (!memory_grow(&cuts->items, &cuts->capacity, (size_t)cuts->count + 1, sizeof rect, error))
         return false;
       if (!rect_empty(rect)) cuts->items[cuts->count++] = rect;
-      for (int y = rect.y; i > 0 && y < rect.y + rect.height; y++)
-        for (int x = rect.x; x < rect.x + rect.width; x++)
-          result->distinct -= image_row(&shot->frame->image, y)[x] >> 24 != 0;
     }
   }
   return true;
 }
 
-static bool finish_shot(void *context, int index, Error *error) {
-  (void)error;
-  Holding *holding = context;
-  Shot *shot = &holding->shots[index];
-  HoldResult result = {.samples = shot->held.pixels ? 0 : 4 * shot->ink};
-  Rect box = shot->held.pixels ? pixels_ink_box(&shot->held, image_rect(&shot->held)) : (Rect){0};
-  if (shot->held.pixels) box = rect_union(box, shot->box);
-  for (int y = box.y; y < box.y + box.height; y++)
-    for (int x = box.x; x < box.x + box.width; x++) {
-      Pixel before = premultiplied(image_row(&shot->frame->image, y)[x]),
-            after = premultiplied(image_row(&shot->held, y)[x]);
-      result.samples += before | after ? 4 : 0;
-      result.worst = max_int(result.worst, pixel_distance(before, after));
-      for (int c = 0; c < 4; c++) {
-        int difference = pixel_channel(before, c) - pixel_channel(after, c);
-        result.squares += (int64_t)difference * difference;
-      }
-    }
-  holding->results[index] = result;
-  if (shot->held.pixels) image_replace(&shot->frame->image, &shot->held);
-  return true;
+static bool carry_out(const Plan *plan, const Tree *tree, int border, HoldResult *result, Error *error) {
+  int64_t saving = account_saving(plan, tree), ink = 0;
+  for (int i = 0; i < tree_frames(tree); i++) ink += tree->shots[i]->ink;
+  if (100 * saving < LEAST_SAVING * ink) return true;
+  result->saving += saving;
+  return paint_plan(plan, tree, border, error) && hand_out_cuts(plan, tree, error);
 }
 
 static bool hold_shots(Holding *holding, HoldResult *result, Error *error) {
   Forest *forest = &holding->forest;
-  int border = holding->settings.border;
-  holding->studies = memory_array((size_t)holding->count, sizeof(Study), error);
-  holding->results = memory_array((size_t)holding->count, sizeof(HoldResult), error);
-  if (!holding->studies || !holding->results ||
-      !forest_new(forest, holding->shots, holding->count, holding->worth, error))
-    return false;
-  for (int i = 0; i < forest->count; i++)
-    if (!survey_new(&holding->studies[i].survey, &forest->trees[i], holding->settings.draws > 1 ? PLOTS : 1,
-                    border, holding->worth, error))
-      return false;
-  if (!plan_trees(holding, error)) return false;
-  for (int i = 0; i < forest->count; i++)
-    if (!paint_plan(&holding->studies[i].plan, &forest->trees[i], border, error) ||
-        !hand_out_cuts(&holding->studies[i].plan, &forest->trees[i], result, error))
-      return false;
-  if (!threads_run(holding->count, finish_shot, holding, error)) return false;
-  for (int i = 0; i < holding->count; i++) {
-    result->squares += holding->results[i].squares;
-    result->samples += holding->results[i].samples;
-    result->worst = max_int(result->worst, holding->results[i].worst);
+  Study *studies = holding->studies = memory_array((size_t)holding->count, sizeof(Study), error);
+  bool ok = studies && forest_new(forest, holding->shots, holding->count, holding->terms.worth, error);
+  int plots = (int)fmin(PLOTS_A_DRAW * holding->settings.draws, PLOTS_MOST);
+  for (int i = 0; ok && i < forest->count; i++)
+    ok = survey_new(&studies[i].survey, &forest->trees[i], plots, holding->terms, error);
+  ok = ok && plan_trees(holding, error);
+  for (int i = 0; ok && i < forest->count; i++)
+    ok = carry_out(&studies[i].plan, &forest->trees[i], holding->settings.border, result, error);
+  ok = ok && account_error(holding->shots, holding->count, result, error);
+  for (Shot *shot = holding->shots; ok && shot < holding->shots + holding->count; shot++)
+    if (shot->held.pixels) image_replace(&shot->frame->image, &shot->held);
+  for (int i = 0; studies && i < forest->count; i++) {
+    survey_free(&studies[i].survey);
+    free(studies[i].plan.parts);
   }
-  return true;
+  free(studies);
+  forest_free(forest);
+  return ok;
 }
 
 bool hold_frames(HoldFrame *frames, int count, HoldSettings settings, HoldResult *result, Error *error) {
   *result = (HoldResult){0};
-  Holding holding = {settings, (float)(settings.tolerance * settings.tolerance) * WORTH,
-                     memory_array((size_t)count, sizeof(Shot), error), count};
+  float square = (float)(settings.tolerance * settings.tolerance);
+  Holding holding = {settings,
+                     {settings.border, WORTH * square, CEILING * square},
+                     memory_array((size_t)count, sizeof(Shot), error),
+                     count};
   if (!holding.shots) return false;
   for (int i = 0; i < count; i++) holding.shots[i].frame = &frames[i];
   bool ok = choose_shots(&holding, result, error) && (!holding.count || hold_shots(&holding, result, error));
   for (int i = 0; i < holding.count; i++) shot_free(&holding.shots[i]);
-  for (int i = 0; i < holding.forest.count; i++) {
-    survey_free(&holding.studies[i].survey);
-    free(holding.studies[i].plan.parts);
-  }
-  forest_free(&holding.forest);
-  free(holding.studies);
-  free(holding.results);
   free(holding.shots);
   return ok;
 }

@@ -13,16 +13,15 @@ typedef struct {
 // One frame. The frames of a clip stand together, in playing order.
 typedef struct {
   Image image; // replaced if a part of it is held
-  int clip;
-  Rects cuts; // given back: rectangles that cover its ink, and among them the held parts
+  int clip;    // 0 for frames that have nothing to do with each other
+  Rects cuts;  // given back: rectangles that cover its ink, and among them the held parts
 } HoldFrame;
 
 typedef struct {
-  int64_t ink, distinct; // the visible pixels of all frames, and those left when each held part counts once
-  int64_t squares,
-      samples; // the squared error of the premultiplied channels of those pixels, and their number
-  int worst;   // the largest error of one
-  int clean;   // the frames that were left alone because their clip has no noise
+  int64_t ink, saving;       // the visible pixels of all frames, and those of them that need not be stored
+  double error, worst_error; // the mean square for a premultiplied channel of a visible pixel, and that of
+                             // the worst frame
+  int clean;                 // the frames that were left alone because they have no noise
 } HoldResult;
 
 bool hold_frames(HoldFrame *frames, int count, HoldSettings settings, HoldResult *result, Error *error);

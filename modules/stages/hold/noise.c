@@ -11,7 +11,7 @@ enum {
   STILL_MOST = 16,    // levels: the mean change of a block that counts as still
 };
 
-// What a frame shows beside the one before it.
+// What a frame shows beside the one that it is most like.
 typedef struct {
   int blocks; // with ink
   int equal;
@@ -20,7 +20,6 @@ typedef struct {
 
 typedef struct {
   const Shot *shots;
-  int count;
   Evidence *evidence;
 } Measuring;
 
@@ -53,10 +52,8 @@ static void weigh_block(Evidence *evidence, const Shot *shot, const Shot *other,
 static bool weigh_frame(void *context, int index, Error *error) {
   (void)error;
   const Measuring *measuring = context;
-  const Shot *shot = &measuring->shots[index], *other = index ? shot - 1 : shot + (measuring->count > 1);
-  // Only a frame that is alone in its clip is compared with another clip's.
-  if (other->frame->clip != shot->frame->clip && clip_length(shot, min_int(measuring->count - index, 2)) > 1)
-    return true;
+  const Shot *shot = &measuring->shots[index], *other = &measuring->shots[shot->like];
+  if (other == shot) return true;
   Rect box = shot->box;
   int step = SIDE;
   while ((int64_t)box.width * box.height > (int64_t)BLOCKS_MOST * step * step) step += SIDE;
@@ -85,16 +82,16 @@ static int clip_noise(const Evidence *evidence, int count) {
   return level;
 }
 
-bool noise_measure(Shot *shots, int count, int tolerance, Error *error) {
-  Measuring measuring = {shots, count, memory_array((size_t)count, sizeof(Evidence), error)};
-  bool ok = measuring.evidence && threads_run(count, weigh_frame, &measuring, error);
+bool noise_measure(Shot *shots, int count, Error *error) {
+  Evidence *evidence = memory_array((size_t)count, sizeof *evidence, error);
+  bool ok = evidence && threads_run(count, weigh_frame, &(Measuring){shots, evidence}, error);
   for (int first = 0, length; ok && first < count; first += length) {
-    length = clip_length(shots + first, count - first);
-    // Noise reaches about twice its mean change in so many pixels that no part would be held with less slack.
-    int noise = clip_noise(measuring.evidence + first, length);
-    for (int i = first; noise && i < first + length; i++)
-      shots[i].flat_slack = clamp_int(2 * noise, (tolerance + 3) / 4, tolerance);
+    // A frame in no clip speaks only for itself and its like.
+    length = shots[first].frame->clip ? clip_length(shots + first, count - first) : 1;
+    int noise = clip_noise(evidence + first, length);
+    for (int i = first; i < first + length; i++) shots[i].noise = noise;
+    if (noise) shots[shots[first].like].noise = noise;
   }
-  free(measuring.evidence);
+  free(evidence);
   return ok;
 }

@@ -4,7 +4,7 @@
 
 #include "stages/hold/shot.h"
 
-// Sets each frame's `flat_slack`: 0 if its clip has no noise.
-bool noise_measure(Shot *shots, int count, int tolerance, Error *error);
+// Sets each frame's `noise`.
+bool noise_measure(Shot *shots, int count, Error *error);
 
 #endif

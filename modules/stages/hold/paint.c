@@ -49,12 +49,13 @@ static Pixel dabbed(Pixel pixel, Dab dab) {
 
 static void find_dabs(Dab *dabs, const Tally *tally, Rect core) {
   Rect rect = tally->rect;
+  tally_means(tally, tally->pixels);
   for (int y = rect.y, i = 0; y < rect.y + rect.height; y++)
     for (int x = rect.x; x < rect.x + rect.width; x++, i++) {
       int beyond = max_int(max_int(core.x - x, x + 1 - core.x - core.width),
                            max_int(core.y - y, y + 1 - core.y - core.height));
-      Pixel value = 0;
-      dabs[i].weight = tally_value(tally, i, &value) ? FEATHER + 1 - beyond : 0;
+      Pixel value = tally->pixels[i];
+      dabs[i].weight = tally_agrees_at(tally, i) ? FEATHER + 1 - beyond : 0;
       dabs[i].value = value;
       dabs[i].straight = straightened(value);
     }
@@ -114,6 +115,6 @@ bool paint_plan(const Plan *plan, const Tree *tree, int border, Error *error) {
     if (tree->nodes[plan->parts[p].node].count > 1)
       painting.box = rect_union(painting.box, rect_grown(plan->parts[p].rect, border + FEATHER));
   return rect_empty(painting.box) ||
-         (threads_run(tree->nodes[tree->node_count - 1].count, copy_ink, (void *)tree->shots, error) &&
+         (threads_run(tree_frames(tree), copy_ink, (void *)tree->shots, error) &&
           threads_run((painting.box.height + BAND - 1) / BAND, paint_band, &painting, error));
 }

@@ -14,7 +14,8 @@ enum { WHOLE = 0, BY_ROWS = 64, BY_TIME = 127, CHOICE_MASK = 127 };
 enum { LANES = 16, PLANE_MOST = SURVEY_MOST * SURVEY_MOST + LANES };
 
 typedef struct {
-  float error[PLANE_MOST], left[PLANE_MOST], top[PLANE_MOST], right[PLANE_MOST], bottom[PLANE_MOST];
+  float error[PLANE_MOST], excess[PLANE_MOST], left[PLANE_MOST], top[PLANE_MOST], right[PLANE_MOST],
+      bottom[PLANE_MOST];
 } Plots;
 
 typedef struct {
@@ -42,6 +43,7 @@ static inline int32_t marked(float cost, int choice) {
 KERNEL_BODY void extend(Plots *restrict plots, const Plots *restrict by, int offset, int length) {
   for (int i = 0; i < length; i++) {
     plots->error[i] += by->error[i + offset];
+    plots->excess[i] += by->excess[i + offset];
     plots->left[i] = lesser(plots->left[i], by->left[i + offset]);
     plots->top[i] = lesser(plots->top[i], by->top[i + offset]);
     plots->right[i] = greater(plots->right[i], by->right[i + offset]);
@@ -64,7 +66,8 @@ KERNEL_BODY void solve_plane(Solver *solver, int node, int width, int height, fl
   int32_t best[PLANE_MOST];
   for (int i = 0; i < length; i++) {
     float across = block->right[i] - block->left[i], down = block->bottom[i] - block->top[i];
-    best[i] = marked(block->error[i] + (across > 0 ? (across + margin) * (down + margin) + price : 0), WHOLE);
+    float error = block->error[i] + (block->excess[i] > 0 ? UNHOLDABLE : 0);
+    best[i] = marked(error + (across > 0 ? (across + margin) * (down + margin) + price : 0), WHOLE);
   }
   for (int k = 1; k < width; k++)
     take_cheaper(best, costs + solver->starts[height][k], costs + solver->starts[height][width - k] + k, k,
@@ -88,6 +91,7 @@ KERNEL_BODY void solve_node_body(Solver *solver, int node, float *costs, const f
   Plots *single = &solver->single;
   for (int i = 0; i < survey->columns * survey->rows; i++) {
     single->error[i] = plots[i].error;
+    single->excess[i] = plots[i].excess;
     single->left[i] = plots[i].left;
     single->top[i] = plots[i].top;
     single->right[i] = plots[i].right;
@@ -212,7 +216,6 @@ bool plan_make(Plan *plan, const Survey *survey, int border, float price, Error 
   solver->price = price;
   *plan = (Plan){plan->parts, 0, plan->capacity};
   bool ok = solve(solver, error) && collect_parts(plan, solver, error);
-  if (ok) plan->cost = solver->tables[0][solver->starts[survey->rows][survey->columns]];
   if (ok) join_neighbours(plan);
   for (int i = 0; i < plan->count; i++) plan->least_draws += survey->tree->nodes[plan->parts[i].node].count;
   for (int i = 0; i < TREE_STACK; i++) free(solver->tables[i]);

@@ -17,7 +17,7 @@ typedef struct {
   size_t capacity;
   int64_t draws;       // that the search counted on
   int64_t least_draws; // with one for each part in each of its frames
-  double cost;
+
 } Plan;
 
 // A part costs its pixels with their border, its error, and `price` for each frame that draws it.

@@ -46,7 +46,23 @@ KERNEL_BODY void allow_row_body(const Pixel *ranges, int count, int flat, int li
 VECTOR_KERNEL(allow_row, (const Pixel *ranges, int count, int flat, int limit, uint8_t *slack),
               (ranges, count, flat, limit, slack))
 
+KERNEL_BODY void add_slack_body(const Pixel *pixels, const uint8_t *slack, int count, int64_t *sum) {
+  int64_t total = 0;
+  for (int i = 0; i < count; i++) total += -(pixels[i] != 0) & slack[i];
+  *sum = total;
+}
+VECTOR_KERNEL(add_slack, (const Pixel *pixels, const uint8_t *slack, int count, int64_t *sum),
+              (pixels, slack, count, sum))
+
+int64_t slack_sum(const Pixel *pixels, const uint8_t *slack, int count) {
+  int64_t sum = 0;
+  add_slack(pixels, slack, count, &sum);
+  return sum;
+}
+
 bool shot_allow(Shot *shot, int tolerance, Error *error) {
+  // Among the many pixels of a part, noise always reaches about twice its mean.
+  shot->flat_slack = clamp_int(2 * shot->noise, (tolerance + 3) / 4, tolerance);
   const Image *image = &shot->frame->image;
   Rect box = shot->slack_box = rect_intersection(rect_grown(shot->box, 1), image_rect(image));
   Image around = {box.width + 2, box.height + 2};
@@ -57,10 +73,13 @@ bool shot_allow(Shot *shot, int tolerance, Error *error) {
     Pixel *ranges = image_row(&around, around.height);
     pixels_copy(&around, 0, 0, image, rect_grown(box, 1), 0, EDGE_EXTEND);
     premultiply(around.pixels, (int)image_area(&around));
+    int64_t sum = 1;
     for (int y = 0; y < box.height; y++) {
       find_ranges((const uint8_t *)image_row(&around, y), 4 * around.width, 4 * box.width, (uint8_t *)ranges);
       allow_row(ranges, box.width, shot->flat_slack, tolerance, shot->slack + (size_t)y * (size_t)box.width);
+      sum += slack_sum(image_row(&around, y + 1) + 1, shot->slack + (size_t)y * (size_t)box.width, box.width);
     }
+    shot->mean_slack = (double)sum / (double)shot->ink;
   }
   free(around.pixels);
   return ok;

@@ -12,10 +12,13 @@ typedef struct {
   int x, y; // its cell's corner in the shared space
   Rect box; // round its ink, in the cell
   int64_t ink;
+  int like;       // the earlier frame of its clip that it is most like; or itself
+  int noise;      // the mean change, in levels, of the still parts of its clip; 0 for clean art
   int flat_slack; // the error allowed where the picture is flat
   Rect slack_box; // in the cell; beyond it, all is flat
   uint8_t *slack;
-  Image held; // the new pixels, once there are any
+  double mean_slack; // of its visible pixels
+  Image held;        // the new pixels, once there are any
 } Shot;
 
 static inline Pixel premultiplied(Pixel pixel) {
@@ -52,6 +55,9 @@ static inline int clip_length(const Shot *shots, int count) {
 
 // Works out the error that each pixel may take.
 bool shot_allow(Shot *shot, int tolerance, Error *error);
+
+// Over those of the pixels that are visible.
+int64_t slack_sum(const Pixel *pixels, const uint8_t *slack, int count);
 
 // Fills a rectangle of the shared space, row after row. Beyond the cell, pixels are clear and have no slack.
 void shot_read(const Shot *shot, Rect rect, Pixel *pixels, uint8_t *slack);

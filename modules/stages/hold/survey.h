@@ -9,7 +9,8 @@ enum { SURVEY_MOST = 40 }; // columns, or rows
 #define UNHOLDABLE 1e20F
 
 typedef struct {
-  float error;                    // squared, in the pixels that it is worth; or UNHOLDABLE
+  float error;  // squared, in the pixels that it is worth; or UNHOLDABLE
+  float excess; // of the worst frame's error over what its ink allows; a part's sum must not be above 0
   float left, top, right, bottom; // round the ink of all the node's frames; left > right if they have none
 } Plot;
 
@@ -21,8 +22,14 @@ typedef struct {
   Plot *plots;                                  // by node, row and column
 } Survey;
 
+typedef struct {
+  int border;
+  float worth;   // the squared error that one saved pixel pays for
+  float ceiling; // the squared error that a frame may have for each visible pixel
+} Terms;
+
 // The grid has at most about `plots` plots.
-bool survey_new(Survey *survey, const Tree *tree, int plots, int border, float worth, Error *error);
+bool survey_new(Survey *survey, const Tree *tree, int plots, Terms terms, Error *error);
 
 void survey_free(Survey *survey);
 
@@ -42,11 +49,6 @@ static inline float lesser(float a, float b) {
 
 static inline float greater(float a, float b) {
   return a > b ? a : b;
-}
-
-static inline Plot plots_joined(Plot a, Plot b) {
-  return (Plot){a.error + b.error, lesser(a.left, b.left), lesser(a.top, b.top), greater(a.right, b.right),
-                greater(a.bottom, b.bottom)};
 }
 
 #endif

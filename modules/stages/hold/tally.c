@@ -7,10 +7,6 @@
 // removes.
 enum { FAINT_ALPHA = 3 };
 
-// How many times more an error counts that is even over a rectangle. The eye sees that as a patch or as
-// movement, while noise of the same size averages out.
-enum { EVEN_WEIGHT = 8 };
-
 bool tally_new(Tally *tally, int room, Error *error) {
   size_t pixels = (size_t)room;
   *tally = (Tally){.sums = memory_array(pixels, 4 * sizeof(uint32_t) + 3 * sizeof(Pixel) + 1, error)};
@@ -70,26 +66,6 @@ void tally_add(Tally *tally, const Tally *other) {
   tally->frames += other->frames;
 }
 
-KERNEL_BODY void sum_up_body(const uint32_t *sums, int count, uint64_t *restrict totals) {
-  uint64_t squares[4] = {0}, plain[4] = {0};
-  for (int i = 0; i < count; i += 4)
-    for (int c = 0; c < 4; c++) {
-      squares[c] += (uint64_t)sums[i + c] * sums[i + c];
-      plain[c] += sums[i + c];
-    }
-  for (int c = 0; c < 4; c++) totals[c] = plain[c];
-  totals[4] = squares[0] + squares[1] + squares[2] + squares[3];
-}
-VECTOR_KERNEL(sum_up, (const uint32_t *sums, int count, uint64_t *totals), (sums, count, totals))
-
-double tally_energy(const Tally *tally) {
-  uint64_t totals[5];
-  sum_up(tally->sums, channel_count(tally), totals);
-  double even = 0;
-  for (int c = 0; c < 4; c++) even += (double)totals[c] * (double)totals[c];
-  return (double)totals[4] + EVEN_WEIGHT * even / (tally->rect.width * tally->rect.height);
-}
-
 bool tally_agrees(const Tally *tally) {
   const uint8_t *low = tally->low, *high = tally->high;
   uint8_t crossed = 0;
@@ -97,18 +73,28 @@ bool tally_agrees(const Tally *tally) {
   return !crossed;
 }
 
-bool tally_value(const Tally *tally, int index, Pixel *value) {
-  size_t at = 4 * (size_t)index;
-  const uint8_t *low = tally->low + at, *high = tally->high + at;
-  uint32_t frames = (uint32_t)tally->frames;
-  int mean[4];
-  for (int c = 0; c < 4; c++) {
-    if (low[c] > high[c]) return false;
-    mean[c] = clamp_int((int)((tally->sums[at + (size_t)c] + frames / 2) / frames), low[c], high[c]);
+KERNEL_BODY void find_means_body(const Tally *tally, Pixel *restrict means) {
+  const uint8_t *restrict low = tally->low, *restrict high = tally->high;
+  const uint32_t *restrict sums = tally->sums;
+  uint8_t *values = (uint8_t *)means;
+  int count = channel_count(tally);
+  float share = 1 / (float)tally->frames;
+  for (int i = 0; i < count; i++) {
+    uint8_t mean = (uint8_t)(int)((float)(int)sums[i] * share + 0.5F);
+    mean = mean > low[i] ? mean : low[i];
+    values[i] = mean < high[i] ? mean : high[i];
   }
   // No colour's lower limit is above that of alpha, so keeping the colours below alpha breaks no limit.
-  int alpha =
-      mean[3] <= FAINT_ALPHA && !low[3] && tally->sums[at + 3] != (uint32_t)mean[3] * frames ? 0 : mean[3];
-  *value = pixel_of(min_int(mean[0], alpha), min_int(mean[1], alpha), min_int(mean[2], alpha), alpha);
-  return true;
+  for (int i = 0; i < count / 4; i++) {
+    int alpha = pixel_alpha(means[i]);
+    alpha = alpha <= FAINT_ALPHA && !pixel_alpha(((const Pixel *)low)[i]) ? 0 : alpha;
+    means[i] =
+        pixel_of(min_int(pixel_channel(means[i], 0), alpha), min_int(pixel_channel(means[i], 1), alpha),
+                 min_int(pixel_channel(means[i], 2), alpha), alpha);
+  }
+}
+VECTOR_KERNEL(find_means, (const Tally *tally, Pixel *means), (tally, means))
+
+void tally_means(const Tally *tally, Pixel *means) {
+  find_means(tally, means);
 }

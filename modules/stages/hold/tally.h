@@ -24,13 +24,16 @@ void tally_start(Tally *tally, const Shot *shot, Rect rect);
 
 void tally_add(Tally *tally, const Tally *other);
 
-// The sum of the squares of the sums, in which their mean over the rectangle counts several times.
-double tally_energy(const Tally *tally);
-
 // Whether every pixel has a value that all frames accept.
 bool tally_agrees(const Tally *tally);
 
-// The accepted value of a pixel that is nearest to its mean, premultiplied. False if there is none.
-bool tally_value(const Tally *tally, int index, Pixel *value);
+// The same for one of them.
+static inline bool tally_agrees_at(const Tally *tally, ptrdiff_t index) {
+  const uint8_t *low = tally->low + 4 * index, *high = tally->high + 4 * index;
+  return low[0] <= high[0] && low[1] <= high[1] && low[2] <= high[2] && low[3] <= high[3];
+}
+
+// For each pixel that has one, the accepted value that is nearest to the mean; premultiplied.
+void tally_means(const Tally *tally, Pixel *means);
 
 #endif

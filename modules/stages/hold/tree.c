@@ -7,7 +7,7 @@
 #include "stages/hold/friends.h"
 
 // Of a frame's ink. Sets that share less stay apart, so that each gets a grid that fits it.
-#define LEAST_GAIN 0.02F
+#define LEAST_GAIN 0.05F
 
 typedef struct {
   int children[2], parent; // -1 if it has none

@@ -22,6 +22,10 @@ typedef struct {
   int node_count;
 } Tree;
 
+static inline int tree_frames(const Tree *tree) {
+  return tree->nodes[tree->node_count - 1].count;
+}
+
 // A zeroed Forest may be freed.
 typedef struct {
   Tree *trees;

@@ -23,21 +23,29 @@ local function in_playing_order(job, only)
     end
   end
   for _, name in ipairs(job:clip_names()) do
-    add(job:clip(name).frames, #frames + 1)
+    local list = job:clip(name).frames
+    add(list[2] and list or {}, #frames + 1)
   end
   add(chosen, 0)
   return frames, clips
 end
 
+---@param mean_square number
+---@return number
+local function decibels(mean_square)
+  return math.min(10 * math.log(255 ^ 2 / mean_square, 10), 99)
+end
+
 ---@param job atlasrun.Job
 ---@param held atlasrun.Held
 local function report(job, held)
-  job:count("pixels shared", held.ink - held.distinct)
-  if held.distinct < held.ink then
-    local decibels = 10 * math.log(255 ^ 2 * held.samples / math.max(held.squares, 1), 10)
+  job:count("pixels shared", held.saving)
+  if held.saving > 0 then
     local text =
-      "hold: %.0f%% of the visible pixels are left to store, at a PSNR of %.1f dB; no pixel changed by more than %d"
-    job:note(text:format(100 * held.distinct / held.ink, decibels, held.worst))
+      "hold: %.0f%% of the visible pixels are left to store, at a PSNR of %.1f dB (%.1f in the worst frame)"
+    job:note(
+      text:format(100 - 100 * held.saving / held.ink, decibels(held.error), decibels(held.worst_error))
+    )
   end
   if held.clean > 0 then
     job:note(
