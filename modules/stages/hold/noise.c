@@ -6,9 +6,10 @@
 #include "core/threads.h"
 
 enum {
-  SIDE = 8,           // of a block
-  BLOCKS_MOST = 1024, // that are looked at in one frame, about
-  STILL_MOST = 16,    // levels: the mean change of a block that counts as still
+  SIDE = 8,          // of a block
+  BLOCKS_MOST = 400, // that are looked at in one frame, about
+  STILL_MOST = 16,   // levels: the mean change of a block that counts as still
+  PEAK_MOST = 4 * STILL_MOST + 4,
 };
 
 // What a frame shows beside the one that it is most like.
@@ -31,10 +32,11 @@ static void weigh_block(Evidence *evidence, const Shot *shot, const Shot *other,
     for (int x = left; x < left + SIDE; x++) {
       Pixel now = shot_pixel(shot, x, y),
             before = shot_pixel(other, x + shot->x - other->x, y + shot->y - other->y);
+      ink += now != 0;
+      if (now == before || peak > PEAK_MOST) continue;
       int distance = pixel_distance(now, before), rise = 0;
       for (int c = 0; c < 4; c++) rise += pixel_channel(now, c) - pixel_channel(before, c);
-      ink += now != 0;
-      changed += distance > 0;
+      changed++;
       sum += distance;
       peak = max_int(peak, distance);
       up += rise > 0;

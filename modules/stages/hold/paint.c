@@ -103,9 +103,12 @@ static bool copy_ink(void *context, int index, Error *error) {
   Shot *shot = ((Shot **)context)[index];
   const Image *image = &shot->frame->image;
   if (!image_new(&shot->held, image->width, image->height, error)) return false;
-  for (int y = shot->box.y; y < shot->box.y + shot->box.height; y++)
-    for (int x = shot->box.x; x < shot->box.x + shot->box.width; x++)
-      image_row(&shot->held, y)[x] = pixel_alpha(image_row(image, y)[x]) ? image_row(image, y)[x] : 0;
+  Rect box = shot->box;
+  for (int y = box.y; y < box.y + box.height; y++) {
+    const Pixel *from = image_row(image, y) + box.x;
+    Pixel *to = image_row(&shot->held, y) + box.x;
+    for (int x = 0; x < box.width; x++) to[x] = pixel_alpha(from[x]) ? from[x] : 0;
+  }
   return true;
 }
 

@@ -11,7 +11,7 @@
 // A cut is the number of columns before it, or BY_ROWS and the number of rows.
 enum { WHOLE = 0, BY_ROWS = 64, BY_TIME = 127, CHOICE_MASK = 127 };
 
-enum { LANES = 16, PLANE_MOST = SURVEY_MOST * SURVEY_MOST + LANES };
+enum { LANES = 8, PLANE_MOST = SURVEY_MOST * SURVEY_MOST + LANES };
 
 typedef struct {
   float error[PLANE_MOST], excess[PLANE_MOST], left[PLANE_MOST], top[PLANE_MOST], right[PLANE_MOST],
@@ -32,12 +32,11 @@ static inline int plane_length(const Survey *survey, int width, int height) {
   return ((survey->rows - height + 1) * survey->columns - width + LANES) & -LANES;
 }
 
-// Positive floats order as their bits do, so a choice rides in the lowest bits. Rounding up favours fewer
-// cuts.
+// Positive floats order as their bits do, so a choice rides in the lowest bits. Of equal costs WHOLE wins.
 static inline int32_t marked(float cost, int choice) {
   int32_t bits;
   memcpy(&bits, &cost, sizeof bits);
-  return ((bits + CHOICE_MASK) & ~CHOICE_MASK) | choice;
+  return (bits & ~CHOICE_MASK) | choice;
 }
 
 KERNEL_BODY void extend(Plots *restrict plots, const Plots *restrict by, int offset, int length) {
@@ -51,9 +50,22 @@ KERNEL_BODY void extend(Plots *restrict plots, const Plots *restrict by, int off
   }
 }
 
+typedef float Costs __attribute__((vector_size(LANES * sizeof(float))));
+typedef int32_t Marks __attribute__((vector_size(LANES * sizeof(int32_t))));
+
+// Written on vector types, as compilers otherwise fuse the loops round it and leave them scalar.
 KERNEL_BODY void take_cheaper(int32_t *restrict best, const float *a, const float *b, int choice,
                               int length) {
-  for (int i = 0; i < length; i++) best[i] = min_int(best[i], marked(a[i] + b[i], choice));
+  for (int first = 0; first < length; first += LANES) {
+    Costs sum, other;
+    Marks least;
+    memcpy(&sum, a + first, sizeof sum);
+    memcpy(&other, b + first, sizeof other);
+    memcpy(&least, best + first, sizeof least);
+    Marks cut = ((Marks)(sum + other) & ~CHOICE_MASK) | choice;
+    for (int i = 0; i < LANES; i++) least[i] = min_int(least[i], cut[i]);
+    memcpy(best + first, &least, sizeof least);
+  }
 }
 
 // `costs` holds the larger child's, and `other` the other child's; or is NULL for a node of one frame.
@@ -63,7 +75,7 @@ KERNEL_BODY void solve_plane(Solver *solver, int node, int width, int height, fl
   const Plots *block = &solver->block;
   int start = solver->starts[height][width], length = plane_length(survey, width, height);
   float margin = solver->margin, price = solver->price * (float)survey->tree->nodes[node].count;
-  int32_t best[PLANE_MOST];
+  _Alignas(Marks) int32_t best[PLANE_MOST];
   for (int i = 0; i < length; i++) {
     float across = block->right[i] - block->left[i], down = block->bottom[i] - block->top[i];
     float error = block->error[i] + (block->excess[i] > 0 ? UNHOLDABLE : 0);
