@@ -65,8 +65,9 @@ static bool weigh_frame(void *context, int index, Error *error) {
   return true;
 }
 
-// The median change of a clip's noisy blocks; 0 if it is clean. A codec repeats still blocks exactly in most
-// frames, so one frame with noise in many of them is enough.
+// The lower quartile of the change in a clip's noisy blocks, as slow movement adds to the rest; 0 if it is
+// clean. A codec repeats still blocks exactly in most frames, so one frame with noise in many of them is
+// enough.
 static int clip_noise(const Evidence *evidence, int count) {
   int64_t totals[STILL_MOST + 1] = {0}, total = 0;
   bool found = false;
@@ -80,7 +81,7 @@ static int clip_noise(const Evidence *evidence, int count) {
     found |= noisy > frame->equal / 8 && noisy > frame->blocks / 32;
   }
   int level = 0;
-  for (int64_t below = 0; found && 2 * below < total;) below += totals[++level];
+  for (int64_t below = 0; found && 4 * below < total;) below += totals[++level];
   return level;
 }
 

@@ -10,7 +10,7 @@
 
 enum {
   BAND = 16,   // the rows that one task paints
-  FEATHER = 3, // the pixels beyond its border over which a part fades out, so that no step shows
+  FEATHER = 4, // the pixels beyond its border over which a part fades out, so that no step shows
 };
 
 typedef struct {
