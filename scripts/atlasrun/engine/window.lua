@@ -85,7 +85,7 @@ end
 ---@return integer
 function Window:ready(queue, supply)
   for name, reel in pairs(self.reels) do
-    self:wind(reel, supply.is_open(name))
+    self:wind(reel, reel.order[reel.next] ~= nil and supply.is_open(name))
   end
   for index = queue.first, queue.last do
     local place = self.places[queue[index].frame]

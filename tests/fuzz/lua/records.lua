@@ -54,7 +54,7 @@ return function(case)
     )
   end
   local result =
-    { name = "bat", out = above .. "out", write = true, files = { { name = "a.png", bytes = "new" } } }
+    { name = "bat", out = above .. "out", write = true, added = { { name = "a.png", bytes = "new" } } }
   local written, problem = case:parse("output.write", output.write, { result }, {}, {})
   local is_anothers = not written and tostring(problem):find "pipeline 'other' wrote it"
   case:expect(
