@@ -170,6 +170,8 @@ describe("a wrong argument to the API is named:", function()
     { "atlas.fail_check: 'a.png' must be an image", function() atlas.fail_check("no", { ["a.png"] = 1 }) end },
     { "'an entry' must be a table", function() atlas.exporter { name = "x", write = print, constraints = { "block" } } end },
     { "frame.crop is a method", function(job) job:frame(1).crop = { 1, 2 } end },
+    { "job.stats cannot be set", function(job) job.stats = 1 end },
+    { "'max_size' must be a whole number", function(job) job.constraints.max_size = print end },
     { "job.files is a method", function(job) job.files = {} end },
   } do
     it(case[1], function()

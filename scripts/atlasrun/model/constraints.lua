@@ -39,12 +39,23 @@ local FIELDS = {
   { name = "format", type = "choice", choices = codec.format_names },
 }
 
----@param owner string
----@param name string
----@param value any
----@return any
-function constraints.checked(owner, name, value)
-  return options.convert(owner, options.find(owner, FIELDS, name), value)
+---What scripts hold of a sum. It checks each write at its line.
+---@param sum atlasrun.Constraints
+---@return atlasrun.Constraints
+function constraints.front(sum)
+  return setmetatable({}, {
+    __index = sum,
+    __newindex = function(_, name, value)
+      local field = options.find("job.constraints", FIELDS, name)
+      if value ~= nil or name == "border" then
+        value = options.convert("job", field, value)
+      end
+      sum[name] = value
+    end,
+    __pairs = function()
+      return next, sum, nil
+    end,
+  })
 end
 
 ---@param sum atlasrun.Constraints

@@ -55,6 +55,7 @@ local FIXED = {
   out = "give the pipeline its `out`, beside its steps",
   write = "give the pipeline its `write`, beside its steps",
   constraints = "declare the stage's `constraints`",
+  stats = "it is counted from the job",
 }
 
 ---@param parts atlasrun.JobParts
@@ -93,8 +94,7 @@ function front.__newindex(job, key, value)
   if TABLES[key] then
     reach(parts, key, options.convert("job", { name = key, type = "table" }, value))
   elseif CONSTRAINTS[key] then
-    parts.constraints[key] = (value ~= nil or key == "border") and constraints.checked("job", key, value)
-      or nil
+    parts.fields.constraints[key] = value
   elseif FIXED[key] then
     errors.raise("job.%s cannot be set; %s", key, FIXED[key])
   else
@@ -122,7 +122,7 @@ function jobs.new(fields, wanted, silent)
   local parts = { constraints = {}, files = {}, done = {}, log = Log.new(not silent and fields.name or nil) }
   constraints.add(parts.constraints, wanted)
   parts.fields = { name = fields.name, out = fields.out, write = fields.write, pieces = {}, pages = {} }
-  parts.fields.constraints = parts.constraints
+  parts.fields.constraints = constraints.front(parts.constraints)
   parts.roster = Roster.new(function(frame)
     return parts.clips:home(frame)
   end)
