@@ -179,3 +179,10 @@ describe("a wrong argument to the API is named:", function()
     end)
   end
 end)
+
+it("a frame whose table holds itself can be forked", function()
+  local job = support.job(frames(), { atlas.pack {} })
+  job.frames[1].box.whole = job.frames[1].box
+  local box = job:fork().frames[1].box
+  assert.is_true(box.whole == box and box ~= job.frames[1].box)
+end)

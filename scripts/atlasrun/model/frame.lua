@@ -212,15 +212,19 @@ function frames.check(frame)
 end
 
 ---@param value any
+---@param within table<table, table>? the tables that hold it, with their copies
 ---@return any
-local function deep_copy(value)
-  if type(value) ~= "table" then
-    return value
+local function deep_copy(value, within)
+  if type(value) ~= "table" or within and within[value] then
+    return within and within[value] or value
   end
   local copy = {}
+  within = within or {}
+  within[value] = copy
   for key, entry in pairs(value) do
-    copy[key] = deep_copy(entry)
+    copy[key] = deep_copy(entry, within)
   end
+  within[value] = nil
   return copy
 end
 
