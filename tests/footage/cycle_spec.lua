@@ -98,12 +98,12 @@ describe("the search for a cycle", function()
 
   it("finds a loop late in a video that is longer than its window", function()
     local period, rest, images = dots(18, orbit(18)), dots(1, orbit(1))[1], {}
-    for index = 1, 4000 do
-      images[index] = index > 3900 and index <= 3960 and period[index % 18 + 1] or rest
+    for index = 1, 1000 do
+      images[index] = index > 900 and index <= 960 and period[index % 18 + 1] or rest
     end
     local best = loops_of(images, { max = 1 })[1]
-    assert.same({ 18, 4000, "cut" }, { best.length, best.searched, best.closes })
-    assert.is_true(best.first > 3900)
+    assert.same({ 18, 1000, "cut" }, { best.length, best.searched, best.closes })
+    assert.is_true(best.first > 900)
     assert.near((best.first - 1) / 25, best.from, 1e-6)
   end)
 

@@ -291,7 +291,7 @@ types.bounds = {
   end,
   convert = function(value, option)
     if type(value) ~= "table" then
-      return types.boolean.convert(value)
+      return types.boolean.convert(value, option)
     end
     local bounds, names = {}, { "min", "max", min = "min", max = "max" }
     for key, entry in pairs(value) do

@@ -169,7 +169,7 @@ end
 function Search:is_full(coming)
   local frames, seconds, wish = #self.times - 1, self.times[#self.times] - self.times[1], self.wish
   return frames + coming > native.most_frames
-    or frames >= WINDOW and seconds >= 2 * (wish.max or 2 * (wish.min or 0))
+    or frames >= WINDOW and seconds >= 2 * (wish.max or (2 * (wish.min or 0)))
     or frames >= LEAST_WINDOW and seconds >= LOOPS_IN_WINDOW * (wish.max or math.huge)
 end
 

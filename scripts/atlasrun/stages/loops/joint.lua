@@ -3,7 +3,7 @@
 local atlas = require "atlasrun.api"
 
 ---A frame of the clip, or a picture between two.
----@class atlasrun.Blend
+---@class atlasrun.MorphBlend
 ---@field head integer
 ---@field tail? integer the frame one period later
 ---@field time? number from 0, the tail, to 1, the head
@@ -59,7 +59,7 @@ end
 ---@param overlap integer
 ---@param spare integer
 ---@param is_seamless boolean?
----@return atlasrun.Blend[]
+---@return atlasrun.MorphBlend[]
 function joint.blends(durations, overlap, spare, is_seamless)
   local count, period = #durations, #durations - spare
   local blends, joined, places, shares = {}, {}, {}, {}

@@ -65,7 +65,7 @@ local function free_name(job, clip, at)
 end
 
 ---@param before atlasrun.Frame[]
----@param blends atlasrun.Blend[] each with a tail
+---@param blends atlasrun.MorphBlend[] each with a tail
 ---@return atlasrun.MorphPair[], atlasrun.Image[]
 local function morphed(before, blends)
   local all, tails, heads, times = {}, {}, {}, {}
@@ -81,7 +81,7 @@ end
 ---@param name string the clip's, which has been set to `before`
 ---@param before atlasrun.Frame[]
 ---@param frames atlasrun.Frame[] the closed loop's, as yet with the head of each blend
----@param blends atlasrun.Blend[]
+---@param blends atlasrun.MorphBlend[]
 local function paint(job, name, before, frames, blends)
   local uses, wanted, places = {}, {}, {}
   for at, frame in ipairs(frames) do
