@@ -59,7 +59,8 @@ static void push_cuts(lua_State *L, const Rects *cuts) {
 }
 
 static int run(lua_State *L) {
-  HoldSettings settings = {check_int(L, 3, 1, 255), luaL_checknumber(L, 4), check_int(L, 5, 0, LIMIT_BORDER)};
+  HoldSettings settings = {check_int(L, 3, 1, 255), luaL_checknumber(L, 4), check_int(L, 5, 0, LIMIT_BORDER),
+                           check_int(L, 6, 1, LIMIT_SIDE)};
   luaL_argcheck(L, settings.draws >= 1 && settings.draws <= LIMIT_PIECES, 4, "the draws are out of range");
   collect_images(L);
   Frames *frames = push_frames(L, 1, 2);

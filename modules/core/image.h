@@ -112,6 +112,11 @@ static inline Rect rect_on_grid(Rect rect, int step) {
                 round_up_int(rect.y + rect.height, step) - y};
 }
 
+// A whole number, rounded up to a multiple of another. In floats, so that loops over it vectorise.
+static inline float padded_side(float side, float block) {
+  return (float)(int)((side + block - 0.5F) * (1 / block)) * block;
+}
+
 // The part that both hold; all zero if there is none.
 Rect rect_intersection(Rect a, Rect b);
 bool rect_contains(Rect outer, Rect inner);

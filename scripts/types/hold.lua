@@ -17,7 +17,8 @@ local hold = {}
 ---@param tolerance integer from 1 to 255
 ---@param draws number the pieces that an image may be cut into, on average
 ---@param border integer
+---@param block integer each side of a piece with its border is padded to a multiple of this
 ---@return atlasrun.Held
-function hold.run(images, clips, tolerance, draws, border) end
+function hold.run(images, clips, tolerance, draws, border, block) end
 
 return hold

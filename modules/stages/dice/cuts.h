@@ -7,6 +7,7 @@
 typedef struct {
   int border;
   int longest; // the longest side of a piece that fits a page with its border
+ int block; // on a page, each side of a piece with its border is padded to a multiple of this
 } Rules;
 
 // A zeroed Rects is empty.
@@ -21,9 +22,14 @@ void rects_sort(Rect *rects, int count);
 
 void rects_free(Rects *rects);
 
-// The pixels that a piece takes on a page.
 static inline int64_t stored_pixels(Rect rect, int border) {
   return rect_empty(rect) ? 0 : (int64_t)(rect.width + 2 * border) * (rect.height + 2 * border);
+}
+
+// The pixels that a piece takes on a page.
+static inline int64_t room_pixels(Rect rect, Rules rules) {
+  Rect room = {0, 0, rect.width + 2 * rules.border, rect.height + 2 * rules.border};
+  return rect_empty(rect) ? 0 : stored_pixels(rules.block > 1 ? rect_on_grid(room, rules.block) : room, 0);
 }
 
 static inline Rect rect_transposed(Rect rect) {

@@ -66,7 +66,7 @@ static bool redraw_frame(Job *job, int index, Rects *pieces, Error *error) {
 static bool run_dice(Step *step, Job *job, Error *error) {
   // Where not even one pixel fits a page, cutting cannot help, and `pack` says so.
   int longest = job->max_size - 2 * job->border;
-  Dicing dicing = {step->settings, job, {job->border, longest > 0 ? longest : LIMIT_SIDE}};
+  Dicing dicing = {step->settings, job, {job->border, longest > 0 ? longest : LIMIT_SIDE, job->block << job->mipmaps}};
   dicing.pieces = memory_array((size_t)job->frame_count, sizeof(Rects), error);
   if (!dicing.pieces) return false;
   bool ok = cut_frames(&dicing, error);

@@ -24,9 +24,9 @@ static void forget_dearest(Front *front, double price) {
   forget(front, dearest);
 }
 
-bool front_offer(Front *front, const Rect *pieces, int count, int border, double price, Error *error) {
+bool front_offer(Front *front, const Rect *pieces, int count, Rules rules, double price, Error *error) {
   Layout layout = {.count = count};
-  for (int i = 0; i < count; i++) layout.pixels += stored_pixels(pieces[i], border);
+  for (int i = 0; i < count; i++) layout.pixels += room_pixels(pieces[i], rules);
   int place = 0;
   for (int i = 0; i < front->count && front->layouts[i].count <= count; i++) {
     if (front->layouts[i].pixels <= layout.pixels) return true;

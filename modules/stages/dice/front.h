@@ -26,7 +26,7 @@ typedef struct {
 
 // Keeps a copy of the pieces if no layout is as good in both count and pixels. A full front then forgets the
 // layout that is dearest at `price`, but never the first, nor the allotted one.
-bool front_offer(Front *front, const Rect *pieces, int count, int border, double price, Error *error);
+bool front_offer(Front *front, const Rect *pieces, int count, Rules rules, double price, Error *error);
 
 // The best layout with at most that many pieces, or failing that the first.
 const Layout *front_within(const Front *front, int count);

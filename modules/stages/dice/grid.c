@@ -84,7 +84,9 @@ KERNEL_BODY void measure_runs(const Grid *grid, Boxes *boxes) {
 }
 
 static inline float piece_cost(int width, int height, Rules rules, float price) {
-  float cost = (float)(width + 2 * rules.border) * (float)(height + 2 * rules.border) + price;
+  float across = (float)(width + 2 * rules.border), down = (float)(height + 2 * rules.border);
+  float block = (float)rules.block;
+  float cost = (rules.block > 1 ? padded_side(across, block) * padded_side(down, block) : across * down) + price;
   cost = max_int(width, height) > rules.longest ? UNFIT : cost;
   return width > 0 ? cost : 0;
 }

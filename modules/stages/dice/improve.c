@@ -155,7 +155,7 @@ static bool make_move(Front *front, const Mask *mask, Workshop *workshop, Move *
   if (count < 0) return true;
   for (int i = 0; i < move->layout->count; i++)
     if (!overlap(move->layout->pieces[i], rect)) trial->items[count++] = move->layout->pieces[i];
-  return front_offer(front, trial->items, count, workshop->rules.border, workshop->price * front->uses,
+  return front_offer(front, trial->items, count, workshop->rules, workshop->price * front->uses,
                      error);
 }
 

@@ -42,9 +42,9 @@ static bool add_front(Search *search, int index, const Rect *pieces, int count, 
   Front *front = &search->fronts[search->count++];
   *front = (Front){.region = index, .uses = region->uses, .allotted = count, .box = box, .clear = clear};
   front->random = (uint64_t)clear;
-  return front_offer(front, pieces, count, rules.border, 0, error) &&
+  return front_offer(front, pieces, count, rules, 0, error) &&
          (max_int(box.width, box.height) > rules.longest ||
-          front_offer(front, &box, 1, rules.border, 0, error));
+          front_offer(front, &box, 1, rules, 0, error));
 }
 
 // Divides each front that has been allotted many pieces in two.
@@ -237,7 +237,7 @@ bool dice_search(Rects *pieces, const Job *job, Goal goal, Stored *stored, Error
   ok = ok && run_rounds(best, ROUNDS, error) && hand_out(best, pieces, error);
   if (ok) stored->after = best->pixels;
   for (int i = 0; i < whole.count; i++)
-    if (whole.items[i].uses) stored->before += stored_pixels(whole.items[i].rect, job->border);
+    if (whole.items[i].uses) stored->before += room_pixels(whole.items[i].rect, goal.rules);
   search_free(best);
   regions_free(&whole);
   return ok;

@@ -76,7 +76,7 @@ static bool choose_shots(Holding *holding, HoldResult *result, Error *error) {
 static bool plan_tree(void *context, int index, Error *error) {
   Holding *holding = context;
   Study *study = &holding->studies[index];
-  return plan_make(&study->plan, &study->survey, holding->settings.border, holding->price, error);
+  return plan_make(&study->plan, &study->survey, holding->settings, holding->price, error);
 }
 
 // Looks for the price of a draw at which the plans take about as many as there are. `dice` spends the rest,

@@ -8,6 +8,7 @@ typedef struct {
   int tolerance; // the most that a channel of a premultiplied pixel may change
   double draws;  // the pieces that a frame may be cut into, on average
   int border;    // round each piece, which must be equal too
+  int block;     // on a page, each side of a piece with its border is padded to a multiple of this
 } HoldSettings;
 
 // One frame. The frames of a clip stand together, in playing order.

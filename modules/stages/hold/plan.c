@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct {
   const Survey *survey;
-  float margin, price;
+  float margin, padding, price;
   int starts[SURVEY_MOST + 1][SURVEY_MOST + 1]; // of the planes, by height and width
   size_t size;                                  // of a table of all planes
   float *tables[TREE_STACK];
@@ -74,12 +74,15 @@ KERNEL_BODY void solve_plane(Solver *solver, int node, int width, int height, fl
   const Survey *survey = solver->survey;
   const Plots *block = &solver->block;
   int start = solver->starts[height][width], length = plane_length(survey, width, height);
-  float margin = solver->margin, price = solver->price * (float)survey->tree->nodes[node].count;
+  float margin = solver->margin, padding = solver->padding,
+        price = solver->price * (float)survey->tree->nodes[node].count;
   _Alignas(Marks) int32_t best[PLANE_MOST];
   for (int i = 0; i < length; i++) {
-    float across = block->right[i] - block->left[i], down = block->bottom[i] - block->top[i];
+    float across = greater(block->right[i] - block->left[i], 0),
+          down = greater(block->bottom[i] - block->top[i], 0);
+    float room = padded_side(across + margin, padding) * padded_side(down + margin, padding);
     float error = block->error[i] + (block->excess[i] > 0 ? UNHOLDABLE : 0);
-    best[i] = marked(error + (across > 0 ? (across + margin) * (down + margin) + price : 0), WHOLE);
+    best[i] = marked(error + (across > 0 ? room + price : 0), WHOLE);
   }
   for (int k = 1; k < width; k++)
     take_cheaper(best, costs + solver->starts[height][k], costs + solver->starts[height][width - k] + k, k,
@@ -220,11 +223,12 @@ static void join_neighbours(Plan *plan) {
   plan->count = kept;
 }
 
-bool plan_make(Plan *plan, const Survey *survey, int border, float price, Error *error) {
+bool plan_make(Plan *plan, const Survey *survey, HoldSettings settings, float price, Error *error) {
   Solver *solver = memory_array(1, sizeof *solver, error);
   if (!solver) return false;
   solver->survey = survey;
-  solver->margin = (float)(2 * border);
+  solver->margin = (float)(2 * settings.border);
+  solver->padding = (float)settings.block;
   solver->price = price;
   *plan = (Plan){plan->parts, 0, plan->capacity};
   bool ok = solve(solver, error) && collect_parts(plan, solver, error);

@@ -21,6 +21,6 @@ typedef struct {
 } Plan;
 
 // A part costs its pixels with their border, its error, and `price` for each frame that draws it.
-bool plan_make(Plan *plan, const Survey *survey, int border, float price, Error *error);
+bool plan_make(Plan *plan, const Survey *survey, HoldSettings settings, float price, Error *error);
 
 #endif

@@ -129,7 +129,7 @@ end
 ---@field thumbnails fun(): atlasrun.Thumbnails to compare frames by
 ---@field figures fun(images: atlasrun.Image[], with_silhouettes: boolean?): atlasrun.Figures
 ---@field cover atlasrun.native.cover
----@field hold fun(images: atlasrun.Image[], clips: integer[], tolerance: integer, draws: number, border: integer): atlasrun.Held
+---@field hold fun(images: atlasrun.Image[], clips: integer[], tolerance: integer, draws: number, border: integer, block: integer): atlasrun.Held
 ---@field shape atlasrun.native.shape
 ---@field circles atlasrun.native.circles
 local kernels = {

@@ -94,8 +94,9 @@ return {
     for index, frame in ipairs(frames) do
       images[index] = frame.image
     end
+    local block = (job.constraints.block or 1) << (job.constraints.mipmaps or 0)
     local held =
-      atlas.kernels.hold(images, clips, options.tolerance, options.draws or USUAL_DRAWS, job.border)
+      atlas.kernels.hold(images, clips, options.tolerance, options.draws or USUAL_DRAWS, job.border, block)
     for index, frame in ipairs(frames) do
       if held[index].cuts[1] then
         job:count_error(images[index], held[index].image)
