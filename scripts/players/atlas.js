@@ -9,7 +9,25 @@
  * @property {Record<string, {frames: number[], durations: number[], loop: boolean}>} clips
  */
 
-/** @typedef {{image: string, width: number, height: number, bytes: number, border: number, bled: boolean, data?: boolean}} Page */
+/**
+ * @typedef {object} Page
+ * @property {string} image
+ * @property {number} width
+ * @property {number} height
+ * @property {number} bytes
+ * @property {number} border
+ * @property {boolean} bled
+ * @property {boolean} [data]
+ * @property {number} [mipmaps]
+ * @property {{format: string, image: string, bytes: number, premultiplied: boolean}[]} [gpu]
+ */
+
+/**
+ * A page in a GPU format, premultiplied.
+ * @typedef {{format: string, levels: {width: number, height: number, data: Uint8Array}[]}} CompressedPage
+ */
+
+/** @typedef {{image: string, bytes: number, read: (file: ArrayBuffer) => CompressedPage}} PageReader */
 /** @typedef {{x: number, y: number, width: number, height: number}} Rect */
 /** @typedef {ImageBitmap | HTMLImageElement} PageImage */
 
@@ -113,7 +131,7 @@ export class Atlas {
 
   /** Frees the decoded pages at once. */
   dispose() {
-    for (const image of this.images.splice(0)) if ("close" in image) image.close();
+    for (const image of this.images.splice(0)) if (image && "close" in image) image.close();
   }
 }
 
@@ -177,18 +195,21 @@ export async function decodePage(page, file) {
  * on the map's address, such as `?v=2`, is put on the pages' too.
  * @param {string | URL} address
  * @param {LoadOptions} [options]
- * @returns {Promise<{map: AtlasMap, images: ImageBitmap[]}>}
+ * @param {(pages: Page[]) => (PageReader | undefined)[]} [choose] files to try before the ordinary pages
+ * @returns {Promise<{map: AtlasMap, images: ImageBitmap[], compressed: CompressedPage[]}>} each page is in one list
  */
-export async function fetchAtlas(address, { onProgress, signal } = {}) {
+export async function fetchAtlas(address, { onProgress, signal } = {}, choose = () => []) {
   const url = new URL(address, globalThis.document?.baseURI ?? location.href);
   /** @type {AtlasMap} */
   const map = await (await request(url, signal)).json();
   if (map.format !== "atlasrun" || map.version !== 1) throw new Error(`${url} is not an atlasrun map of version 1`);
-  const total = map.pages.reduce((sum, page) => sum + page.bytes, 0);
+  const readers = choose(map.pages);
+  let total = map.pages.reduce((sum, page, index) => sum + (readers[index] ?? page).bytes, 0);
   let loaded = 0;
   onProgress?.(0, total);
-  const pages = map.pages.map(async (page) => {
-    const response = await request(new URL(encodeURIComponent(page.image) + url.search, url), signal);
+  /** @param {{image: string}} file */
+  async function download({ image }) {
+    const response = await request(new URL(encodeURIComponent(image) + url.search, url), signal);
     const reader = response.body?.getReader();
     const chunks = [];
     for (let chunk; (chunk = (await reader?.read())?.value);) {
@@ -196,7 +217,22 @@ export async function fetchAtlas(address, { onProgress, signal } = {}) {
       loaded += chunk.length;
       onProgress?.(Math.min(loaded, total), total);
     }
-    return decodePage(page, new Blob(chunks));
+    return new Blob(chunks);
+  }
+  /** @type {[ImageBitmap[], CompressedPage[]]} */
+  const [images, compressed] = [[], []];
+  const pages = map.pages.map(async (page, index) => {
+    const reader = readers[index];
+    let file;
+    try {
+      if (reader) compressed[index] = reader.read(await (file = await download(reader)).arrayBuffer());
+    } catch (problem) {
+      if (signal?.aborted) throw problem;
+      console.warn(`${reader?.image} cannot be used, so ${page.image} is loaded: ${problem}`);
+      total += page.bytes + (file?.size ?? 0) - (reader?.bytes ?? 0);
+    }
+    if (!compressed[index]) images[index] = await decodePage(page, await download(page));
   });
-  return { map, images: await Promise.all(pages) };
+  await Promise.all(pages);
+  return { map, images, compressed };
 }

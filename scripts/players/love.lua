@@ -110,6 +110,77 @@ local player = {}
 ---@type table<string, table[]>
 local map = { pages = {}, pieces = {}, frames = {}, clips = {} }
 
+---Each is {left, top, right, bottom}.
+---@param rects number[][]
+---@param hole number[]
+---@return number[][]
+local function without(rects, hole)
+  local rest = {}
+  for _, rect in ipairs(rects) do
+    local top, bottom, sides = math.max(rect[2], hole[2]), math.min(rect[4], hole[4]), { rect }
+    if top < bottom and rect[1] < hole[3] and hole[1] < rect[3] then
+      sides = {
+        { rect[1], rect[2], rect[3], top },
+        { rect[1], bottom, rect[3], rect[4] },
+        { rect[1], top, hole[1], bottom },
+        { hole[3], top, rect[3], bottom },
+      }
+    end
+    for _, side in ipairs(sides) do
+      rest[#rest + 1] = side[1] < side[3] and side[2] < side[4] and side or nil
+    end
+  end
+  return rest
+end
+
+---@param transform table
+---@param rect number[]
+---@return number[]
+local function moved(transform, rect)
+  local left, top = transform:transformPoint(rect[1], rect[2])
+  local right, bottom = transform:transformPoint(rect[3], rect[4])
+  return { math.min(left, right), math.min(top, bottom), math.max(left, right), math.max(top, bottom) }
+end
+
+---A mip level spreads ink beyond its piece. Where a piece has no neighbour, quads on its border carry that fringe.
+---@param draws table[] gets them too
+---@param entry table
+local function add_fringes(draws, entry)
+  local taken = {}
+  for index, draw in ipairs(draws) do
+    taken[index] = moved(draw.transform, { 0, 0, select(3, draw.quad:getViewport()) })
+  end
+  for index, own in ipairs(taken) do
+    local draw, piece = draws[index], map.pieces[entry.draws[index][1] + 1]
+    local reach = map.pages[piece[1] + 1].fringe or 0
+    local outer = {
+      math.max(own[1] - reach, 0),
+      math.max(own[2] - reach, 0),
+      math.min(own[3] + reach, entry.size[1]),
+      math.min(own[4] + reach, entry.size[2]),
+    }
+    local fringe = { outer }
+    for _, hole in ipairs(reach > 0 and taken or { own }) do
+      fringe = without(fringe, hole)
+    end
+    for _, rect in ipairs(fringe) do
+      local left, top, right, bottom = unpack(moved(draw.transform:inverse(), rect))
+      draws[#draws + 1] = {
+        image = draw.image,
+        quad = love.graphics.newQuad(
+          piece[2] + left,
+          piece[3] + top,
+          right - left,
+          bottom - top,
+          draw.image:getDimensions()
+        ),
+        transform = draw.transform:clone():translate(left, top),
+      }
+    end
+    taken[index] = outer
+  end
+end
+
 ---@param entry table
 ---@param images table[]
 ---@return atlasrun.love.Frame
@@ -124,6 +195,7 @@ local function read_frame(entry, images)
       transform = placement(piece, entry.box[1] + draw[2], entry.box[2] + draw[3], draw[4] or 0),
     }
   end
+  add_fringes(draws, entry)
   return {
     name = entry.name,
     width = entry.size[1],
@@ -145,6 +217,19 @@ local function read_clip(entry, frames)
   return setmetatable(clip, Clip)
 end
 
+---The first of a page's GPU files that the device can draw and the game ships, or else the ordinary page.
+---@param page table
+---@param prefix string
+---@return string
+local function best_file(page, prefix)
+  for _, file in ipairs(page.gpu or {}) do
+    if love.graphics.getImageFormats()[file.format] and love.filesystem.getInfo(prefix .. file.image) then
+      return prefix .. file.image
+    end
+  end
+  return prefix .. page.image
+end
+
 ---@param folder string? where the pages are; by default the game's top folder
 ---@return atlasrun.love.Atlas
 function player.load(folder)
@@ -152,7 +237,8 @@ function player.load(folder)
   local atlas = setmetatable({ images = {}, frames = {}, clips = {} }, Atlas)
   for index, page in ipairs(map.pages) do
     -- A name such as "bat@2x.png" would otherwise halve the image's size.
-    atlas.images[index] = love.graphics.newImage(prefix .. page.image, { dpiscale = 1, linear = page.data })
+    local settings = { dpiscale = 1, linear = page.data, mipmaps = page.mipmaps }
+    atlas.images[index] = love.graphics.newImage(best_file(page, prefix), settings)
     if page.data then
       atlas.images[index]:setFilter "nearest"
     end

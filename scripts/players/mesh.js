@@ -1,5 +1,7 @@
 import { Atlas, fetchAtlas } from "./atlas.js";
-/** @import { Draw, Frame, FrameKey, LoadOptions, Page } from "./atlas.js" */
+import { chooseFormats } from "./gpu.js";
+/** @import { AtlasMap, CompressedPage, Draw, Frame, FrameKey, LoadOptions, Page, PageImage } from "./atlas.js" */
+/** @import { GpuOptions } from "./gpu.js" */
 
 /**
  * The triangles of a frame that come from one page.
@@ -16,6 +18,23 @@ import { Atlas, fetchAtlas } from "./atlas.js";
 export class MeshAtlas extends Atlas {
   /** @type {Map<Frame, PageMesh[]>} */
   #meshes = new Map();
+
+  /**
+   * @param {AtlasMap} map
+   * @param {PageImage[]} images one for each page that is not in `compressed`, at the page's index
+   * @param {CompressedPage[]} [compressed]
+   */
+  constructor(map, images, compressed = []) {
+    super(map, images);
+    /** The pages that were loaded in a GPU format, by index. They have no entry in `images`. */
+    this.compressed = compressed;
+  }
+
+  /** Frees the decoded pages at once. */
+  dispose() {
+    super.dispose();
+    this.compressed.length = 0;
+  }
 
   /**
    * One mesh for each page that the frame draws from: nearly always one, and none for an empty frame.
@@ -54,8 +73,9 @@ function without(quad, hole) {
 }
 
 /**
- * Bilinear filtering spreads ink half a pixel beyond its piece. So where a bled piece has no neighbour, thin quads
- * on its border carry that fringe, and the outline scales as softly as the whole cell would. No quads overlap.
+ * Bilinear filtering spreads ink half a texel of the last mip level beyond its piece. So where a bled piece has no
+ * neighbour, thin quads on its border carry that fringe, and the outline scales as softly as the whole cell would.
+ * No quads overlap.
  * @param {Frame} frame
  * @param {Page[]} pages
  * @returns {Edges[][]} for each draw
@@ -70,7 +90,8 @@ function quadsOf({ draws, width, height }, pages) {
   ];
   const taken = draws.map((draw) => grown(draw, 0));
   return draws.map((draw, index) => {
-    const [own, outer] = [taken[index], grown(draw, pages[draw.page].bled ? 0.5 : 0)];
+    const { bled, mipmaps = 0 } = pages[draw.page];
+    const [own, outer] = [taken[index], grown(draw, bled ? 2 ** mipmaps / 2 : 0)];
     let fringe = [outer];
     for (const hole of taken) if (overlap(outer, hole)) fringe = fringe.flatMap((quad) => without(quad, hole));
     taken[index] = outer;
@@ -167,9 +188,9 @@ function buildMeshes(frame, pages) {
 
 /**
  * @param {string | URL} address of the map
- * @param {LoadOptions} [options]
+ * @param {LoadOptions & GpuOptions} [options]
  */
-export async function load(address, options) {
-  const { map, images } = await fetchAtlas(address, options);
-  return new MeshAtlas(map, images);
+export async function load(address, options = {}) {
+  const { map, images, compressed } = await fetchAtlas(address, options, (pages) => chooseFormats(pages, options));
+  return new MeshAtlas(map, images, compressed);
 }

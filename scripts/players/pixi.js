@@ -1,4 +1,4 @@
-import { Container, ImageSource, Mesh, MeshGeometry, Texture } from "pixi.js";
+import { CompressedSource, Container, ImageSource, Mesh, MeshGeometry, Texture } from "pixi.js";
 /** @import { Clip, Frame, FrameKey } from "./atlas.js" */
 /** @import { MeshAtlas, PageMesh } from "./mesh.js" */
 
@@ -9,18 +9,35 @@ const pageTextures = new WeakMap();
 const geometries = new WeakMap();
 
 /**
+ * @param {MeshAtlas} atlas
+ * @param {number} index of the page
+ */
+function sourceOf(atlas, index) {
+  const [{ width, height, data, mipmaps }, compressed] = [atlas.pages[index], atlas.compressed[index]];
+  if (!compressed) {
+    const raw = data ? /** @type {const} */ ({ alphaMode: "no-premultiply-alpha", scaleMode: "nearest" }) : {};
+    return new ImageSource({ resource: atlas.images[index], autoGenerateMipmaps: Boolean(mipmaps), ...raw });
+  }
+  const format = /** @type {"bc7-rgba-unorm"} */ (`${compressed.format.replace("bc7", "bc7-rgba")}-unorm`);
+  const resource = compressed.levels.map((level) => level.data);
+  return new CompressedSource({
+    resource,
+    format,
+    width,
+    height,
+    alphaMode: "premultiplied-alpha",
+    autoGenerateMipmaps: false,
+  });
+}
+
+/**
  * One texture for each page, which all sprites of the atlas share. For pixel art, set each `source.scaleMode`.
  * @param {MeshAtlas} atlas
+ * @returns {Texture[]}
  */
 export function texturesOf(atlas) {
   const textures =
-    pageTextures.get(atlas) ??
-    atlas.pages.map((page, index) => {
-      const raw = page.data ? /** @type {const} */ ({ alphaMode: "no-premultiply-alpha", scaleMode: "nearest" }) : {};
-      return new Texture({
-        source: new ImageSource({ resource: atlas.images[index], autoGenerateMipmaps: false, ...raw }),
-      });
-    });
+    pageTextures.get(atlas) ?? atlas.pages.map((_, index) => new Texture({ source: sourceOf(atlas, index) }));
   pageTextures.set(atlas, textures);
   return textures;
 }

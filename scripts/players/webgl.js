@@ -1,7 +1,7 @@
-/** @import { FrameKey, Page, PageImage } from "./atlas.js" */
+import { glFormatOf, hasMipmaps } from "./gpu.js";
+/** @import { CompressedPage, FrameKey } from "./atlas.js" */
+/** @import { GL } from "./gpu.js" */
 /** @import { MeshAtlas, PageMesh } from "./mesh.js" */
-
-/** @typedef {WebGLRenderingContext | WebGL2RenderingContext} GL */
 
 /**
  * @typedef {object} Placement
@@ -52,7 +52,7 @@ export class WebGLPlayer {
     this.#program = link(gl);
     this.#uniforms = ["transform", "alpha", "straight"].map((name) => gl.getUniformLocation(this.#program, name));
     /** One for each page: premultiplied, but for a data page, which holds its bytes as they are. */
-    this.textures = atlas.pages.map((page, index) => upload(gl, page, atlas.images[index], filter));
+    this.textures = atlas.pages.map((_, index) => upload(gl, atlas, index, filter));
   }
 
   /**
@@ -134,21 +134,45 @@ function link(gl) {
 }
 
 /**
- * There are no mipmaps: they would mix pieces that are neighbours only on the page.
  * @param {GL} gl
- * @param {Page} page
- * @param {PageImage} image
+ * @param {CompressedPage} page
+ * @param {number} count of the levels to use
+ */
+function uploadCompressed(gl, { format, levels }, count) {
+  const number = glFormatOf(gl, format);
+  if (!number) throw new Error(`this WebGL context cannot draw ${format}; pass it to load(address, { gl })`);
+  levels.slice(0, count).forEach(({ width, height, data }, level) => {
+    gl.compressedTexImage2D(gl.TEXTURE_2D, level, number, width, height, 0, data);
+  });
+}
+
+/**
+ * Only the mip levels that the page was packed for are used: others would mix pieces that are neighbours on the page.
+ * @param {GL} gl
+ * @param {MeshAtlas} atlas
+ * @param {number} index of the page
  * @param {string} filter
  */
-function upload(gl, page, image, filter) {
-  const texture = gl.createTexture();
+function upload(gl, atlas, index, filter) {
+  const [page, compressed, texture] = [atlas.pages[index], atlas.compressed[index], gl.createTexture()];
   const sampling = page.data || filter === "nearest" ? gl.NEAREST : gl.LINEAR;
+  const mipmapped = sampling === gl.LINEAR && hasMipmaps(gl, page) && compressed?.levels.length !== 1;
+  let levels = mipmapped ? Infinity : 1;
   gl.bindTexture(gl.TEXTURE_2D, texture);
-  gl.pixelStorei(gl.UNPACK_FLIP_Y_WEBGL, false);
-  gl.pixelStorei(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, !page.data);
-  gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, image);
-  gl.pixelStorei(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, false);
-  gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, sampling);
+  if (mipmapped && "TEXTURE_MAX_LEVEL" in gl) {
+    levels = (page.mipmaps ?? 0) + 1;
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAX_LEVEL, levels - 1);
+  }
+  if (compressed) {
+    uploadCompressed(gl, compressed, levels);
+  } else {
+    gl.pixelStorei(gl.UNPACK_FLIP_Y_WEBGL, false);
+    gl.pixelStorei(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, !page.data);
+    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, atlas.images[index]);
+    gl.pixelStorei(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, false);
+    if (mipmapped) gl.generateMipmap(gl.TEXTURE_2D);
+  }
+  gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, mipmapped ? gl.LINEAR_MIPMAP_LINEAR : sampling);
   gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, sampling);
   gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, gl.CLAMP_TO_EDGE);
   gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_T, gl.CLAMP_TO_EDGE);

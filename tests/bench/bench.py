@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 import edges
+import gpu
 import key
 import loop
 import memory
@@ -13,7 +14,7 @@ import seams
 import speed
 from harness import Bench
 
-PARTS = {"memory": memory, "edges": edges, "key": key, "speed": speed, "loop": loop, "seams": seams}
+PARTS = {"memory": memory, "gpu": gpu, "edges": edges, "key": key, "speed": speed, "loop": loop, "seams": seams}
 
 
 def main() -> None:

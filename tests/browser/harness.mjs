@@ -20,6 +20,7 @@ const TYPES = {
   ".json": "application/json",
   ".mjs": "text/javascript",
   ".png": "image/png",
+  ".wasm": "application/wasm",
   ".webp": "image/webp",
   ".xml": "application/xml",
 };
@@ -35,10 +36,13 @@ const CHROMIUM_FLAGS = [
   "--disable-sync",
 ];
 
+const temporaryFolders = [];
+process.on("exit", () => temporaryFolders.forEach((folder) => fs.rmSync(folder, { recursive: true, force: true })));
+
 /** A new folder, which goes when the process ends. */
 export function temporaryFolder() {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), "atlasrun-test-"));
-  process.on("exit", () => fs.rmSync(folder, { recursive: true, force: true }));
+  temporaryFolders.push(folder);
   return folder;
 }
 
@@ -54,10 +58,15 @@ export function atlasrun(...words) {
   return run(binary, ["--quiet", "--force", ...words]);
 }
 
-/** The first of these programs that is on PATH. */
-export function findProgram(...names) {
+/** The first of these programs that is on PATH, if any is. */
+export function programOnPath(...names) {
   const folders = (process.env.PATH ?? "").split(path.delimiter);
-  const found = names.flatMap((name) => folders.map((folder) => path.join(folder, name))).find(fs.existsSync);
+  return names.flatMap((name) => folders.map((folder) => path.join(folder, name))).find(fs.existsSync);
+}
+
+/** The same for a program that must be there. */
+export function findProgram(...names) {
+  const found = programOnPath(...names);
   assert.ok(found, `${names[0]} is not on PATH; run: scripts/setup engines`);
   return found;
 }

@@ -25,6 +25,13 @@ local function figure(width, height)
     local reach = ((x - middle_x) / across) ^ 2 + ((y - middle_y) / down) ^ 2
     local slab = x >= middle_x and x < middle_x + across and y >= middle_y - down and y < middle_y - 1
     if slab or reach < 1 and reach > 0.1 then
+      if settings.gpu then -- no GPU format can hold noise
+        local light = 0.8 + 0.2 * ((x // 3 + y // 3) % 2)
+        return light * (250 - 3 * x),
+          light * (60 + 4 * y),
+          light * 200,
+          slab and 255 or math.min(255, 700 * (1 - reach))
+      end
       return random(0, 255), random(0, 255), random(0, 255), (slab or reach < 0.7) and 255 or random(1, 254)
     end
   end)
@@ -99,10 +106,18 @@ local expect = atlas.stage {
         lossy = frame.quality ~= nil,
       }
     end
-    job:add_file(
-      "expected.json",
-      json.encode { frames = listed, clips = require("atlasrun.model.clips").list(job) }
-    )
+    local clips, number = {}, {}
+    for index, frame in ipairs(job.frames) do
+      number[frame] = index
+    end
+    for index, name in ipairs(job:clip_names()) do
+      local clip, numbers = assert(job:clip(name)), {}
+      for at, frame in ipairs(clip.frames) do
+        numbers[at] = number[frame]
+      end
+      clips[index] = { name = name, frames = numbers, durations = clip.durations, loop = clip.loop }
+    end
+    job:add_file("expected.json", json.encode { frames = listed, clips = clips })
   end,
 }
 
@@ -128,7 +143,7 @@ atlas.pipeline(settings.name) {
   atlas.dedupe { flips = settings.dice ~= nil },
   settings.scatter and scatter {} or atlas.pack(settings.pack or {}),
   settings.bleed ~= false and atlas.bleed(settings.bleed or {}) or {},
-  atlas.encode { format = settings.format },
-  atlas.verify { tolerance = settings.special and 4 or nil },
+  atlas.encode { format = settings.format, gpu = settings.gpu or nil, block = settings.block or nil },
+  atlas.verify { tolerance = settings.gpu and 30 or settings.special and 4 or nil },
   atlas.export(settings.formats),
 }

@@ -34,7 +34,7 @@ let built = 0;
 
 /**
  * Runs fixture.lua into a new folder below `out`. Its settings are `name`, `names` (of extra frames and clips),
- * `formats`, `format`, `border`, the options of `dice`, `pack` and `bleed` (false for none), `scatter` (all turns,
+ * `formats`, `format`, `gpu`, `block`, `border`, the options of `dice`, `pack` and `bleed` (false for none), `scatter` (all turns,
  * on two pages), `special` (a JPEG page and a data page) and `empty` (nothing but one clear frame).
  */
 export function build(out, settings) {

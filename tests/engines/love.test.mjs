@@ -4,6 +4,7 @@ import path from "node:path";
 import { test } from "node:test";
 import { findProgram, root, run, temporaryFolder } from "../browser/harness.mjs";
 import { assertStrip, build, moments, SLOT } from "./fixture.mjs";
+import { assertCompressed, assertReduced, FAMILIES, needs, reduced } from "./textures.mjs";
 
 const out = temporaryFolder();
 const formats = ["love"];
@@ -63,3 +64,35 @@ test("a solid frame in six pieces scales without a seam", () => {
   assert.ok(new Set(whole).size > 50);
   assert.ok(diced.every((byte, at) => Math.abs(byte - whole[at]) <= 8));
 });
+
+test("draws the best GPU format that the device has and the game ships, or else the ordinary page", () => {
+  const built = build(out, { formats, dice: { draws: 5 }, pack: { rotate: true }, gpu: FAMILIES, special: true });
+  const best = FAMILIES.includes("bc7") ? "BC7" : "ASTC4x4";
+  for (const [lacks, format] of [
+    [[], best],
+    [["BC7"], "ASTC4x4"],
+  ]) {
+    const read = play(built, { lacks });
+    assert.equal(String(read("format.txt")), format);
+    assertCompressed(read("strip.rgba"), built.frames);
+  }
+  assertStrip(play(built, { lacks: ["BC7", "ASTC4x4"] })("strip.rgba"), built.frames);
+  for (const name of fs.readdirSync(built.folder))
+    if (name.includes(".straight.")) fs.rmSync(path.join(built.folder, name));
+  assertStrip(play(built)("strip.rgba"), built.frames);
+});
+
+test("draws ASTC of larger blocks", () => {
+  const built = build(out, { formats, names: [], gpu: "astc", block: "6x6" });
+  const read = play(built);
+  assert.equal(String(read("format.txt")), "ASTC6x6");
+  assertCompressed(read("strip.rgba"), built.frames, 6);
+});
+
+for (const gpu of [false, "astc", "bc7"]) {
+  test(`at a quarter of their size, frames come from the mip levels of ${gpu || "PNG"}`, needs(gpu), () => {
+    const built = build(out, { formats, names: [], dice: { cell: 19 }, pack: { mipmaps: 2, rotate: true }, gpu });
+    // LÖVE reduces a PNG's straight colours without regard to their alpha.
+    assertReduced(play(built, reduced(built))("strip.rgba"), built.frames, gpu ? 9 : 6);
+  });
+}

@@ -14,6 +14,13 @@ end
 
 function love.load()
   local scene = require "scene"
+  local formats = love.graphics.getImageFormats()
+  for _, name in ipairs(scene.lacks or {}) do
+    formats[name] = false
+    love.graphics.getImageFormats = function() -- luacheck: ignore 122
+      return formats
+    end
+  end
   local atlas = love.filesystem.load("art/" .. scene.name .. ".love.lua")().load "art"
   local canvas = love.graphics.newCanvas(scene.width, scene.height)
   canvas:renderTo(function()
@@ -23,6 +30,7 @@ function love.load()
     end
   end)
   save("strip.rgba", canvas:newImageData():getString())
+  save("format.txt", atlas.images[1]:getFormat())
   local shown = {}
   for index, moment in ipairs(scene.moments) do
     shown[index] = atlas:clip(moment.clip):frame_at(moment.time / 1000).name

@@ -38,10 +38,8 @@ static bool encode_sheet(const Image *sheet, Shape shape, int effort, Bytes *blo
   const char *options[] = {"-cl",     "in.png", "out.astc",   block, presets[effort],
                            "-silent", "-j",     threads.text, NULL};
   Header header = header_of(shape);
-  Bytes png = {0}, file = {0};
-  bool done = codec_encode(sheet, (Encoding){format_named("png"), -1, 0}, &png, error) &&
-              tool_convert((ToolRun){&astcenc, options, "in.png", ".astc"}, &png, &file, error);
-  bytes_free(&png);
+  Bytes file = {0};
+  bool done = tool_convert_image((ToolRun){&astcenc, options, "in.png", ".astc"}, sheet, &file, error);
   if (done &&
       (file.size != sizeof header + shape_bytes(shape) || memcmp(file.data, &header, sizeof header) != 0))
     done = fail(error, "astcenc wrote a file of another size; check that it is the real program");

@@ -7,20 +7,19 @@
 #include "core/threads.h"
 
 const Tool basisu = {"basisu",
-                     "Basis Universal 2 (the package `gpu-basis-universal` in Debian unstable, or a build "
+                     "Basis Universal (the package `gpu-basis-universal` in Debian unstable, or a build "
                      "from github.com/BinomialLLC/basis_universal)"};
 
 // Linear, as some engines draw a file that is tagged as sRGB too dark.
 bool basis_encode(const Levels *levels, Shape shape, int effort, Bytes *file, Error *error) {
   static const char *const searches[EFFORT_MOST + 1] = {"1", "1", "1", "2", "2", "2", "3", "3", "3", "3"};
   Numeral threads = numeral_of(threads_count());
-  const char *options[] = {"in.dds",         "-ktx2",        "-uastc",     "-linear", "-uastc_level",
-                           searches[effort], "-max_threads", threads.text, NULL};
-  Bytes pixels = {0};
-  bool done = dds_write_pixels(levels, shape, &pixels, error) &&
-              tool_convert((ToolRun){&basisu, options, "in.dds", ".ktx2"}, &pixels, file, error);
-  bytes_free(&pixels);
-  return done;
+  const char *mipmap = shape.levels > 1 ? "-mipmap" : NULL;
+  // clang-format off
+  const char *options[] = {"in.png", "-ktx2", "-uastc", "-linear", "-uastc_level", searches[effort],
+                           "-max_threads", threads.text, "-mip_filter", "box", "-mip_clamp", mipmap, NULL};
+  // clang-format on
+  return tool_convert_image((ToolRun){&basisu, options, "in.png", ".ktx2"}, levels->at, file, error);
 }
 
 bool basis_to_bc7(const Bytes *file, Shape shape, Bytes *blocks, Error *error) {

@@ -6,7 +6,8 @@
 
 extern const Tool basisu;
 
-// Appends a KTX 2 file of UASTC.
+// Appends a KTX 2 file of UASTC. The program makes the further levels from the first, as it drops the
+// smallest of those that it is given.
 bool basis_encode(const Levels *levels, Shape shape, int effort, Bytes *file, Error *error);
 
 // Appends the blocks of such a file as BC7.

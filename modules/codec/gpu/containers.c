@@ -91,17 +91,6 @@ bool dds_write(const Bytes *blocks, Shape shape, Bytes *file, Error *error) {
          bytes_append(file, blocks->data, blocks->size, error);
 }
 
-bool dds_write_pixels(const Levels *levels, Shape shape, Bytes *file, Error *error) {
-  enum { RGBA_UNORM = 28 };
-  DdsHeader header = dds_header(shape);
-  header.format = RGBA_UNORM;
-  header.level_bytes = (uint32_t)(image_area(levels->at) * sizeof(Pixel));
-  bool done = bytes_append(file, &header, sizeof header, error);
-  for (const Image *level = levels->at; done && level < levels->at + shape.levels; level++)
-    done = bytes_append(file, level->pixels, image_area(level) * sizeof(Pixel), error);
-  return done;
-}
-
 bool dds_read(const Bytes *file, Shape shape, Bytes *blocks, Error *error) {
   DdsHeader header = dds_header(shape);
   if (file->size != sizeof header + shape_bytes(shape) || memcmp(file->data, &header, sizeof header) != 0)

@@ -15,7 +15,4 @@ bool ktx_read(const Bytes *file, Shape shape, uint32_t gl_format, Bytes *blocks,
 bool dds_write(const Bytes *blocks, Shape shape, Bytes *file, Error *error);
 bool dds_read(const Bytes *file, Shape shape, Bytes *blocks, Error *error);
 
-// Of plain pixels.
-bool dds_write_pixels(const Levels *levels, Shape shape, Bytes *file, Error *error);
-
 #endif

@@ -35,15 +35,17 @@ static Pixel premultiplied(Pixel pixel) {
 
 // Straight colours count by their alpha, unless all are clear.
 static Pixel mean_of(const Image *image, Rect part, bool straight) {
-  int plain[4] = {0}, weighted[3] = {0}, count = max_int(part.width * part.height, 1), mean[4];
+  int64_t plain[4] = {0}, weighted[3] = {0}, count = max_int(part.width * part.height, 1);
+  int mean[4];
   for (int y = part.y; y < part.y + part.height; y++) {
     for (const Pixel *pixel = image_row(image, y) + part.x, *end = pixel + part.width; pixel < end; pixel++) {
       for (int c = 0; c < 4; c++) plain[c] += pixel_channel(*pixel, c);
-      for (int c = 0; c < 3; c++) weighted[c] += pixel_channel(*pixel, c) * pixel_alpha(*pixel);
+      for (int c = 0; c < 3; c++) weighted[c] += (int64_t)pixel_channel(*pixel, c) * pixel_alpha(*pixel);
     }
   }
-  for (int c = 0; c < 4; c++) mean[c] = (plain[c] + count / 2) / count;
-  for (int c = 0; c < 3 && straight && plain[3]; c++) mean[c] = (weighted[c] + plain[3] / 2) / plain[3];
+  for (int c = 0; c < 4; c++) mean[c] = (int)((plain[c] + count / 2) / count);
+  for (int c = 0; c < 3 && straight && plain[3]; c++)
+    mean[c] = (int)((weighted[c] + plain[3] / 2) / plain[3]);
   return pixel_of(mean[0], mean[1], mean[2], mean[3]);
 }
 
@@ -86,9 +88,9 @@ bool texture_levels(const TextureSource *source, Shape shape, Levels *levels, Er
   for (size_t i = 0; i < image_area(first); i++)
     first->pixels[i] = source->straight ? source->page->pixels[i] : premultiplied(source->page->pixels[i]);
   if (source->straight && !spread_in_rooms(source, shape.block, first, error)) return false;
+  for (int level = 0; level <= source->mipmaps && source->straight; level++)
+    flatten_clear_blocks(first, shape.block << level);
   for (int level = 1; level < shape.levels; level++)
     reduce(&levels->at[level - 1], &levels->at[level], source->straight);
-  for (int level = 0; level < shape.levels && source->straight; level++)
-    flatten_clear_blocks(&levels->at[level], shape.block);
   return true;
 }

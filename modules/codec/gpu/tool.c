@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "codec/codec.h"
 #include "os/files.h"
 #include "os/process.h"
 #include "os/signals.h"
@@ -99,4 +100,12 @@ bool tool_convert(ToolRun run, const Bytes *input, Bytes *output, Error *error) 
   return done &&
          (output->size > before || fail(error, "%s wrote no %s file; check that it is the real program",
                                         run.tool->program, run.ending));
+}
+
+bool tool_convert_image(ToolRun run, const Image *input, Bytes *output, Error *error) {
+  Bytes png = {0};
+  bool done = codec_encode(input, (Encoding){format_named("png"), -1, 0}, &png, error) &&
+              tool_convert(run, &png, output, error);
+  bytes_free(&png);
+  return done;
 }

@@ -2,6 +2,7 @@
 #ifndef CODEC_GPU_TOOL_H
 #define CODEC_GPU_TOOL_H
 
+#include "core/image.h"
 #include "core/memory.h"
 
 typedef struct {
@@ -19,8 +20,9 @@ typedef struct {
 // Fails with the package's name if the program is not on the PATH.
 bool tool_check(const Tool *tool, Error *error);
 
-// Appends the file that the program wrote.
+// Appends the file that the program wrote. The second gives it the image as a PNG.
 bool tool_convert(ToolRun run, const Bytes *input, Bytes *output, Error *error);
+bool tool_convert_image(ToolRun run, const Image *input, Bytes *output, Error *error);
 
 // A whole number as an argument.
 typedef struct {

@@ -1,6 +1,7 @@
 -- A SpriteFrames resource in Godot 3's text format, which Godot 4 keeps a reader for.
 local atlas = require "atlasrun.api"
 local escape = require "atlasrun.export.shared.escape"
+local gpu = require "atlasrun.export.shared.gpu"
 local sheets = require "atlasrun.export.shared.sheet"
 
 local ESCAPES = { ['"'] = '\\"', ["\\"] = "\\\\", ["\n"] = "\\n", ["\r"] = "\\r", ["\t"] = "\\t" }
@@ -112,6 +113,32 @@ local function clips_of(sheet)
   return clips
 end
 
+---@param sheet atlasrun.Sheet
+---@param images string[] the file of each page
+---@param kind string the pages' type
+---@return string
+local function resource_of(sheet, images, kind)
+  local references, named, animations = {}, {}, {}
+  local steps = #sheet.pages + #sheet.sprites + 1
+  local blocks = { ('[gd_resource type="SpriteFrames" load_steps=%d format=2]'):format(steps) }
+  for id, image in ipairs(images) do
+    blocks[#blocks + 1] = ('[ext_resource path=%s type="%s" id=%d]'):format(quoted(image), kind, id)
+  end
+  for id, sprite in ipairs(sheet.sprites) do
+    blocks[#blocks + 1], references[sprite] = texture_of(sprite, id), ("SubResource( %d )"):format(id)
+    named[id] = quoted(sprite.name) .. ": " .. references[sprite]
+  end
+  for index, clip in ipairs(clips_of(sheet)) do
+    animations[index] = animation_of(clip, references)
+  end
+  local frames = metadata("frames", "{\n" .. table.concat(named, ",\n") .. "\n}")
+  blocks[#blocks + 1] = ("[resource]\nanimations = [ %s ]\n%s\n"):format(
+    table.concat(animations, ", "),
+    frames
+  )
+  return table.concat(blocks, "\n\n")
+end
+
 atlas.exporter {
   name = "godot",
   whole_frames = true,
@@ -120,24 +147,14 @@ atlas.exporter {
       or nil
   end,
   write = function(job, map)
-    local sheet, references, named, animations = sheets.of(job, map, "godot"), {}, {}, {}
-    local steps = #sheet.pages + #sheet.sprites + 1
-    local blocks = { ('[gd_resource type="SpriteFrames" load_steps=%d format=2]'):format(steps) }
-    for id, page in ipairs(sheet.pages) do
-      blocks[#blocks + 1] = ('[ext_resource path=%s type="Texture" id=%d]'):format(quoted(page.image), id)
+    local sheet, images = sheets.of(job, map, "godot"), {}
+    for index, page in ipairs(sheet.pages) do
+      images[index] = page.image
     end
-    for id, sprite in ipairs(sheet.sprites) do
-      blocks[#blocks + 1], references[sprite] = texture_of(sprite, id), ("SubResource( %d )"):format(id)
-      named[id] = quoted(sprite.name) .. ": " .. references[sprite]
+    job:add_file(job.name .. ".godot.tres", resource_of(sheet, images, "Texture"))
+    for _, format in ipairs(gpu.formats(map)) do -- for Godot 4 only, whose loaders go by its own name of the type
+      local text = resource_of(sheet, gpu.images(job, map, format, "straight"), "Texture2D")
+      job:add_file(("%s.godot.%s.tres"):format(job.name, format.family), text)
     end
-    for index, clip in ipairs(clips_of(sheet)) do
-      animations[index] = animation_of(clip, references)
-    end
-    local frames = metadata("frames", "{\n" .. table.concat(named, ",\n") .. "\n}")
-    blocks[#blocks + 1] = ("[resource]\nanimations = [ %s ]\n%s\n"):format(
-      table.concat(animations, ", "),
-      frames
-    )
-    job:add_file(job.name .. ".godot.tres", table.concat(blocks, "\n\n"))
   end,
 }

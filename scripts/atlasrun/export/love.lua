@@ -1,6 +1,7 @@
 -- The player for LÖVE, which has no JSON reader: the map goes into the module.
 local atlas = require "atlasrun.api"
 local escape = require "atlasrun.export.shared.escape"
+local gpu = require "atlasrun.export.shared.gpu"
 local pages = require "atlasrun.export.shared.pages"
 
 -- LuaJIT allows 65,536 constants in a function, so a long list is spread over several.
@@ -37,6 +38,29 @@ local function add_list(lines, field, entries)
   end
 end
 
+---Straight alpha, so that a game's blend modes and shaders do the same on every device.
+---@param job atlasrun.Job
+---@param map atlasrun.Map
+---@param entries table[] for each page
+local function add_gpu_files(job, map, entries)
+  local formats = gpu.formats(map)
+  for _, format in ipairs(formats) do
+    local names = format.family ~= "basis" and job:add_gpu_copies(format.name, "straight") or {}
+    for index, entry in ipairs(entries) do
+      if names[index] then
+        entry.gpu = entry.gpu or {}
+        table.insert(
+          entry.gpu,
+          { format = (format.name:gsub("^%w+", string.upper):gsub("%-", "")), image = names[index] }
+        )
+      end
+    end
+  end
+  if formats.basis and #formats == 1 then
+    job:warn 'love: LÖVE cannot load Basis, so it gets the ordinary pages; add "bc7" or "astc" to `gpu`'
+  end
+end
+
 local EXTEND = [[
 local function extend(list, entries)
   for _, entry in ipairs(entries()) do
@@ -58,8 +82,10 @@ atlas.exporter {
     pages.copy_unreadable(job, map, "love", { png = true, jpeg = true })
     local lines, images, clips = { EXTEND }, {}, {}
     for index, page in ipairs(map.pages) do
-      images[index] = { image = page.image, data = page.data }
+      images[index] = { image = page.image, data = page.data, mipmaps = page.mipmaps and true }
+      images[index].fringe = page.mipmaps and page.bled and 1 << (page.mipmaps - 1) or nil
     end
+    add_gpu_files(job, map, images)
     for index, name in ipairs(atlas.text.keys(map.clips)) do
       local clip = map.clips[name]
       clips[index] = { name = name, frames = clip.frames, durations = clip.durations, loop = clip.loop }

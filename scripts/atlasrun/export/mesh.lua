@@ -23,7 +23,7 @@ atlas.exporter {
   name = "mesh",
   write = function(job, map)
     pages.warn_of_seams(job, map, "mesh")
-    modules.add_player(job, job.name .. ".mesh", { "atlas", "mesh", "webgl" }, WEBGL_HEADING)
-    modules.add_player(job, job.name .. ".mesh.pixi", { "atlas", "mesh", "pixi" }, PIXI_HEADING)
+    modules.add_player(job, job.name .. ".mesh", { "atlas", "gpu", "mesh", "webgl" }, WEBGL_HEADING)
+    modules.add_player(job, job.name .. ".mesh.pixi", { "atlas", "gpu", "mesh", "pixi" }, PIXI_HEADING)
   end,
 }

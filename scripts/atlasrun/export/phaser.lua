@@ -1,6 +1,7 @@
 -- A Phaser 3 multiatlas. The same file holds the clips, in the form that `load.animation` reads.
 local atlas = require "atlasrun.api"
 local escape = require "atlasrun.export.shared.escape"
+local gpu = require "atlasrun.export.shared.gpu"
 local sheets = require "atlasrun.export.shared.sheet"
 
 local RESERVED =
@@ -51,6 +52,42 @@ local function animation_of(clip, texture)
   }, { "key", "type", "duration", "repeat" })
 end
 
+---Phaser reads only KTX 1, which holds ASTC here, and takes it for all pages of an atlas or for none. Its WebGL 1
+---refuses mip levels unless the sides are powers of two.
+---@param map atlasrun.Map
+---@param astc atlasrun.GpuFormat?
+---@return string? # why it cannot load them
+local function obstacle(map, astc)
+  if not astc then
+    return 'ASTC is the only GPU format that it reads; add "astc" to `gpu`'
+  end
+  for _, page in ipairs(map.pages) do
+    if not gpu.file(page, astc) then
+      return page.image .. " has no GPU format; give its frame a pipeline of its own"
+    elseif page.mipmaps and (page.width & (page.width - 1)) | (page.height & (page.height - 1)) ~= 0 then
+      return "ASTC with mipmaps needs pack { power_of_two = true } there"
+    end
+  end
+end
+
+---Phaser 3 takes the map's own files, and Phaser 4 wants the bottom row first.
+---@param job atlasrun.Job
+---@param map atlasrun.Map
+---@param file table
+local function add_gpu_files(job, map, file)
+  local astc = gpu.formats(map).astc
+  local problem = obstacle(map, astc)
+  if problem then
+    return job:warn("phaser: Phaser gets only the ordinary pages, as " .. problem)
+  end
+  for _, engine in ipairs { "phaser", "phaser4" } do
+    for index, image in ipairs(gpu.images(job, map, astc, engine == "phaser4" and "flipped" or nil)) do
+      file.textures[index].image = escape.url(image)
+    end
+    job:add_file(("%s.%s.astc.json"):format(job.name, engine), atlas.json.encode(file, 4) .. "\n")
+  end
+end
+
 atlas.exporter {
   name = "phaser",
   whole_frames = true,
@@ -71,5 +108,8 @@ atlas.exporter {
       { "textures" }
     )
     job:add_file(job.name .. ".phaser.json", atlas.json.encode(file, 4) .. "\n")
+    if gpu.formats(map)[1] then
+      add_gpu_files(job, map, file)
+    end
   end,
 }

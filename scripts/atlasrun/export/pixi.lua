@@ -1,16 +1,31 @@
 -- PixiJS 8 spritesheets: one for each page. Loading the first loads the rest.
 local atlas = require "atlasrun.api"
 local escape = require "atlasrun.export.shared.escape"
+local gpu = require "atlasrun.export.shared.gpu"
 local sheets = require "atlasrun.export.shared.sheet"
 
 local SPREAD = "pixi: PixiJS looks for an animation on one page, so a clip that lies on several is listed in "
   .. '`clips` only: %s. pack { group = "clip" } or a larger max_size keeps a clip together'
 
+local OTHER_BLOCKS = "pixi: PixiJS's loader misreads %s, so there is no sheet for it; "
+  .. 'leave encode\'s `block` out, or use the player of export "mesh"'
+
+---PixiJS takes the word before the ending for a sheet's format.
 ---@param job atlasrun.Job
----@param page integer
----@return string
-local function file_name(job, page)
-  return ("%s%s.pixi.json"):format(job.name, page > 1 and "-" .. page or "")
+---@param files table[] one for each page
+---@param images string[]
+---@param ending string
+local function add_files(job, files, images, ending)
+  local names, others = {}, {}
+  for index, file in ipairs(files) do
+    names[index] = ("%s%s.pixi.%s"):format(job.name, index > 1 and "-" .. index or "", ending)
+    others[#others + 1] = index > 1 and escape.url(names[index]) or nil
+    file.meta.image = escape.url(images[index])
+  end
+  files[1].meta.related_multi_packs = others[1] and others
+  for index, file in ipairs(files) do
+    job:add_file(names[index], atlas.json.encode(file) .. "\n")
+  end
 end
 
 ---PixiJS has no durations and no looping in its format, so the first file lists them for the game to read.
@@ -37,7 +52,7 @@ atlas.exporter {
   whole_frames = true,
   rotate = "cw",
   write = function(job, map)
-    local sheet, files, others = sheets.of(job, map, "pixi"), {}, {}
+    local sheet, files, images = sheets.of(job, map, "pixi"), {}, {}
     for index, page in ipairs(sheet.pages) do
       local frames, order = {}, {}
       for at, sprite in ipairs(page.sprites) do
@@ -49,15 +64,14 @@ atlas.exporter {
         animations = atlas.json.object {},
         meta = {
           app = "atlasrun",
-          image = escape.url(page.image),
           format = "RGBA8888",
           size = size,
           scale = "1",
         },
       }, { "frames" })
-      others[#others + 1] = index > 1 and escape.url(file_name(job, index)) or nil
+      images[index] = page.image
     end
-    files[1].clips, files[1].meta.related_multi_packs = atlas.json.object {}, others[1] and others
+    files[1].clips = atlas.json.object {}
     local spread = {}
     for _, clip in ipairs(sheet.clips) do
       if not add_clip(clip, files) then
@@ -67,8 +81,13 @@ atlas.exporter {
     if spread[1] then
       job:warn(SPREAD:format(atlas.text.listed(spread)))
     end
-    for index, file in ipairs(files) do
-      job:add_file(file_name(job, index), atlas.json.encode(file) .. "\n")
+    add_files(job, files, images, "json")
+    for _, format in ipairs(gpu.formats(map)) do
+      if format.block == 4 then
+        add_files(job, files, gpu.images(job, map, format, "straight"), format.family .. ".json")
+      else
+        job:warn(OTHER_BLOCKS:format(format.name))
+      end
     end
   end,
 }

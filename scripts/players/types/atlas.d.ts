@@ -9,11 +9,13 @@ export function decodePage(page: Page, file: Blob): Promise<ImageBitmap>;
  * on the map's address, such as `?v=2`, is put on the pages' too.
  * @param {string | URL} address
  * @param {LoadOptions} [options]
- * @returns {Promise<{map: AtlasMap, images: ImageBitmap[]}>}
+ * @param {(pages: Page[]) => (PageReader | undefined)[]} [choose] files to try before the ordinary pages
+ * @returns {Promise<{map: AtlasMap, images: ImageBitmap[], compressed: CompressedPage[]}>} each page is in one list
  */
-export function fetchAtlas(address: string | URL, { onProgress, signal }?: LoadOptions): Promise<{
+export function fetchAtlas(address: string | URL, { onProgress, signal }?: LoadOptions, choose?: (pages: Page[]) => (PageReader | undefined)[]): Promise<{
     map: AtlasMap;
     images: ImageBitmap[];
+    compressed: CompressedPage[];
 }>;
 /**
  * The map as atlasrun writes it.
@@ -25,7 +27,23 @@ export function fetchAtlas(address: string | URL, { onProgress, signal }?: LoadO
  * @property {{name: string, size: number[], box: number[], pivot: number[], draws: number[][]}[]} frames
  * @property {Record<string, {frames: number[], durations: number[], loop: boolean}>} clips
  */
-/** @typedef {{image: string, width: number, height: number, bytes: number, border: number, bled: boolean, data?: boolean}} Page */
+/**
+ * @typedef {object} Page
+ * @property {string} image
+ * @property {number} width
+ * @property {number} height
+ * @property {number} bytes
+ * @property {number} border
+ * @property {boolean} bled
+ * @property {boolean} [data]
+ * @property {number} [mipmaps]
+ * @property {{format: string, image: string, bytes: number, premultiplied: boolean}[]} [gpu]
+ */
+/**
+ * A page in a GPU format, premultiplied.
+ * @typedef {{format: string, levels: {width: number, height: number, data: Uint8Array}[]}} CompressedPage
+ */
+/** @typedef {{image: string, bytes: number, read: (file: ArrayBuffer) => CompressedPage}} PageReader */
 /** @typedef {{x: number, y: number, width: number, height: number}} Rect */
 /** @typedef {ImageBitmap | HTMLImageElement} PageImage */
 /**
@@ -124,7 +142,30 @@ export type Page = {
     bytes: number;
     border: number;
     bled: boolean;
-    data?: boolean;
+    data?: boolean | undefined;
+    mipmaps?: number | undefined;
+    gpu?: {
+        format: string;
+        image: string;
+        bytes: number;
+        premultiplied: boolean;
+    }[] | undefined;
+};
+/**
+ * A page in a GPU format, premultiplied.
+ */
+export type CompressedPage = {
+    format: string;
+    levels: {
+        width: number;
+        height: number;
+        data: Uint8Array;
+    }[];
+};
+export type PageReader = {
+    image: string;
+    bytes: number;
+    read: (file: ArrayBuffer) => CompressedPage;
 };
 export type Rect = {
     x: number;

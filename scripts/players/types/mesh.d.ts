@@ -1,9 +1,10 @@
 /**
  * @param {string | URL} address of the map
- * @param {LoadOptions} [options]
+ * @param {LoadOptions & GpuOptions} [options]
  */
-export function load(address: string | URL, options?: LoadOptions): Promise<MeshAtlas>;
-/** @import { Draw, Frame, FrameKey, LoadOptions, Page } from "./atlas.js" */
+export function load(address: string | URL, options?: LoadOptions & GpuOptions): Promise<MeshAtlas>;
+/** @import { AtlasMap, CompressedPage, Draw, Frame, FrameKey, LoadOptions, Page, PageImage } from "./atlas.js" */
+/** @import { GpuOptions } from "./gpu.js" */
 /**
  * The triangles of a frame that come from one page.
  * @typedef {object} PageMesh
@@ -15,6 +16,14 @@ export function load(address: string | URL, options?: LoadOptions): Promise<Mesh
 /** @typedef {[left: number, top: number, right: number, bottom: number]} Edges */
 /** Gives each frame as quads that lie straight on the pages, for any renderer. */
 export class MeshAtlas extends Atlas {
+    /**
+     * @param {AtlasMap} map
+     * @param {PageImage[]} images one for each page that is not in `compressed`, at the page's index
+     * @param {CompressedPage[]} [compressed]
+     */
+    constructor(map: AtlasMap, images: PageImage[], compressed?: CompressedPage[]);
+    /** The pages that were loaded in a GPU format, by index. They have no entry in `images`. */
+    compressed: CompressedPage[];
     /**
      * One mesh for each page that the frame draws from: nearly always one, and none for an empty frame.
      * @param {FrameKey} key
@@ -39,5 +48,9 @@ export type PageMesh = {
 };
 export type Edges = [left: number, top: number, right: number, bottom: number];
 import type { LoadOptions } from "./atlas.js";
+import type { GpuOptions } from "./gpu.js";
 import { Atlas } from "./atlas.js";
+import type { CompressedPage } from "./atlas.js";
 import type { FrameKey } from "./atlas.js";
+import type { AtlasMap } from "./atlas.js";
+import type { PageImage } from "./atlas.js";

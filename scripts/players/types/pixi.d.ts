@@ -1,8 +1,9 @@
 /**
  * One texture for each page, which all sprites of the atlas share. For pixel art, set each `source.scaleMode`.
  * @param {MeshAtlas} atlas
+ * @returns {Texture[]}
  */
-export function texturesOf(atlas: MeshAtlas): Texture<import("pixi.js").TextureSource<any>>[];
+export function texturesOf(atlas: MeshAtlas): Texture[];
 /** A PixiJS 8 object that shows a frame or plays a clip. Its position is where the frame's pivot goes. */
 export class AtlasSprite extends Container<import("pixi.js").ContainerChild> {
     /**

@@ -22,7 +22,6 @@ export class WebGLPlayer {
     dispose(): void;
     #private;
 }
-export type GL = WebGLRenderingContext | WebGL2RenderingContext;
 export type Placement = {
     scale?: number | undefined;
     /**
@@ -37,4 +36,5 @@ export type Placement = {
     alpha?: number | undefined;
 };
 import type { FrameKey } from "./atlas.js";
+import type { GL } from "./gpu.js";
 import type { MeshAtlas } from "./mesh.js";
