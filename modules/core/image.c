@@ -3,12 +3,15 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <xxhash.h>
 
 #include "core/limits.h"
 #include "core/memory.h"
 
 typedef struct {
   atomic_int references;
+  atomic_bool digested;
+  Digest digest;
   _Alignas(16) Pixel pixels[];
 } Buffer;
 
@@ -38,6 +41,7 @@ static bool allocate(Image *image, int64_t width, int64_t height, bool clear, Er
     return false;
   }
   atomic_init(&buffer->references, 1);
+  atomic_init(&buffer->digested, false);
   *image = (Image){(int)width, (int)height, buffer->pixels};
   return true;
 }
@@ -56,7 +60,10 @@ Image image_share(const Image *image) {
 }
 
 bool image_own(Image *image, Error *error) {
-  if (atomic_load(&buffer_of(image)->references) == 1) return true;
+  if (atomic_load(&buffer_of(image)->references) == 1) {
+    atomic_store_explicit(&buffer_of(image)->digested, false, memory_order_relaxed);
+    return true;
+  }
   Image copy;
   if (!image_new_raw(&copy, image->width, image->height, error)) return false;
   memcpy(copy.pixels, image->pixels, image_area(image) * sizeof(Pixel));
@@ -70,6 +77,16 @@ void image_free(Image *image) {
     free(buffer_of(image));
   }
   *image = (Image){0};
+}
+
+Digest image_digest(const Image *image) {
+  Buffer *buffer = buffer_of(image);
+  if (!atomic_exchange(&buffer->digested, true)) {
+    XXH128_hash_t hash =
+        XXH3_128bits_withSeed(image->pixels, image_area(image) * sizeof(Pixel), (XXH64_hash_t)image->width);
+    buffer->digest = (Digest){hash.low64, hash.high64};
+  }
+  return buffer->digest;
 }
 
 void image_replace(Image *image, Image *replacement) {

@@ -67,6 +67,13 @@ bool image_own(Image *image, Error *error);
 
 void image_free(Image *image);
 
+typedef struct {
+  uint64_t low, high;
+} Digest;
+
+// Of the size and the pixels. It is remembered until the next image_own, so no other thread may be at work.
+Digest image_digest(const Image *image);
+
 // Frees `image`, and moves `replacement` into its place.
 void image_replace(Image *image, Image *replacement);
 

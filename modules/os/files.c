@@ -75,12 +75,12 @@ static uv_buf_t buffer_of(const void *data, size_t size) {
   return uv_buf_init((char *)data, size < MOST_BYTES_A_CALL ? (unsigned)size : MOST_BYTES_A_CALL);
 }
 
-// `*got` is less than `size` only at the file's end.
-static bool read_block(uv_file file, uint8_t *data, size_t size, size_t *got, Error *error) {
+// `*got` is less than `size` only at the file's end. An offset of -1 goes on from the last read.
+static bool read_block(uv_file file, int64_t offset, uint8_t *data, size_t size, size_t *got, Error *error) {
   for (*got = 0; *got < size;) {
     uv_fs_t request;
     uv_buf_t buffer = buffer_of(data + *got, size - *got);
-    int result = uv_fs_read(NULL, &request, file, &buffer, 1, -1, NULL);
+    int result = uv_fs_read(NULL, &request, file, &buffer, 1, offset < 0 ? -1 : offset + (int64_t)*got, NULL);
     if (!finish(&request, result, error)) return false;
     if (result == 0) break;
     *got += (size_t)result;
@@ -95,7 +95,7 @@ bool file_read(const char *path, size_t most, Bytes *out, Error *error) {
   size = size < most ? size : most;
   bool done = memory_fits(size, error) &&
               memory_grow(&out->data, &out->capacity, out->size + size + 1, 1, error) &&
-              read_block(file, out->data + out->size, size, &got, error);
+              read_block(file, -1, out->data + out->size, size, &got, error);
   out->size += got;
   return close_file(file, error) && done;
 }
@@ -106,23 +106,51 @@ bool file_scan(const char *path, BlockReader *reader, void *context, Error *erro
   if (!open_regular(path, &file, &size, error)) return false;
   uint8_t block[SCAN_BYTES];
   bool done = true;
-  while (got == SCAN_BYTES && (done = read_block(file, block, SCAN_BYTES, &got, error)))
+  while (got == SCAN_BYTES && (done = read_block(file, -1, block, SCAN_BYTES, &got, error)))
     reader(context, block, got);
   return close_file(file, error) && done;
 }
 
-bool file_create(const char *path, const void *data, size_t size, Error *error) {
-  uv_file file = -1;
-  if (!open_file(path, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_EXCL, &file, error)) return false;
-  bool done = true;
-  for (size_t written = 0; done && written < size;) {
+bool file_open(const char *path, OpenFile *file, Error *error) {
+  file->open = open_regular(path, &file->file, &file->size, error);
+  return file->open;
+}
+
+bool file_open_new(const char *path, OpenFile *file, Error *error) {
+  file->size = 0;
+  file->open = open_file(path, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_EXCL, &file->file, error);
+  return file->open;
+}
+
+bool file_read_at(const OpenFile *file, size_t offset, void *data, size_t size, Error *error) {
+  size_t got = 0;
+  return read_block(file->file, (int64_t)offset, data, size, &got, error) &&
+         (got == size || fail(error, "the file is cut short"));
+}
+
+bool file_append(OpenFile *file, const void *data, size_t size, Error *error) {
+  for (size_t written = 0; written < size;) {
     uv_fs_t request;
     uv_buf_t buffer = buffer_of((const uint8_t *)data + written, size - written);
-    int result = uv_fs_write(NULL, &request, file, &buffer, 1, -1, NULL);
-    done = finish(&request, result, error);
+    int result = uv_fs_write(NULL, &request, file->file, &buffer, 1, -1, NULL);
+    if (!finish(&request, result, error)) return false;
     written += (size_t)result;
   }
-  done = close_file(file, error) && done;
+  file->size += size;
+  return true;
+}
+
+bool file_close(OpenFile *file, Error *error) {
+  bool was_open = file->open;
+  file->open = false;
+  return !was_open || close_file(file->file, error);
+}
+
+bool file_create(const char *path, const void *data, size_t size, Error *error) {
+  OpenFile file;
+  if (!file_open_new(path, &file, error)) return false;
+  bool done = file_append(&file, data, size, error);
+  done = file_close(&file, error) && done;
   Error ignored;
   if (!done) file_remove(path, &ignored);
   return done;
@@ -176,6 +204,14 @@ bool folder_list(const char *path, Bytes *entries, Error *error) {
            bytes_append(entries, entry.name, strlen(entry.name) + 1, error);
   }
   return finish(&request, result, error) && done;
+}
+
+bool folder_room(const char *path, int64_t *bytes, Error *error) {
+  uv_fs_t request;
+  int result = uv_fs_statfs(NULL, &request, path, NULL);
+  const uv_statfs_t *disk = request.ptr;
+  *bytes = result < 0 ? 0 : (int64_t)(disk->f_bavail * disk->f_bsize);
+  return finish(&request, result, error);
 }
 
 bool folder_make(const char *path, Error *error) {

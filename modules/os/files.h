@@ -34,6 +34,22 @@ bool file_scan(const char *path, BlockReader *reader, void *context, Error *erro
 // removed.
 bool file_create(const char *path, const void *data, size_t size, Error *error);
 
+// A file that stays open. A zeroed one is closed.
+typedef struct {
+  bool open;
+  int file;
+  size_t size;
+} OpenFile;
+
+// To read a regular file; and to write one that must not exist yet.
+bool file_open(const char *path, OpenFile *file, Error *error);
+bool file_open_new(const char *path, OpenFile *file, Error *error);
+
+// Fails unless all the bytes are there.
+bool file_read_at(const OpenFile *file, size_t offset, void *data, size_t size, Error *error);
+bool file_append(OpenFile *file, const void *data, size_t size, Error *error);
+bool file_close(OpenFile *file, Error *error);
+
 // Waits until a file's bytes, or a folder's entries, are on the disk.
 bool file_flush(const char *path, Error *error);
 
@@ -51,6 +67,9 @@ bool file_is_virtual(const char *path);
 // Appends each entry as one byte, its FileType, and then its name with the NUL. An entry whose type the
 // listing does not tell counts as a link: the caller has to ask.
 bool folder_list(const char *path, Bytes *entries, Error *error);
+
+// How many more bytes this user can put on the folder's disk.
+bool folder_room(const char *path, int64_t *bytes, Error *error);
 
 bool folder_make(const char *path, Error *error);
 bool folder_make_temporary(Path *made, Error *error);

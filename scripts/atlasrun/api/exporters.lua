@@ -1,5 +1,6 @@
 -- The formats that `export` knows. The files in export/ and a script's own all come through `define`.
 local constraints = require "atlasrun.model.constraints"
+local dependencies = require "atlasrun.context.dependencies"
 local errors = require "atlasrun.util.errors"
 local options = require "atlasrun.options"
 local suggest = require "atlasrun.util.suggest"
@@ -42,6 +43,7 @@ end
 ---It takes the place of an earlier one of that name, so that no new built-in format can break a script.
 ---@param declaration atlasrun.Exporter
 function exporters.define(declaration)
+  dependencies.add("effect", "atlas.exporter")
   if type(declaration) ~= "table" then
     errors.raise(
       "atlas.exporter takes { name =, write = function(job, map) }, not %s",

@@ -105,7 +105,7 @@ end
 ---Adds a line of text to the report.
 ---@param text string
 function Job:note(text)
-  table.insert(jobs.parts(self, "note").log.notes, tostring(text))
+  jobs.parts(self, "note").log:note(tostring(text))
 end
 
 ---Warns the user at once, even under --quiet, and in the report.

@@ -64,7 +64,7 @@ arguments.FLAGS = {
   },
   { name = "report", value = "FILE", read = read_path, help = "write the closing report as JSON too" },
   { name = "quiet", help = "print only warnings and errors" },
-  { name = "force", help = "run even if nothing has changed" },
+  { name = "force", help = "run every step, even if nothing has changed" },
   { name = "watch", help = "run again whenever the script or an input changes" },
   { name = "watcher", value = "FILE", read = tostring },
   { name = "depfile", value = "FILE", read = read_path, help = "list the inputs there, for Make or Ninja" },

@@ -13,6 +13,7 @@ usage: atlasrun [OPTION...] SCRIPT.lua [ARG...]
        atlasrun init VIDEO-OR-FOLDER    write a first script for a clip, a folder of frames or a sheet
        atlasrun scan VIDEO...           rank the loops in each take, and find the poses that takes share
        atlasrun types [FOLDER]          set up completion for an editor
+       atlasrun cache [clear]           show or empty the cache
        atlasrun help [STAGE]
        atlasrun --version
 ]]

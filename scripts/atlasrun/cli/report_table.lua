@@ -57,6 +57,7 @@ local function step_rows(data, paint)
   for _, step in ipairs(data.steps) do
     local time = step.seconds < 10 and ("%.0f ms"):format(step.seconds * 1000)
       or ("%.1f s"):format(step.seconds)
+    time = step.cached == "all" and "cached" or time
     local color_error = step.color_error and ("%.2f"):format(step.color_error) or "-"
     table.insert(rows, row(console.plain(step.name), time, color_error, console.plain(step.did)))
   end

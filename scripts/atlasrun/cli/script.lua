@@ -109,6 +109,7 @@ local function prepare_lua(current)
   package.searchers[3] = search_module
   table.insert(package.searchers, 3, search_stage)
   _G.arg = table.move(settings.arguments, 1, #settings.arguments, 1, { [0] = settings.script })
+  pipeline.cache = not settings.force and require("atlasrun.incremental.cache").open(current) or nil
 end
 
 ---@return integer # the exit status

@@ -2,8 +2,9 @@
 -- cares listens: the skip for the whole run, and the engine for each step.
 local dependencies = {}
 
----A path is absolute. The name of an "unknowable" finishes the sentence "the script ...".
----@alias atlasrun.DependencyKind "path"|"program"|"variable"|"unknowable"
+---A path is absolute. The name of an "unknowable" finishes the sentence "the script ...". An "effect" is the same
+---in every run, but it reaches beyond the job: a step that has one must run each time.
+---@alias atlasrun.DependencyKind "path"|"program"|"variable"|"unknowable"|"effect"
 
 ---@alias atlasrun.DependencyListener fun(kind: atlasrun.DependencyKind, name: string, status: atlasrun.FileStatus?)
 

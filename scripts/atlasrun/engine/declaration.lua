@@ -33,6 +33,8 @@ local suggest = require "atlasrun.util.suggest"
 ---@field needs string? the stage that must have run before it
 ---@field is_done? fun(job: atlasrun.Job): boolean whether some other step has done its work, for one that needs it
 ---@field constraints? atlasrun.Constraints|fun(options: table): atlasrun.Constraints what it needs of the layout
+---@field independent boolean? what it does with one source's frames depends on no other source's
+---@field cache boolean? false has it run every time
 ---@field check? fun(options: table): string? what is wrong with the options as a whole, if anything
 ---@field plan? fun(options: table, plan: atlasrun.Plan, use: atlasrun.Use): string? likewise, among the other steps
 
@@ -89,6 +91,8 @@ local FIELDS = {
   { name = "needs", type = "string" },
   { name = "is_done", type = "function" },
   { name = "constraints", type = "table", varying = true },
+  { name = "independent", type = "boolean" },
+  { name = "cache", type = "boolean" },
   { name = "check", type = "function" },
   { name = "plan", type = "function" },
 }
@@ -201,7 +205,7 @@ function declaration.define(declared, native)
     local as_it_is = value == nil or field.varying and type(value) == "function"
     stage[field.name] = as_it_is and value or value ~= nil and options.convert(label, field, value)
   end
-  stage.nests = stage.run and declared.nests ~= false
+  stage.nests, stage.cache = stage.run and declared.nests ~= false, declared.cache ~= false
   check_work(stage, label)
   if stage.provides then
     inherit(stage, label)

@@ -6,12 +6,12 @@ local names = require "atlasrun.model.names"
 local sorted = require "atlasrun.util.sorted"
 
 ---@class atlasrun.Flow
----@field steps table<integer, atlasrun.FrameStep> by their places among the sources
+---@field steps table<number, atlasrun.FrameStep> by their places among the sources
 ---@field supplies atlasrun.Supplies
 ---@field private roster atlasrun.Roster
----@field private general integer[] the places of the steps that every frame stops at
+---@field private general number[] the places of the steps that every frame stops at
 ---@field private keyed table<string, integer[]> those of the others, by the keys of their patterns
----@field private busy integer[] those of the steps that hold frames
+---@field private busy number[] those of the steps that hold frames
 ---@field private last_shrinker integer
 local Flow = {}
 Flow.__index = Flow
@@ -49,6 +49,14 @@ function Flow.new(runs)
   end
   self.supplies = Supplies.new(runs, self.steps, self.busy)
   return self
+end
+
+---Puts something that acts as a step does right after a place, or takes it out again.
+---@param place integer
+---@param tap { pass: function, is_busy: function, hold: boolean?, held: table<string, integer>? }?
+function Flow:tap(place, tap)
+  self.steps[place + 0.5] = tap --[[@as atlasrun.FrameStep]]
+  sorted.set(self.general, place + 0.5, tap ~= nil)
 end
 
 ---@param place integer
@@ -91,7 +99,7 @@ end
 
 ---Takes frames through the steps after a place. With none, it only moves on what need not wait any longer.
 ---@param list atlasrun.Frame[]
----@param place integer
+---@param place number
 ---@return atlasrun.Frame[] # what has come through
 function Flow:send(list, place)
   local keyed, wanted = self:route(list)

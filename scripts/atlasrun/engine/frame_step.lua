@@ -34,10 +34,10 @@ local pixels = require "atlasrun.native.pixels"
 ---@field hold atlasrun.Hold?
 ---@field held table<string, integer> how many frames of each clip wait
 ---@field package window atlasrun.Window?
----@field package state table a `batch` stage's own, for one run of the step
+---@field state table a `batch` stage's own, for one run of the step
 ---@field private waiting integer the bytes of the frames that have had to wait
 ---@field private queue atlasrun.Queue
----@field private only { pattern: string, matches: (fun(name: string): boolean), used: boolean? }[]?
+---@field private only { pattern: string, matches: (fun(name: string): boolean) }[]?
 ---@field private numbers table<string, integer> of clips, for a native stage
 local FrameStep = {}
 FrameStep.__index = FrameStep
@@ -80,10 +80,10 @@ end
 ---@param frame atlasrun.Frame
 ---@return boolean
 function FrameStep:chooses(frame)
-  local chosen = not self.only
+  local chosen, matched = not self.only, self.run.line.matched
   for _, entry in ipairs(self.only or {}) do
-    if not (chosen and entry.used) and entry.matches(frame.name) then
-      chosen, entry.used = true, true
+    if not (chosen and matched[entry.pattern]) and entry.matches(frame.name) then
+      chosen, matched[entry.pattern] = true, true
     end
   end
   return chosen and (not frame.data or self.run.use.stage.batch ~= nil)
@@ -255,6 +255,11 @@ function FrameStep:pass(list, supply)
   return list
 end
 
+---@return boolean # whether all its frames wait for one clip
+function FrameStep:studies()
+  return self.study ~= nil
+end
+
 ---@return boolean
 function FrameStep:is_busy()
   return self.queue.first <= self.queue.last
@@ -263,7 +268,7 @@ end
 function FrameStep:finish()
   local idle = {}
   for _, entry in ipairs(self.only or {}) do
-    idle[#idle + 1] = not entry.used and entry.pattern or nil
+    idle[#idle + 1] = not self.run.line.matched[entry.pattern] and entry.pattern or nil
   end
   self.run:guard(function()
     self.run.parts.log:warn_of_idle("only", idle)

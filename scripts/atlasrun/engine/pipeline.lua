@@ -2,6 +2,7 @@
 local closing = require "atlasrun.engine.closing"
 local console = require "atlasrun.context.console"
 local declaration = require "atlasrun.engine.declaration"
+local dependencies = require "atlasrun.context.dependencies"
 local diagnose = require "atlasrun.engine.diagnose"
 local errors = require "atlasrun.util.errors"
 local host = require "atlasrun.native.host"
@@ -18,6 +19,8 @@ local settings = require "atlasrun.context.settings"
 local suggest = require "atlasrun.util.suggest"
 local unset_names = require "atlasrun.context.unset_names"
 
+---@class atlasrun.pipeline
+---@field cache atlasrun.Cache? without one, every step runs
 local pipeline = {}
 
 pipeline.FIELDS = options.declare("pipeline", {
@@ -74,6 +77,7 @@ local function run_pipeline(name, list)
   end
   os.setlocale "C" -- a script may have changed it, and it decides the order of names
   unset_names.check("pipeline", pipeline.FIELDS, list)
+  dependencies.add("effect", "atlas.pipeline")
   closing.check_ended_jobs()
   local job = new_job(name, list)
   local steps = plan.make(list, job, true).steps
@@ -81,7 +85,7 @@ local function run_pipeline(name, list)
   if job.write then
     journal.repair_if_needed(job.out)
   end
-  runner.run_plan(steps, job, true)
+  runner.run_plan(steps, job, true, pipeline.cache)
   closing.end_pipeline(job, steps[#steps].stage)
   return job
 end

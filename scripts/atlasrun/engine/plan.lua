@@ -55,7 +55,7 @@ end
 ---@param phase atlasrun.Phase
 ---@return atlasrun.Use
 function Plan:append(step, phase)
-  local use, stage = plan.use(step, self.job.name, phase), step.stage
+  local use, stage = plan.use(step, self.job, phase), step.stage
   use.index = #self.steps + 1
   self.steps[use.index], self.nesting[#self.nesting + 1] = use, stage.nests and use.index or nil
   self.firsts[stage], self.firsts[use.role] = self.firsts[stage] or use, self.firsts[use.role] or use
@@ -119,13 +119,14 @@ local function on_behalf(use, work, ...)
 end
 
 ---@param step atlasrun.Step
----@param pipeline string
+---@param job atlasrun.Job
 ---@param phase atlasrun.Phase that of the place where it stands
 ---@return atlasrun.Use
-function plan.use(step, pipeline, phase)
-  local stage = step.stage
+function plan.use(step, job, phase)
+  local stage, parts = step.stage, jobs.parts(job)
+  parts.on_use("--set " .. stage.name)
   unused_steps.used(step)
-  local given = overrides.apply(pipeline, stage.name, stage.options, step.given)
+  local given = overrides.apply(parts.fields.name, stage.name, stage.options, step.given)
   return {
     name = stage.name,
     where = step.where,

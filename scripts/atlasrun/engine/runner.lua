@@ -1,11 +1,16 @@
 -- Runs steps on a job.
 local Flow = require "atlasrun.engine.flow"
+local Lanes = require "atlasrun.engine.lanes"
 local StepRun = require "atlasrun.engine.step_run"
 local jobs = require "atlasrun.model.job"
 local ledger = require "atlasrun.engine.ledger"
 local plan = require "atlasrun.engine.plan"
 local progress = require "atlasrun.context.progress"
-local stream = require "atlasrun.engine.stream"
+
+---What can stand in for work that an earlier run has done.
+---@class atlasrun.Cache
+---@field group fun(self: atlasrun.Cache, runs: atlasrun.StepRun[], work: fun()) for steps that run together
+---@field lane fun(self: atlasrun.Cache, lane: atlasrun.Lane) for a lane among them
 
 local runner = {}
 
@@ -19,9 +24,10 @@ local function streams(use)
 end
 
 ---@param runs atlasrun.StepRun[] one frame step, or a source and the steps that stream with it
-local function run_flow(runs)
+---@param cache atlasrun.Cache?
+local function run_flow(runs, cache)
   local flow, present = Flow.new(runs), {}
-  local first = flow.steps[1]
+  local first, lanes = flow.steps[1], Lanes.new(runs, flow)
   if first or next(flow.steps) then
     runs[1]:guard(function()
       present = runs[1].parts.roster:find(first and first.patterns)
@@ -30,9 +36,9 @@ local function run_flow(runs)
     flow.supplies:note_supplied(present)
     flow:send(present, 0)
   end
-  for place, run in ipairs(runs) do
+  for place in ipairs(runs) do
     if not flow.steps[place] then
-      stream.run(run, flow, place)
+      lanes:run(place, cache)
     end
   end
   for place, run in ipairs(runs) do
@@ -42,22 +48,30 @@ end
 
 ---@param job atlasrun.Job
 ---@param uses atlasrun.Use[]
-local function run_group(job, uses)
+---@param cache atlasrun.Cache?
+local function run_group(job, uses, cache)
   local runs = {}
   for index, use in ipairs(uses) do
     runs[index] = StepRun.open(use, job)
   end
-  if uses[1].stage.source or uses[1].stage.per_frame then
-    return run_flow(runs)
+  local function work()
+    if uses[1].stage.source or uses[1].stage.per_frame then
+      return run_flow(runs, cache)
+    end
+    runs[1]:run_whole()
+    runs[1]:finish()
   end
-  runs[1]:run_whole()
-  runs[1]:finish()
+  if cache then
+    return cache:group(runs, work)
+  end
+  work()
 end
 
 ---@param steps atlasrun.Use[]
 ---@param job atlasrun.Job
 ---@param shown boolean whether its progress is
-function runner.run_plan(steps, job, shown)
+---@param cache atlasrun.Cache?
+function runner.run_plan(steps, job, shown, cache)
   local first = 1
   while steps[first] do
     local last, names = first, { steps[first].name }
@@ -68,7 +82,7 @@ function runner.run_plan(steps, job, shown)
     if shown then
       progress.begin(job.name, table.concat(names, ", "), first, last, #steps)
     end
-    run_group(job, table.move(steps, first, last, 1, {}))
+    run_group(job, table.move(steps, first, last, 1, {}), cache)
     first = last + 1
   end
 end
@@ -80,7 +94,7 @@ function runner.run_step(step, job)
   local parts = jobs.parts(job)
   ledger.reopen(job)
   parts.fields.stats = nil
-  run_group(job, { plan.use(step, job.name, parts.reference and "layout" or "pixels") })
+  run_group(job, { plan.use(step, job, parts.reference and "layout" or "pixels") })
 end
 
 return runner

@@ -14,7 +14,7 @@ local registry = require "atlasrun.engine.registry"
 ---@field use atlasrun.Use
 ---@field job atlasrun.Job
 ---@field parts atlasrun.JobParts
----@field private line atlasrun.Line
+---@field line atlasrun.Line
 ---@field private handle atlasrun.NativeStep?
 ---@field private edited boolean? it has had the job's frames or clips in its hands
 local StepRun = {}
@@ -60,7 +60,8 @@ function StepRun:guard(work)
   local outer, outer_step, started = log.line, log.step, host.clock()
   local frames_stale, clips_stale = parts.roster.stale, parts.clips.stale
   local _ <close> = dependencies.listen(function(kind, name)
-    line.inputs[#line.inputs + 1] = log.step == self.use and { kind = kind, name = name } or nil
+    line.inputs[#line.inputs + 1] = log.step == self.use and kind ~= "effect" and { kind = kind, name = name }
+      or nil
   end)
   log.line, log.step = line, self.use
   local done, problem = errors.try(work, function(problem)
@@ -154,16 +155,22 @@ function StepRun:run_whole()
   self.parts.log.encoder = first_bytes(fields.pages) ~= bytes and self.line or self.parts.log.encoder
 end
 
----@private
-function StepRun:report_native()
-  local log, handle <close> = self.parts.log, self.handle --[[@as atlasrun.NativeStep]]
+---Reports what its native half has done so far. If more frames come, that starts afresh.
+function StepRun:close_native()
+  local log, handle <close> = self.parts.log, self.handle
+  if not handle then
+    return
+  end
+  self.handle = nil
   handle:finish()
   local results = handle:results()
   for index, label in ipairs(self.use.stage.native.counters) do
     log:count(label, results[index])
   end
   log:count_error(results.error_sum, results.error_pixels)
-  table.move(results.notes, 1, #results.notes, #log.notes + 1, log.notes)
+  for _, note in ipairs(results.notes) do
+    log:note(note)
+  end
   for _, warning in ipairs(results.warnings) do
     log:warn(warning)
   end
@@ -175,9 +182,7 @@ end
 ---Ends a step that has done its work, and checks what it may have edited.
 function StepRun:finish()
   self:guard(function()
-    if self.handle then
-      self:report_native()
-    end
+    self:close_native()
     if self.edited then
       jobs.check(self.parts)
     end

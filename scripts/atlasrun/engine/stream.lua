@@ -13,6 +13,7 @@ local progress = require "atlasrun.context.progress"
 ---@field private parts atlasrun.JobParts
 ---@field private flow atlasrun.Flow
 ---@field private place integer the source's, in the flow
+---@field private lane atlasrun.Lane?
 ---@field private added integer frames
 ---@field private passed integer the job's count of added frames when the last batch had gone through
 ---@field private kept integer their bytes, after the frame steps
@@ -51,13 +52,15 @@ end
 ---@param source atlasrun.StepRun
 ---@param flow atlasrun.Flow
 ---@param place integer
-function stream.run(source, flow, place)
-  local self = { parts = source.parts, flow = flow, place = place, added = 0, kept = 0 }
+---@param lane atlasrun.Lane? which may have the frames come from elsewhere, and may want to hear of them
+function stream.run(source, flow, place, lane)
+  local resumed = lane and lane.resumed or { place = place, source = source.use.stage.source }
+  local self = { parts = source.parts, flow = flow, place = resumed.place, lane = lane, added = 0, kept = 0 }
   self.passed = source.parts.roster.added
   setmetatable(self, Stream)
   source:guard(function()
     flow.supplies:set_source(place, true)
-    source.use.stage.source(source.job, source.use.options, self)
+    resumed.source(source.job, source.use.options, self)
     self:flush()
     flow.supplies:set_source(place, false)
     self.place = 0
@@ -104,8 +107,12 @@ function Stream:deliver(method, specs)
     local text = "stream:%s takes a list of frames, as in { { name =, image = } }, not %s"
     errors.raise(text, method, options.show(specs))
   end
-  for _, spec in ipairs(specs) do
-    additions.add(self.parts, spec, method == "give")
+  local added = {}
+  for index, spec in ipairs(specs) do
+    added[index] = additions.add(self.parts, spec, method == "give")
+  end
+  if self.lane and self.lane.on_supply then
+    self.lane.on_supply(specs, added)
   end
   self.parts.log:count("frames", #specs)
   self:flush(specs)

@@ -12,11 +12,12 @@ local sorted = require "atlasrun.util.sorted"
 ---@field private sources integer[] their places
 ---@field private claims table<string, integer[]> those of the sources that have said that they may add to a clip
 ---@field private unknown integer[] those of the sources that have not said
+---@field private asked table<integer, true>
 ---@field private supplied table<string, true>? the clips that came from a source, if any step cares
 ---@field private current integer the place of the source that runs, or has run last
----@field private running boolean?
+---@field running boolean?
 ---@field private ended table<string, true> by the source that runs
----@field private even table<string, string|true> likewise: the size of their cells, once that is known
+---@field even table<string, string|true> likewise: the size of their cells, once that is known
 local Supplies = {}
 Supplies.__index = Supplies
 
@@ -24,8 +25,12 @@ Supplies.__index = Supplies
 ---@param run atlasrun.StepRun
 ---@param place integer
 function Supplies:ask(run, place)
+  if self.asked[place] then
+    return
+  end
+  self.asked[place] = true
   local adds_to = run.use.stage.adds_to
-  self.unknown[#self.unknown + 1] = not adds_to and place or nil
+  sorted.set(self.unknown, place, not adds_to)
   run:guard(function()
     local list = adds_to and adds_to(run.use.options, run.job) or {}
     for _, name in ipairs(options.convert("adds_to", { name = "its result", type = "list" }, list)) do
@@ -43,7 +48,7 @@ end
 function Supplies.new(runs, steps, busy)
   local self =
     { steps = steps, busy = busy, clips = runs[1].parts.clips, sources = {}, claims = {}, unknown = {} }
-  self.current, self.ended, self.even = 0, {}, {}
+  self.current, self.ended, self.even, self.asked = 0, {}, {}, {}
   setmetatable(self, Supplies)
   local last_hold = 0
   for place in ipairs(runs) do
@@ -57,6 +62,24 @@ function Supplies.new(runs, steps, busy)
   end
   self.supplied = last_hold > 0 and {} or nil
   return self
+end
+
+---Whether the sources up to a place are known to have no clip in common.
+---@param runs atlasrun.StepRun[]
+---@param last integer
+---@return boolean
+function Supplies:are_apart(runs, last)
+  for place = 1, last do
+    if not self.steps[place] then
+      self:ask(runs[place], place)
+    end
+  end
+  for _, places in pairs(self.claims) do
+    if (places[2] or math.huge) <= last then
+      return false
+    end
+  end
+  return (self.unknown[1] or math.huge) > last
 end
 
 ---@param place integer a source's
@@ -106,7 +129,7 @@ function Supplies:is_claimed(name, after, before)
     or (sorted.after(self.claims[name] or {}, after) or before) < before
 end
 
----@param place integer a step's
+---@param place number a step's
 ---@return atlasrun.Supply
 function Supplies:at(place)
   local function is_open(name)

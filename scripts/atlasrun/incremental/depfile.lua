@@ -1,11 +1,11 @@
 -- --depfile: a run's inputs as a rule that both Make and Ninja read.
+local cache_folder = require "atlasrun.incremental.cache_folder"
 local facts = require "atlasrun.incremental.facts"
 local fs = require "atlasrun.native.fs"
 local host = require "atlasrun.native.host"
 local links = require "atlasrun.incremental.links"
 local native = require "atlasrun.native.incremental"
 local path = require "atlasrun.util.path"
-local stamp = require "atlasrun.incremental.stamp"
 
 local depfile = {}
 
@@ -35,7 +35,7 @@ local function input_name(file, is_folder)
   elseif is_spellable(name) and (path.is_absolute(name) or path.base(name):find "^.+%.") then
     return escaped(name)
   end
-  local link = ("%s/%s.link"):format(stamp.folder() or path.start, native.digest(file))
+  local link = ("%s/%s.link"):format(cache_folder.make() or path.start, native.digest(file))
   if fs.real_path(link) ~= fs.real_path(file) then
     fs.remove(link)
     fs.symlink(file, link)

@@ -1,5 +1,6 @@
 -- The stamp: what the last good run of a command rested on and left. Stamps live in the user's cache, so that
 -- `out` holds the same bytes after every run. Whatever goes wrong here only costs a run.
+local cache_folder = require "atlasrun.incremental.cache_folder"
 local facts = require "atlasrun.incremental.facts"
 local fs = require "atlasrun.native.fs"
 local host = require "atlasrun.native.host"
@@ -17,8 +18,8 @@ local stamp = {}
 local FORMAT, UNUSED_AFTER = "<s4s4s4s4s4", 30 * 24 * 3600 * 1000000000
 
 -- All read before a script can change them.
-local FOLDER = host.cache_folder and path.absolute("atlasrun", host.cache_folder)
-local HOST = table.concat({
+local FOLDER = cache_folder.PATH
+stamp.HOST = table.concat({
   facts.signature((fs.stat(host.program or ""))),
   package.path,
   package.cpath,
@@ -53,31 +54,8 @@ local function identify(settings)
   local command =
     joined { path.start, settings.script, settings.out or "", joined(settings.arguments), joined(changes) }
   local folder = path.real(path.folder(path.absolute(settings.script, path.start)))
-  local key = joined { command, folder, HOST, tostring(settings.jobs), tostring(settings.max_memory) }
+  local key = joined { command, folder, stamp.HOST, tostring(settings.jobs), tostring(settings.max_memory) }
   return FOLDER and ("%s/%s.stamp"):format(FOLDER, native.digest(command)), key
-end
-
----@param folder string
-local function make_folder(folder)
-  if not fs.stat(folder) and not path.is_root(folder) then
-    make_folder(path.folder(folder))
-    fs.make_folder(folder)
-  end
-end
-
----@return string? # the cache's folder, made if need be
-function stamp.folder()
-  if FOLDER then
-    make_folder(FOLDER)
-  end
-  return FOLDER
-end
-
----The cache may lie in an input folder, and changes with every run.
----@param name string
----@return boolean
-function stamp.is_cached(name)
-  return FOLDER ~= nil and (name == FOLDER or path.below(name, FOLDER) ~= nil)
 end
 
 ---@param folder string
@@ -143,7 +121,7 @@ function stamp.write(settings, content)
     joined(content.targets),
     joined(content.warnings)
   )
-  local folder, waiting = assert(stamp.folder()), ("%s.%d"):format(file, host.pid)
+  local folder, waiting = assert(cache_folder.make()), ("%s.%d"):format(file, host.pid)
   if file:find "00%.stamp$" or file:find "80%.stamp$" then -- one command in 128 does the sweeping
     prune(folder)
   end

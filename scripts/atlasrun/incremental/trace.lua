@@ -52,6 +52,17 @@ local function unknowable(reason)
   end
 end
 
+---For what has a state of its own, or shows outside the job. The library's own calls do not count.
+local function effect()
+  for level = 2, 4 do
+    local source = (debug.getinfo(level, "S") or {}).source or ""
+    if source ~= "=[C]" and source ~= "=atlasrun/incremental/trace.lua" then
+      return source:find "^=atlasrun/" or dependencies.add("effect", "")
+    end
+  end
+  dependencies.add("effect", "")
+end
+
 local search_path, default_input = package.searchpath, io.input
 
 ---Every place that is tried counts, since a file made at an earlier one would shadow the one found.
@@ -99,11 +110,14 @@ local function trace_files()
     lines = function(name)
       reads(name or false)
       reads_from(name or default_input())
+      return name or effect()
     end,
     input = function(name)
+      effect()
       reads(name or false)
     end,
     read = function()
+      effect()
       reads_from(default_input())
     end,
     output = writes,
@@ -122,6 +136,7 @@ local function trace_system()
       dependencies.add("variable", tostring(name))
     end,
     setlocale = function(name)
+      effect()
       if name == "" then
         dependencies.add("unknowable", "takes the user's locale")
       end
@@ -131,12 +146,14 @@ local function trace_system()
   local seeded = false
   observe(math, {
     randomseed = function(seed)
+      effect()
       seeded = seed ~= nil
       if not seeded then
         dependencies.add("unknowable", "calls math.randomseed without a seed")
       end
     end,
     random = function()
+      effect()
       if not seeded then
         dependencies.add("unknowable", "calls math.random without a seed")
       end
@@ -161,8 +178,9 @@ function trace.start(record)
   own_files = record.own_files
   local function prints()
     record.printed = true
+    effect()
   end
-  observe(_G, { print = prints })
+  observe(_G, { print = prints, warn = effect })
   observe(io, { write = prints })
   observe(getmetatable(io.stdout).__index, { write = prints })
   trace_files()

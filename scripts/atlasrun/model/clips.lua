@@ -228,6 +228,15 @@ function Clips:drop(frame)
   self.places[frame] = nil
 end
 
+---Says which clip each frame came with, after `named` has been filled anew.
+---@param homes table<atlasrun.Frame, string>
+function Clips:rehome(homes)
+  self.places, self.stale = {}, true
+  for frame, home in pairs(homes) do
+    self.places[frame] = { { clip = home, at = 0 } }
+  end
+end
+
 ---@param other atlasrun.Clips an empty one
 ---@param twins table<atlasrun.Frame, atlasrun.Frame> its frame for each of this one's
 function Clips:copy_to(other, twins)

@@ -116,7 +116,7 @@ end
 
 ---A pivot that was only read is still free to follow the middle of whatever image the frame gets.
 ---@param frame atlasrun.Frame
-local function free_pivot(frame)
+function frames.free_pivot(frame)
   local fields, middle = frame[FIELDS], rawget(frame, MIDDLE)
   if middle and fields.pivot == middle then
     local untouched = middle[1] == fields.image.width / 2 and middle[2] == fields.image.height / 2
@@ -152,7 +152,7 @@ function front.__newindex(frame, key, value)
     value = options.convert("frame", field, value)
   end
   if key == "image" then
-    free_pivot(frame)
+    frames.free_pivot(frame)
     return images.lend(fields, value)
   elseif key == "name" and rawget(frame, OWNER) then
     frame[OWNER].on_rename()
@@ -233,7 +233,7 @@ end
 ---@param whole boolean? with the personal fields too
 ---@return atlasrun.Frame
 function frames.copy(frame, whole)
-  free_pivot(frame)
+  frames.free_pivot(frame)
   local copy = {}
   for key, value in pairs(frame[FIELDS]) do
     local field = declared[key]
@@ -252,7 +252,7 @@ end
 ---@param move atlasrun.Move
 function frames.move(frame, move)
   frames.check(frame)
-  free_pivot(frame)
+  frames.free_pivot(frame)
   local fields = frame[FIELDS]
   for _, field in ipairs(SCHEMA) do
     if field.moved and fields[field.name] then
@@ -262,5 +262,8 @@ function frames.move(frame, move)
 end
 
 frames.methods = Frame
+
+-- The keys and the metatable that a frame is built with.
+frames.INNARDS = { fields = FIELDS, owner = OWNER, middle = MIDDLE, front = front }
 
 return frames

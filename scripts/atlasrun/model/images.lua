@@ -2,6 +2,7 @@
 -- change it in place. A handle that a script gives to a frame is on loan until then: what is painted through it
 -- shows in the frame, unless it goes on to another frame, as a canvas does that is repainted for each.
 local codec = require "atlasrun.native.codec"
+local dependencies = require "atlasrun.context.dependencies"
 local is_image = require("atlasrun.native.image").is_image
 local pixels = require "atlasrun.native.pixels"
 
@@ -54,6 +55,9 @@ end
 ---A data frame keeps the values that its file stores, though that was read before anyone knew it for data.
 ---@param fields table a frame's
 function images.restore_data(fields)
+  if fields.data and codec.origins[fields.image] then
+    dependencies.add("path", codec.origins[fields.image])
+  end
   local stored = fields.data and codec.stored(fields.image)
   if stored and stored ~= fields.image then
     images.give(fields, stored)

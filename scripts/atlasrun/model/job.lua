@@ -40,6 +40,7 @@ local Job = {}
 ---@field done table<string, true> the stages that have run, or been stood in for
 ---@field reference atlasrun.Reference? from the first layout step on
 ---@field on_reach? fun() called when a script reaches for the frames, clips, pieces or pages
+---@field on_use fun(what: string) called with each field or method that is used; see also `layout.native_view`
 
 local jobs = { methods = Job }
 
@@ -79,6 +80,7 @@ end
 
 function front.__index(job, key)
   local parts = job[PARTS]
+  parts.on_use(key)
   if TABLES[key] then
     return reach(parts, key)
   elseif CONSTRAINTS[key] then
@@ -91,6 +93,7 @@ end
 
 function front.__newindex(job, key, value)
   local parts = job[PARTS]
+  parts.on_use(key)
   if TABLES[key] then
     reach(parts, key, options.convert("job", { name = key, type = "table" }, value))
   elseif CONSTRAINTS[key] then
@@ -120,6 +123,7 @@ end
 ---@return atlasrun.Job
 function jobs.new(fields, wanted, silent)
   local parts = { constraints = {}, files = {}, done = {}, log = Log.new(not silent and fields.name or nil) }
+  parts.on_use = function() end
   constraints.add(parts.constraints, wanted)
   parts.fields = { name = fields.name, out = fields.out, write = fields.write, pieces = {}, pages = {} }
   parts.fields.constraints = constraints.front(parts.constraints)
@@ -142,6 +146,8 @@ end
 function jobs.parts(job, method)
   if not jobs.is_job(job) then
     errors.raise("%s is a method of a job; write job:%s, with a colon", method, method)
+  elseif method then
+    job[PARTS].on_use(method)
   end
   return job[PARTS]
 end
@@ -177,7 +183,7 @@ function jobs.copy(parts)
     twins[frame] = frames.copy(frame, true)
     copy.roster.list[index] = twins[frame]
   end
-  copy.roster.stale, copy.reference = true, parts.reference
+  copy.roster.stale, copy.reference, copy.on_use = true, parts.reference, parts.on_use
   parts.clips:copy_to(copy.clips, twins)
   copy.fields.pieces, copy.fields.pages = layout.copy(parts)
   for key, value in pairs(parts.fields) do

@@ -23,19 +23,11 @@ local native_job = require "atlasrun.native.job"
 
 local layout = {}
 
----The job as plain tables, which native stages read and write.
 ---@param parts atlasrun.JobParts
----@return table
-function layout.native_view(parts)
-  parts.roster:refresh()
-  local wanted, list = parts.constraints, {}
-  for index, frame in ipairs(parts.roster.list) do
-    list[index] = frames.fields(frame)
-  end
+---@return table # the constraints that native stages see
+function layout.settings(parts)
+  local wanted = parts.constraints
   return {
-    frames = list,
-    pieces = parts.fields.pieces,
-    pages = parts.fields.pages,
     border = wanted.border,
     edge = wanted.edge,
     block = wanted.block,
@@ -43,6 +35,20 @@ function layout.native_view(parts)
     -- Less the padding that puts a piece in step with the texels of the last mip level.
     max_size = wanted.max_size and math.max(wanted.max_size + 1 - (1 << (wanted.mipmaps or 0)), 1),
   }
+end
+
+---The job as plain tables, which native stages read and write.
+---@param parts atlasrun.JobParts
+---@return table
+function layout.native_view(parts)
+  parts.on_use "layout"
+  parts.roster:refresh()
+  local view = layout.settings(parts)
+  view.frames, view.pieces, view.pages = {}, parts.fields.pieces, parts.fields.pages
+  for index, frame in ipairs(parts.roster.list) do
+    view.frames[index] = frames.fields(frame)
+  end
+  return view
 end
 
 ---Raises an error that names what is wrong with the layout, if anything is.

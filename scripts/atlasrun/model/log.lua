@@ -17,8 +17,14 @@ local console = require "atlasrun.context.console"
 ---@field error_sum integer the colour error added to solid pixels, summed over three channels
 ---@field error_pixels integer
 ---@field inputs { kind: atlasrun.DependencyKind, name: string }[] what it read, besides the job and its options
+---@field matched table<string, true> the patterns of its `only` that a frame has matched
 ---@field packed boolean? it made the pages
 ---@field marks atlasrun.Mark[]?
+---@field lanes integer the parts that it has absorbed
+---@field cached integer how many of those came from the cache; 1 of none if it did as a whole
+---@field notes string[]? only a part of a line has these, and the next two
+---@field warnings string[]?
+---@field whole atlasrun.Line? the line that it will be added to
 
 ---@class atlasrun.Log
 ---@field lines atlasrun.Line[]
@@ -37,24 +43,70 @@ function Log.new(title)
   return setmetatable({ title = title, lines = {}, notes = {}, warnings = {} }, Log)
 end
 
+---@param name string
+---@return atlasrun.Line
+local function new_line(name)
+  local line = { name = name, seconds = 0, counts = {}, labels = {}, inputs = {}, matched = {} }
+  line.error_sum, line.error_pixels, line.lanes, line.cached = 0, 0, 0, 0
+  return line
+end
+
 ---A step that runs inside another reports on that one's line.
 ---@param name string
 ---@return atlasrun.Line
 function Log:line_for(name)
   if not self.line then
-    local line = { name = name, seconds = 0, counts = {}, labels = {}, inputs = {} }
-    self.lines[#self.lines + 1], line.error_sum, line.error_pixels = line, 0, 0
+    table.insert(self.lines, new_line(name))
   end
   return self.line or self.lines[#self.lines]
+end
+
+---@param line atlasrun.Line
+---@param label string
+---@param amount number
+local function count(line, label, amount)
+  line.labels[#line.labels + 1] = not line.counts[label] and label or nil
+  line.counts[label] = (line.counts[label] or 0) + amount
+end
+
+---A line for a part of a step's work, which keeps all that is said until it is absorbed.
+---@param whole atlasrun.Line
+---@return atlasrun.Line
+function Log.part_of(whole)
+  local part = new_line(whole.name)
+  part.whole, part.notes, part.warnings = whole, {}, {}
+  return part
+end
+
+---@param from any[]?
+---@param to any[]
+local function append(from, to)
+  table.move(from or {}, 1, #(from or {}), #to + 1, to)
+end
+
+---@param line atlasrun.Line
+---@param part atlasrun.Line
+function Log:absorb(line, part)
+  line.seconds, line.packed = line.seconds + part.seconds, line.packed or part.packed
+  line.error_sum, line.error_pixels = line.error_sum + part.error_sum, line.error_pixels + part.error_pixels
+  line.lanes, line.cached =
+    line.lanes + (part.whole and 1 or 0), line.cached + (part.whole and part.cached or 0)
+  for _, label in ipairs(part.labels) do
+    count(line, label, part.counts[label])
+  end
+  for pattern in pairs(part.matched) do
+    line.matched[pattern] = true
+  end
+  append(part.inputs, line.inputs)
+  append(part.notes, line.notes or self.notes)
+  append(part.warnings, line.warnings or self.warnings)
 end
 
 ---@param label string
 ---@param amount number
 function Log:count(label, amount)
-  local line = self.line
-  if line then
-    line.labels[#line.labels + 1] = not line.counts[label] and label or nil
-    line.counts[label] = (line.counts[label] or 0) + amount
+  if self.line then
+    count(self.line, label, amount)
   end
 end
 
@@ -77,8 +129,18 @@ function Log:mark(mark)
 end
 
 ---@param text string
+function Log:note(text)
+  table.insert(self.line and self.line.notes or self.notes, text)
+end
+
+---@param text string
 function Log:warn(text)
-  table.insert(self.warnings, text)
+  table.insert(self.line and self.line.warnings or self.warnings, text)
+  self:show(text)
+end
+
+---@param text string a warning
+function Log:show(text)
   if self.title then
     console.warn(("%s: %s"):format(self.title, text))
   end

@@ -60,6 +60,7 @@ local function step_data(line, occupancy)
     did = table.concat(did, ", "),
     inputs = inputs,
     marks = marks[1] and marks,
+    cached = line.cached > 0 and (line.cached >= line.lanes and "all" or "some") or nil,
     name = line.name,
     seconds = rounded(math.max(line.seconds, 0), 6),
     counts = json.object(counts, line.labels),

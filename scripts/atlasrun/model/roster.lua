@@ -13,7 +13,7 @@ local options = require "atlasrun.options"
 ---@field stale boolean? the list may have been edited
 ---@field version integer goes up whenever a frame is added, removed or renamed
 ---@field added integer how many frames `add` has taken
----@field private owner atlasrun.FrameOwner
+---@field owner atlasrun.FrameOwner
 ---@field private ranks table<atlasrun.Frame, integer> rising along the list
 ---@field private top integer the highest rank
 ---@field private named table<string, atlasrun.Frame>

@@ -56,6 +56,18 @@ local function apply_one(override, declared, values)
   end
 end
 
+---@param pipeline string
+---@param stage string
+---@return atlasrun.Override[]
+function overrides.reaching(pipeline, stage)
+  local list = {}
+  for _, override in ipairs(settings.overrides) do
+    list[#list + 1] = override.stage == stage and (override.pipeline or pipeline) == pipeline and override
+      or nil
+  end
+  return list
+end
+
 ---A copy of the values that a script gave, changed as the command line asks. An empty value unsets.
 ---@param pipeline string
 ---@param stage string a stage's name, or "pipeline"
@@ -67,13 +79,11 @@ function overrides.apply(pipeline, stage, declared, given)
   for name, value in pairs(given) do
     values[name] = value
   end
-  for _, override in ipairs(settings.overrides) do
-    if override.stage == stage and (override.pipeline or pipeline) == pipeline then
-      override.used = true
-      local applied, problem = errors.try(apply_one, nil, override, declared, values)
-      if not applied then
-        errors.raise_at(nil, "--set %s: %s", override.text, problem)
-      end
+  for _, override in ipairs(overrides.reaching(pipeline, stage)) do
+    override.used = true
+    local applied, problem = errors.try(apply_one, nil, override, declared, values)
+    if not applied then
+      errors.raise_at(nil, "--set %s: %s", override.text, problem)
     end
   end
   return values

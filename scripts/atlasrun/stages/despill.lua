@@ -19,6 +19,7 @@ end
 ---@type atlasrun.StageDeclaration
 return {
   name = "despill",
+  independent = true,
   check = check,
   plan = function(options, plan, use)
     local key = plan:find "key"

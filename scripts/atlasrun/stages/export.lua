@@ -23,6 +23,7 @@ end
 ---@type atlasrun.StageDeclaration
 return {
   name = "export",
+  cache = false,
   summary = "add a player, an engine's own files or a preview page",
   phase = "output",
   order = 80,

@@ -57,6 +57,7 @@ return {
   name = "images",
   summary = "add frames from PNG, WebP and JPEG files, in natural order",
   phase = "source",
+  independent = true,
   options = {
     {
       name = "path",

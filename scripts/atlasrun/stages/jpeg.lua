@@ -10,6 +10,7 @@ end
 ---@type atlasrun.StageDeclaration
 return {
   name = "jpeg",
+  independent = true,
   summary = "keep each opaque frame off the sheets, as a JPEG file of its own in the same map",
   phase = "pixels",
   options = {

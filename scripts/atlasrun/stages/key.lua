@@ -1,2 +1,2 @@
 ---@type atlasrun.StageDeclaration
-return { name = "key" }
+return { name = "key", independent = true }

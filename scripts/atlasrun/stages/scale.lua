@@ -77,6 +77,7 @@ return {
   name = "scale",
   summary = "resize the frames, by one factor for a whole clip",
   phase = "pixels",
+  independent = true,
   options = {
     {
       name = "height",

@@ -1,6 +1,7 @@
 ---@type atlasrun.StageDeclaration
 return {
   name = "verify",
+  cache = false,
   order = 70,
   repeats = true,
   needs = "encode",

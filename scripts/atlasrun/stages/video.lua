@@ -13,6 +13,7 @@ return {
   name = "video",
   summary = "add a clip from MP4, MOV, WebM, MKV, AVI, GIF, APNG, or animated WebP or AVIF",
   phase = "source",
+  independent = true,
   options = {
     { name = "path", type = "path", position = 1, required = true, help = "the video file" },
     {

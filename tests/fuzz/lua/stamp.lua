@@ -18,7 +18,7 @@ return function(case)
     SETTINGS,
     { facts = list, report = "{}", targets = { "out/bat.json" }, warnings = { "careful" } }
   )
-  local file = stamp.folder() .. "/" .. fs.list(stamp.folder())[1]
+  local file = require("atlasrun.incremental.cache_folder").files()[1].path
   local bytes = assert(fs.read(file))
   if chance:one_in(4) then
     bytes = chance:mutate(bytes)

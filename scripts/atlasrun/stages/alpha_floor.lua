@@ -1,0 +1,2 @@
+---@type atlasrun.StageDeclaration
+return { name = "alpha_floor", independent = true }
