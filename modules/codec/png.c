@@ -1,28 +1,26 @@
 // PNG: the descriptor and the encoder.
-#include <png.h>
+#include <libdeflate.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "codec/deflate.h"
+#include "codec/png_filter.h"
 #include "codec/png_read.h"
 #include "core/palette.h"
 
-static void on_write_error(png_structp png, png_const_charp message) {
-  error_set(png_get_error_ptr(png), ERROR_FAULT, "the PNG encoder failed: %s", message);
-  png_longjmp(png, 1);
-}
+// Rows are compressed in bands of about this many bytes. Each band costs what it cannot copy from the one
+// before.
+enum { BAND_BYTES = 1 << 20 };
+// PNG's colour types.
+enum { TYPE_RGB = 2, TYPE_INDEXED = 3, TYPE_RGBA = 6 };
 
-static void on_warning(png_structp png, png_const_charp message) {
-  (void)png;
-  (void)message;
-}
-
-static void write_bytes(png_structp png, png_bytep data, size_t count) {
-  if (!bytes_append(png_get_io_ptr(png), data, count, png_get_error_ptr(png))) png_longjmp(png, 1);
-}
-
-static void flush_nothing(png_structp png) {
-  (void)png;
-}
+typedef struct {
+  const Image *image;
+  Palette palette;
+  int type, depth, band_rows;
+  size_t row_size;
+  bool quick;
+} Picture;
 
 // Colours that are not solid come first, which keeps the tRNS chunk short.
 static bool find_palette(const Image *image, Palette *palette) {
@@ -34,70 +32,95 @@ static bool find_palette(const Image *image, Palette *palette) {
   return true;
 }
 
-static void write_indexed(png_structp png, png_infop info, const Image *image, Palette *palette,
-                          uint8_t *row) {
-  png_color colors[PALETTE_COLORS];
-  png_byte alphas[PALETTE_COLORS];
-  int translucent = 0;
-  for (int i = 0; i < palette->count; i++) {
-    Pixel color = palette->colors[i];
-    colors[i] = (png_color){(png_byte)color, (png_byte)(color >> 8), (png_byte)(color >> 16)};
-    if (pixel_alpha(color) < 255) alphas[translucent++] = (png_byte)pixel_alpha(color);
-  }
-  int depth = 1;
-  while (1 << depth < palette->count) depth *= 2;
-  png_set_IHDR(png, info, (png_uint_32)image->width, (png_uint_32)image->height, depth,
-               PNG_COLOR_TYPE_PALETTE, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
-               PNG_FILTER_TYPE_DEFAULT);
-  png_set_PLTE(png, info, colors, palette->count);
-  if (translucent) png_set_tRNS(png, info, alphas, translucent, NULL);
-  png_write_info(png, info);
-  png_set_packing(png);
-  for (int y = 0; y < image->height; y++) {
-    const Pixel *pixels = image_row(image, y);
-    for (int x = 0; x < image->width; x++)
-      row[x] = x && pixels[x] == pixels[x - 1] ? row[x - 1] : (uint8_t)palette_add(palette, pixels[x]);
-    png_write_row(png, row);
-  }
-}
-
-static void write_direct(png_structp png, png_infop info, const Image *image, int effort) {
+static void choose_layout(Picture *picture) {
+  const Image *image = picture->image;
+  bool indexed = find_palette(image, &picture->palette);
   size_t solid = 0;
-  while (solid < image_area(image) && pixel_alpha(image->pixels[solid]) == 255) solid++;
-  bool opaque = solid == image_area(image);
-  png_set_IHDR(png, info, (png_uint_32)image->width, (png_uint_32)image->height, 8,
-               opaque ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_RGBA, PNG_INTERLACE_NONE,
-               PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
-  if (effort == 0) png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_SUB);
-  png_write_info(png, info);
-  if (opaque) png_set_filler(png, 0, PNG_FILLER_AFTER);
-  for (int y = 0; y < image->height; y++) png_write_row(png, (png_const_bytep)image_row(image, y));
+  while (!indexed && solid < image_area(image) && pixel_alpha(image->pixels[solid]) == 255) solid++;
+  picture->type = indexed ? TYPE_INDEXED : solid == image_area(image) ? TYPE_RGB : TYPE_RGBA;
+  picture->depth = indexed ? 1 : 8;
+  while (indexed && 1 << picture->depth < picture->palette.count) picture->depth *= 2;
+  int bits = indexed ? picture->depth : picture->type == TYPE_RGB ? 24 : 32;
+  picture->row_size = ((size_t)image->width * (size_t)bits + 7) / 8;
+  int bands = (int)(picture->row_size * (size_t)image->height / BAND_BYTES) + 1;
+  picture->band_rows = (image->height + bands - 1) / bands;
 }
 
-static bool write_png(png_structp png, png_infop info, const Image *image, int effort, uint8_t *row) {
-  static const int levels[EFFORT_MOST + 1] = {1, 3, 5, 6, 7, 8, 9, 9, 9, 9};
-  if (setjmp(png_jmpbuf(png))) return false;
-  png_set_compression_level(png, levels[effort]);
-  png_set_compression_buffer_size(png, 1 << 18);
-  Palette palette = {0};
-  if (find_palette(image, &palette))
-    write_indexed(png, info, image, &palette, row);
-  else
-    write_direct(png, info, image, effort);
-  png_write_end(png, NULL);
+static void index_rows(const Picture *picture, int top, int bottom, uint8_t *out) {
+  Palette palette = picture->palette;
+  memset(out, 0, (size_t)(bottom - top) * (picture->row_size + 1));
+  for (int y = top; y < bottom; y++, out += picture->row_size + 1) {
+    const Pixel *pixels = image_row(picture->image, y);
+    for (int x = 0, index = 0, bit = 0; x < picture->image->width; x++, bit += picture->depth) {
+      if (x == 0 || pixels[x] != pixels[x - 1]) index = palette_add(&palette, pixels[x]);
+      out[1 + bit / 8] |= (uint8_t)(index << (8 - picture->depth - bit % 8));
+    }
+  }
+}
+
+static bool filter_rows(const Picture *picture, int top, int bottom, uint8_t *out, Error *error) {
+  size_t size = picture->row_size, stride = size + FILTER_MARGIN;
+  uint8_t *memory = memory_array(2, stride, error);
+  if (!memory) return false;
+  for (int y = max_int(top - 1, 0); y < bottom; y++) {
+    uint8_t *row = memory + FILTER_MARGIN + (y % 2 ? stride : 0);
+    const Pixel *pixels = image_row(picture->image, y);
+    if (picture->type == TYPE_RGBA) memcpy(row, pixels, size);
+    for (size_t x = 0; picture->type == TYPE_RGB && 3 * x < size; x++) memcpy(row + 3 * x, pixels + x, 3);
+    FilterRow from = {row, y % 2 ? row - stride : row + stride, size, picture->type == TYPE_RGB ? 3 : 4};
+    if (y >= top) png_filter_row(from, picture->quick, out + (size_t)(y - top) * (size + 1));
+  }
+  free(memory);
   return true;
 }
 
+static bool make_band(const void *context, int band, Bytes *plain, Error *error) {
+  const Picture *picture = context;
+  int top = band * picture->band_rows, bottom = min_int(top + picture->band_rows, picture->image->height);
+  size_t size = (size_t)(bottom - top) * (picture->row_size + 1);
+  if (!memory_grow(&plain->data, &plain->capacity, size, 1, error)) return false;
+  plain->size = size;
+  if (picture->type != TYPE_INDEXED) return filter_rows(picture, top, bottom, plain->data, error);
+  index_rows(picture, top, bottom, plain->data);
+  return true;
+}
+
+static bool add_chunk(Bytes *out, const char *name, const void *data, size_t size, Error *error) {
+  uint32_t length = __builtin_bswap32((uint32_t)size);
+  if (!bytes_append(out, &length, 4, error) || !bytes_append(out, name, 4, error) ||
+      !bytes_append(out, data, size, error))
+    return false;
+  uint32_t checksum = __builtin_bswap32(libdeflate_crc32(0, out->data + out->size - size - 4, size + 4));
+  return bytes_append(out, &checksum, 4, error);
+}
+
+static bool add_header(const Picture *picture, Bytes *out, Error *error) {
+  uint32_t header[4] = {__builtin_bswap32((uint32_t)picture->image->width),
+                        __builtin_bswap32((uint32_t)picture->image->height),
+                        (uint32_t)(picture->depth | picture->type << 8)};
+  uint8_t colors[3 * PALETTE_COLORS], alphas[PALETTE_COLORS];
+  size_t count = picture->type == TYPE_INDEXED ? (size_t)picture->palette.count : 0, translucent = 0;
+  for (size_t i = 0; i < count; i++) {
+    Pixel color = picture->palette.colors[i];
+    memcpy(colors + 3 * i, &color, 3);
+    if (pixel_alpha(color) < 255) alphas[translucent++] = (uint8_t)pixel_alpha(color);
+  }
+  return bytes_append(out, "\x89PNG\r\n\x1a\n", 8, error) && add_chunk(out, "IHDR", header, 13, error) &&
+         (!count || add_chunk(out, "PLTE", colors, 3 * count, error)) &&
+         (!translucent || add_chunk(out, "tRNS", alphas, translucent, error));
+}
+
 static bool encode(const Image *image, Encoding encoding, Bytes *out, Error *error) {
+  static const int levels[EFFORT_MOST + 1] = {1, 3, 5, 7, 8, 9, 10, 10, 11, 12};
   if (encoding.quality >= 0) return fail(error, "PNG is always lossless; leave `quality` out, or use WebP");
-  png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, error, on_write_error, on_warning);
-  png_infop info = png_create_info_struct(png);
-  uint8_t *row = malloc((size_t)image->width);
-  if (info) png_set_write_fn(png, out, write_bytes, flush_nothing);
-  bool done = info && row ? write_png(png, info, image, encoding.effort, row)
-                          : fail(error, "out of memory for the PNG encoder");
-  free(row);
-  png_destroy_write_struct(&png, &info);
+  Picture picture = {.image = image, .quick = encoding.effort == 0};
+  choose_layout(&picture);
+  Bytes stream = {0};
+  bool done = deflate_bands((image->height + picture.band_rows - 1) / picture.band_rows, make_band, &picture,
+                            levels[encoding.effort], &stream, error) &&
+              add_header(&picture, out, error) && add_chunk(out, "IDAT", stream.data, stream.size, error) &&
+              add_chunk(out, "IEND", "", 0, error);
+  bytes_free(&stream);
   return done;
 }
 

@@ -97,6 +97,8 @@ function Log:absorb(line, part)
   for pattern in pairs(part.matched) do
     line.matched[pattern] = true
   end
+  line.marks = line.marks or part.marks and {}
+  append(part.marks, line.marks or {})
   append(part.inputs, line.inputs)
   append(part.notes, line.notes or self.notes)
   append(part.warnings, line.warnings or self.warnings)

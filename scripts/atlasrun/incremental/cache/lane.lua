@@ -95,7 +95,7 @@ local function resume(cache, lane, stop)
   lane.resumed = {
     place = stop.place,
     source = function(_, _, stream)
-      for _, clip in ipairs(atlas.text.keys(summary.even or {})) do
+      for _, clip in ipairs(atlas.text.keys(summary.even)) do
         stream:even_clip(clip)
       end
       playback:play(entry, stream)

@@ -18,7 +18,7 @@ local snapshot = require "atlasrun.native.snapshot"
 ---@field private added table[][]
 ---@field private coming atlasrun.Frame[] those that have been added, in order
 ---@field private count integer how many of them have come by
----@field even table<string, string|true>? what the source had promised
+---@field even table<string, true> the clips whose cells the source said were of one size
 local Tap = {}
 Tap.__index = Tap
 
@@ -28,7 +28,7 @@ Tap.__index = Tap
 ---@return atlasrun.Tap
 function Tap.new(draft, supplies, most)
   return setmetatable(
-    { draft = draft, supplies = supplies, most = most, added = {}, coming = {}, count = 0 },
+    { draft = draft, supplies = supplies, most = most, added = {}, coming = {}, count = 0, even = {} },
     Tap
   )
 end
@@ -44,7 +44,10 @@ function Tap:on_supply(specs, list)
     batch[index].size, self.coming[#self.coming + 1] =
       { fields.image.width, fields.image.height }, list[index]
   end
-  self.added[#self.added + 1], self.even = batch[1] and batch, self.supplies.even
+  self.added[#self.added + 1] = batch[1] and batch
+  for clip in pairs(self.supplies.even) do
+    self.even[clip] = true
+  end
 end
 
 ---@param frame atlasrun.Frame
