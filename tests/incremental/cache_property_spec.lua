@@ -46,8 +46,10 @@ local SLOTS = {
     'atlas.clip { "walk", pingpong = true }',
     'atlas.pivot "feet"',
     "list {}",
+    "{ atlas.align {}, atlas.onionskin {} }",
     "atlas.save_frames {}",
   },
+  { "false", "atlas.hold {}", 'atlas.clip { "walk", morph = 1 }' },
   { "atlas.trim {}", "false" },
   { "atlas.dice { draws = 3 }", "atlas.dice { cell = 8 }", "false" },
   { "atlas.dedupe {}", "atlas.dedupe { flips = true }", "false" },
@@ -84,7 +86,7 @@ describe("a series of edits", function()
           level = random(0, 255)
         else
           pick(random(1, #SLOTS))
-          pick(random(6, 12))
+          pick(random(6, 13))
         end
         local cached = rerun.check(
           box,

@@ -11,6 +11,13 @@ local report_table = {}
 -- With less room than this beside its label, a text goes underneath.
 local LEAST_COLUMNS = 20
 
+-- Frames whose ink fills this share of their cells leave nothing to save.
+local FULL = 0.9
+local NO_SAVING = "this atlas is no smaller than a grid sheet"
+local TOO_FULL =
+  ", as the frames are nearly full; if they have a backdrop, remove it with atlas.key or atlas.mask"
+local TOO_LOOSE = "; try atlas.alpha_floor, atlas.trim, atlas.dice, or border = 0"
+
 ---@param text string
 ---@return integer
 local function columns_of(text)
@@ -102,6 +109,16 @@ local function atlas_facts(data, paint)
     { "with a player", ("%s, four scratch frames included"):format(words.size(memory.total_bytes)) },
     { "draws a frame", ("%.1f, and %d at most"):format(data.draws_per_frame, stats.most_draws) },
   }
+  if memory.budget_bytes then
+    local share = 100 * memory.formats[1].bytes / memory.budget_bytes
+    table.insert(facts, { "budget", ("%.0f%% of %s"):format(share, words.size(memory.budget_bytes)) })
+  end
+  if memory.atlas_bytes >= memory.grid_bytes and stats.frames > 1 then
+    table.insert(
+      facts,
+      { "no saving", NO_SAVING .. (stats.ink_px > FULL * stats.cell_px and TOO_FULL or TOO_LOOSE) }
+    )
+  end
   if stats.file_bytes > 0 then
     table.insert(facts, { "file size", words.size(stats.file_bytes) })
   end

@@ -1,4 +1,5 @@
 -- The end of a pipeline, and of the script: what is still to be proved, and what the script did to no effect.
+local budget = require "atlasrun.engine.budget"
 local jobs = require "atlasrun.model.job"
 local ledger = require "atlasrun.engine.ledger"
 local proof = require "atlasrun.engine.proof"
@@ -32,6 +33,7 @@ function closing.end_pipeline(job, last)
   end
   proof.check_relied_on(parts)
   jobs.check(parts)
+  budget.check(job)
   local result = report.result_of(parts, encoded and proof.last(parts) or nil)
   parts.fields.stats = {} -- the script's own, to change as it likes
   for name, figure in pairs(result.stats) do

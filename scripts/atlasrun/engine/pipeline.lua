@@ -34,23 +34,44 @@ pipeline.FIELDS = options.declare("pipeline", {
     help = "pixels kept round every piece",
   },
   { name = "write", type = "boolean", default = true, help = "false runs and measures, but writes nothing" },
+  { name = "budget", type = "bytes", help = "the run fails if the decoded pages take more" },
 })
 
 ---@param name string
 ---@param list table
----@return atlasrun.Job
-local function new_job(name, list)
+---@return table
+local function read_fields(name, list)
   local named = {}
   for _, key in ipairs(declaration.is_step(list) and {} or suggest.keys(list)) do
     named[key] = list[key]
   end
   local given =
     overrides.apply(name, "pipeline", pipeline.FIELDS, options.read("pipeline", pipeline.FIELDS, named))
-  local fields = options.complete("pipeline", pipeline.FIELDS, given)
-  return jobs.new(
-    { name = name, out = settings.out or fields.out, write = fields.write },
-    { border = fields.border }
-  )
+  return options.complete("pipeline", pipeline.FIELDS, given)
+end
+
+---@param name string
+---@param fields table
+---@param trial boolean? it says and writes nothing
+---@return atlasrun.Job
+local function new_job(name, fields, trial)
+  local own = { name = name, out = settings.out or fields.out, write = fields.write and not trial }
+  return jobs.new(own, { border = fields.border }, trial)
+end
+
+---Runs other steps in place of a pipeline's own, until there are pages.
+---@param job atlasrun.Job a new one
+---@param list atlasrun.Step[]
+---@return atlasrun.Job
+local function rehearse(job, list)
+  local steps = plan.make(list, job, true).steps
+  for index = #steps, 1, -1 do
+    if steps[index].phase == "output" then
+      table.remove(steps, index)
+    end
+  end
+  runner.run_plan(steps, job, false, pipeline.cache)
+  return job
 end
 
 ---@param name any
@@ -79,8 +100,17 @@ local function run_pipeline(name, list)
   unset_names.check("pipeline", pipeline.FIELDS, list)
   dependencies.add("effect", "atlas.pipeline")
   closing.check_ended_jobs()
-  local job = new_job(name, list)
+  local fields = read_fields(name, list)
+  local job = new_job(name, fields)
   local steps = plan.make(list, job, true).steps
+  jobs.parts(job).budget = fields.budget
+    and {
+      bytes = fields.budget,
+      steps = steps,
+      rehearse = function(others)
+        return rehearse(new_job(name, fields, true), others)
+      end,
+    }
   overrides.check_spelling(registry.settable())
   if job.write then
     journal.repair_if_needed(job.out)

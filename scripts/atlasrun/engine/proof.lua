@@ -183,6 +183,7 @@ end
 ---@param tolerance number?
 ---@return atlasrun.Proof
 function proof.make(parts, tolerance)
+  parts.on_use "proof"
   proofs[parts].last, proofs[parts].tolerance = nil, tolerance
   local text = map.serialise(parts)
   local read = job_from(parts, text)
@@ -239,6 +240,7 @@ end
 ---@param parts atlasrun.JobParts
 ---@return atlasrun.Proof
 function proof.rely_on(parts)
+  parts.on_use "proof"
   if not parts.reference then
     errors.raise "there is no atlas yet; put this step after atlas.encode"
   end

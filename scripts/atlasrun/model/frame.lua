@@ -31,6 +31,7 @@ local options = require "atlasrun.options"
 ---@field backdrop integer? the colour that `key` removed, as 0xrrggbb
 ---@field file_bytes integer? the size of the file that held this frame alone
 ---@field cuts atlasrun.Rect[]? where `dice` should try cutting it first, as `hold` sets them
+---@field steadying atlasrun.Steadying? what `align` and `pin` have done to it
 ---@field box atlasrun.Rect from the first layout step on
 ---@field draws atlasrun.Draw[] likewise
 local Frame = {}
@@ -40,6 +41,7 @@ local Frame = {}
 ---@class atlasrun.FrameField: atlasrun.Option
 ---@field moved? fun(value: any, move: atlasrun.Move): any it is geometry, and follows the pixels
 ---@field personal? boolean a frame that is made from this one does not get it
+---@field linked? boolean it points at other frames, so not even a whole copy gets it
 
 ---What a frame tells and asks the job that it is in.
 ---@class atlasrun.FrameOwner
@@ -81,6 +83,7 @@ local SCHEMA = {
       return move.scale_x == 1 and move.scale_y == 1 and moved[1] and moved or nil
     end,
   },
+  { name = "steadying", type = "table", linked = true },
   { name = "box", type = "table", personal = true },
   { name = "draws", type = "table", personal = true },
 }
@@ -239,7 +242,7 @@ function frames.copy(frame, whole)
     local field = declared[key]
     if not field then
       copy[key] = value
-    elseif key ~= "image" and (whole or not field.personal) then
+    elseif key ~= "image" and not field.linked and (whole or not field.personal) then
       copy[key] = deep_copy(value)
     end
   end

@@ -39,6 +39,7 @@ local Job = {}
 ---@field files atlasrun.File[] besides the atlas
 ---@field done table<string, true> the stages that have run, or been stood in for
 ---@field reference atlasrun.Reference? from the first layout step on
+---@field budget atlasrun.Budget?
 ---@field on_reach? fun() called when a script reaches for the frames, clips, pieces or pages
 ---@field on_use fun(what: string) called with each field or method that is used; see also `layout.native_view`
 

@@ -12,6 +12,7 @@ local words = require "atlasrun.util.words"
 ---@field stats atlasrun.Stats
 ---@field proof atlasrun.Proof?
 ---@field page_sizes integer[][]
+---@field budget integer? bytes
 ---@field formats atlasrun.FormatMemory[]
 ---@field occupancy number? the share of the pages that pieces and their borders fill
 ---@field added atlasrun.File[] besides the atlas; the script may add more until it ends
@@ -80,6 +81,7 @@ function report.result_of(parts, proof)
     name = fields.name,
     out = fields.out,
     write = fields.write,
+    budget = parts.budget and parts.budget.bytes,
     stats = figures,
     proof = proof,
     page_sizes = sizes,
@@ -158,6 +160,7 @@ function report.data_of(result)
       atlas_bytes = 4 * figures.atlas_px,
       scratch_bytes = scratch,
       formats = formats_data(result),
+      budget_bytes = result.budget,
       total_bytes = 4 * figures.atlas_px + scratch,
     },
     lossy_error = loss

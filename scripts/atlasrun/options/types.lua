@@ -3,6 +3,7 @@ local fs = require "atlasrun.native.fs"
 local host = require "atlasrun.native.host"
 local native_image = require "atlasrun.native.image"
 local settings = require "atlasrun.context.settings"
+local sizes = require "atlasrun.util.sizes"
 local suggest = require "atlasrun.util.suggest"
 
 ---@class atlasrun.OptionType
@@ -307,6 +308,14 @@ types.bounds = {
   end,
   parse = function(text)
     return text:find "," and parse_numbers(text) or parse_boolean(text)
+  end,
+}
+
+types.bytes = {
+  describe = always 'a size such as "16MB"',
+  convert = function(value)
+    local bytes = type(value) == "string" and sizes.parse(value) or math.tointeger(value)
+    return bytes and bytes >= 1000 and bytes or nil -- a smaller number was surely meant in some unit
   end,
 }
 

@@ -47,6 +47,10 @@ for _, names in ipairs { natives, in_lua } do
 end
 registry.prover = "verify"
 
+function registry.find_savings(...)
+  return require "atlasrun.stages.budget.savings"(...)
+end
+
 for name, module in pairs(modules_in "export") do
   exporters.add_built_in(name, module)
 end

@@ -13,6 +13,7 @@ local TYPES = {
   path = "string",
   point = "number[]|{ x: number, y: number }",
   rect = "integer[]|atlasrun.Rect",
+  bytes = "string|integer",
   bounds = "boolean|{ min: number?, max: number? }",
   rects = "integer[]|atlasrun.Rect|(integer[]|atlasrun.Rect)[]",
   size = "integer|integer[]|{ width: integer, height: integer }",

@@ -29,7 +29,7 @@ local Witness = {}
 Witness.__index = Witness
 
 -- The proof is never taken from the cache, and a report has times in it.
-local UNREPEATABLE = { verify = true, atlas = true, add_page_file = true, report = true }
+local UNREPEATABLE = { proof = true, report = true }
 local SETTINGS = { name = true, out = true, write = true, border = true, edge = true, max_size = true }
 local REPORTING = { count = true, count_error = true, note = true, warn = true }
 

@@ -1,5 +1,6 @@
 -- The drift between neighbouring frames: the shift at which their inked areas miss each other least.
 local atlas = require "atlasrun.api"
+local marks = require "atlasrun.stages.onion.marks"
 
 ---@class atlasrun.Reel the frames of a clip that a step works on
 ---@field name string
@@ -129,18 +130,18 @@ function drift.describe(pair, outcome)
   )
 end
 
----@type table<atlasrun.Job, table<string, true>>
-local warned = setmetatable({}, { __mode = "k" })
-
 ---Warns once a job of each clip with unrelated neighbours. A clip's two ends need have nothing in common, since
 ---clips loop unless they are told not to.
 ---@param job atlasrun.Job
 ---@param list atlasrun.Pair[]
 function drift.warn_of_unrelated(job, list)
-  warned[job] = warned[job] or {}
+  local warned = {}
   for _, pair in ipairs(list) do
-    if pair.verdict == "unrelated" and not pair.seam and not warned[job][pair.clip] then
-      warned[job][pair.clip] = true
+    warned[pair.clip] = warned[pair.clip] or marks.of(pair.second).unrelated
+  end
+  for _, pair in ipairs(list) do
+    if pair.verdict == "unrelated" and not pair.seam and not warned[pair.clip] then
+      warned[pair.clip], marks.of(pair.second).unrelated = true, true
       job:warn(
         ("the frame list of clip '%s' looks wrong: %s and %s are unrelated (miss %.3f); check its frames and their order"):format(
           pair.clip,

@@ -1,7 +1,8 @@
 -- What `align` and `pin` did to each frame, so that later steps neither undo it nor call it drift.
 local anchor = require "atlasrun.stages.onion.anchor"
 
----@class atlasrun.Mark
+---@class atlasrun.Steadying
+---@field unrelated boolean? the user has been told that it has nothing in common with the frame before it
 ---@field window integer? the one that `align` searched
 ---@field standing { ink: integer, spot: atlasrun.Point }? as it was when `align` stood it on the ground
 ---@field follows { first: atlasrun.Frame, shift: atlasrun.Point }? the drift from its neighbour that `align` left, to follow a key frame
@@ -11,14 +12,11 @@ local marks = {}
 
 local BLUR = 1 / 4 -- by this share, the soft rim that resizing adds may mislead a factor that is judged by the ink
 
----@type table<atlasrun.Frame, atlasrun.Mark>
-local of = setmetatable({}, { __mode = "k" })
-
 ---@param frame atlasrun.Frame
----@return atlasrun.Mark
+---@return atlasrun.Steadying
 function marks.of(frame)
-  of[frame] = of[frame] or {}
-  return of[frame]
+  frame.steadying = frame.steadying or {}
+  return frame.steadying
 end
 
 ---@param frame atlasrun.Frame
