@@ -15,6 +15,27 @@ end
 
 local MAGENTA = { 255, 0, 255, 255 }
 
+-- A body from y = `top` to 360, with an arm that goes round once in `period` frames.
+local function film(box, name, take)
+  for index = 1, take.count do
+    local angle, top = 2 * math.pi * index / (take.period or 60), take.top or 20
+    local image = atlas
+      .image(240, 380)
+      :rectangle(0, 0, 240, 380, take.ground)
+      :ellipse(120, (360 + top) / 2, 34, (360 - top) / 2, "#c84")
+    box:write(
+      ("film/%d.png"):format(index),
+      image:circle(150 + 16 * math.cos(angle), 200 + 50 * math.sin(angle), 24, "#38c"):blur(0.7)
+    )
+  end
+  box:write(name, "")
+  local codec = name:find "mp4$" and "-pix_fmt yuv420p -crf 18" or "-c:v ffv1"
+  assert.equal(
+    0,
+    box:shell(("ffmpeg -y -r 24 -i film/%%d.png %s '%s' && rm -r film"):format(codec, name)).status
+  )
+end
+
 -- Runs init and then its script. Gives the stages that are not commented out, the map, and the script.
 local function start(box, input, name)
   local made = box:run("init", "--", input)
@@ -29,16 +50,46 @@ local function start(box, input, name)
 end
 
 describe("atlasrun init", function()
-  it("keys and scales a tall clip on magenta", function()
+  it("keys a take on grey, keeps one loop of it, sizes its figure and stands it on its feet", function()
     local box = support.sandbox()
-    for index = 1, 3 do
-      box:write(index .. ".png", discs(120, 600, { { 50 + 4 * index, 300 } }, MAGENTA, 40))
-    end
-    box:shell "ffmpeg -i %d.png -pix_fmt yuv420p hop.mp4"
-    local stages, map = start(box, "hop.mp4", "hop")
-    assert.is_true(stages.video and stages.key and stages.despill and stages.scale)
-    assert.same({ 3, { 72, 360 } }, { #map.clips.hop.frames, map.frames[1].size })
-    assert.is_true(map.frames[1].box[4] < 60)
+    film(box, "wave.mp4", { count = 40, period = 12, ground = "#808080" })
+    local stages, map = start(box, "wave.mp4", "wave")
+    assert.is_true(stages.key and stages.despill and stages.alpha_floor and stages.hold)
+    assert.equal(12, #map.clips.wave.frames)
+    local frame = map.frames[1]
+    assert.near(256, frame.box[4], 4)
+    assert.near(frame.box[2] + frame.box[4], frame.pivot[2], 3)
+  end)
+
+  it("gives takes from one camera one size and one ground point, and floors their haze", function()
+    local box = support.sandbox()
+    film(box, "hero/duck.mkv", { count = 4, top = 70, ground = { 0, 0, 0, 6 } })
+    film(box, "hero/idle.mkv", { count = 4, ground = { 0, 0, 0, 6 } })
+    local stages, map, script = start(box, "hero", "hero")
+    support.contains(script, 'of = "ink", like = "idle"', "alpha_floor { max = 6 }")
+    local idle, duck = map.frames[1], map.frames[5]
+    assert.same({ idle.size, idle.pivot }, { duck.size, duck.pivot })
+    assert.near(256, idle.box[4], 7)
+    assert.near(256 * 290 / 340, duck.box[4], 7)
+    assert.is_nil(stages.key)
+  end)
+
+  it("keys only the takes that have a backdrop, and keeps an action whole", function()
+    local box = support.sandbox()
+    film(box, "hero/a[1].mp4", { count = 10, period = 60, ground = "magenta" })
+    film(box, "hero/b.mkv", { count = 3, ground = { 0, 0, 0, 0 } })
+    local _, map = start(box, "hero", "hero")
+    assert.equal(10, #map.clips["a[1]"].frames)
+    assert.is_true(map.frames[1].box[4] < 262)
+  end)
+
+  it("says what to do about an opaque video without a backdrop", function()
+    local box = support.sandbox()
+    box:shell "ffmpeg -f lavfi -i 'mandelbrot=s=400x400:start_scale=0.01' -frames 4 -c:v ffv1 short.mkv"
+    local said = box:run("init", "short.mkv").err
+    support.contains(said, "short.mkv is opaque", "atlas.key", "atlas.mask")
+    assert.not_matches("keeps only", said)
+    assert.not_matches("to = ", box:read "short.lua")
   end)
 
   it("takes a folder of videos, and an animated PNG as a video", function()

@@ -6,7 +6,12 @@ local settings = require "atlasrun.context.settings"
 
 local cli = {}
 
-local COMMANDS = { cache = "atlasrun.cli.cache", init = "atlasrun.cli.starter", scan = "atlasrun.cli.scan", types = "atlasrun.cli.editor" }
+local COMMANDS = {
+  cache = "atlasrun.cli.cache",
+  init = "atlasrun.cli.starter",
+  scan = "atlasrun.cli.scan",
+  types = "atlasrun.cli.editor",
+}
 
 ---@param words string[]
 ---@return integer # the exit status

@@ -1,12 +1,11 @@
 -- `atlasrun init INPUT [SCRIPT]`: looks at a clip, a folder or a sheet, and writes a first script for it.
+local Draft = require "atlasrun.cli.starter.draft"
 local console = require "atlasrun.context.console"
 local errors = require "atlasrun.util.errors"
 local fs = require "atlasrun.native.fs"
+local inputs = require "atlasrun.cli.starter.inputs"
 local path = require "atlasrun.util.path"
 local spelling = require "atlasrun.util.spelling"
-local survey = require "atlasrun.cli.starter.survey"
-local text = require "atlasrun.cli.starter.text"
-local words = require "atlasrun.util.words"
 
 require "atlasrun.stages"
 
@@ -31,18 +30,6 @@ local function refuse_taken(file, input)
   end
 end
 
----@param videos string[]
-local function warn_of_videos(videos)
-  local names = {}
-  for index, file in ipairs(videos) do
-    names[index] = path.show(file)
-  end
-  if names[1] then
-    local message = "the script takes the folder's pictures, and not %s; give init a video by its own name"
-    console.warn(message:format(words.listed(names)))
-  end
-end
-
 ---@param operands string[]
 ---@param settings atlasrun.Settings
 function starter.command(operands, settings)
@@ -52,22 +39,24 @@ function starter.command(operands, settings)
     errors.raise("init takes one input, then a script's name, which ends in .lua; not '%s'", operands[2])
   end
   local input = spelling.on_disk(path.absolute(operands[1], path.start))
-  local name = survey.name_of(input)
+  local name = Draft.name_of(input)
   local file = path.absolute(operands[2] or name .. ".lua", path.start)
   refuse_taken(file, operands[1])
   local folder = path.real(path.folder(file))
-  local out = settings.out or path.join(folder, "out")
-  local findings = survey.of(input, out)
-  local made, problem = fs.create(file, text.script(name, findings, folder, out))
+  local draft = Draft.new(folder, settings.out or path.join(folder, "out"))
+  inputs.write(draft, input)
+  local made, problem = fs.create(file, draft:text(name))
   if not made then
     refuse_taken(file, operands[1])
     errors.raise("cannot write %s: %s", path.show(file), problem)
   end
-  warn_of_videos(findings.passed_over or {})
+  for _, warning in ipairs(draft.warnings) do
+    console.warn(warning)
+  end
   if not settings.quiet then
     local shown = path.show(file)
     local lines = {
-      ("Wrote %s for %s."):format(shown, text.summary(findings)),
+      ("Wrote %s for %s."):format(shown, draft.summary),
       "",
       "  run it                 atlasrun " .. typed(shown),
       "  and on every change    atlasrun --watch " .. typed(shown),

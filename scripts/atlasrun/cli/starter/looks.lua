@@ -1,7 +1,7 @@
 -- Guesses from one picture.
 local looks = {}
 
-local LARGE, MOST_ROWS, NEARLY_SOLID = 400, 256, 200
+local LARGE, MOST_ROWS, NEARLY_SOLID, THICKEST_HAZE = 400, 256, 200, 16
 
 ---Calls `visit` with the bytes of some evenly spread rows, until it returns true.
 ---@param image atlasrun.Image
@@ -59,6 +59,20 @@ function looks.is_soft(image)
     end
   end)
   return 100 * soft > ink
+end
+
+---A haze that is more than faint shows along the picture's edge, where no figure is.
+---@param image atlasrun.Image
+---@return integer # its highest alpha; 0 if there is none
+function looks.haze_at_edge(image)
+  local row, hazy, highest = image:crop(0, 0, image.width, 1):bytes(), 0, 0
+  for at = 4, #row, 4 do
+    local alpha = row:byte(at)
+    if alpha > 0 and alpha <= THICKEST_HAZE then
+      hazy, highest = hazy + 1, math.max(highest, alpha)
+    end
+  end
+  return 2 * hazy > image.width and highest or 0
 end
 
 ---@param image atlasrun.Image

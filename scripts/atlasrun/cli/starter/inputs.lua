@@ -1,0 +1,58 @@
+-- What kind of input `atlasrun init` has been given.
+local codec = require "atlasrun.native.codec"
+local fs = require "atlasrun.native.fs"
+local natural = require "atlasrun.util.natural"
+local path = require "atlasrun.util.path"
+local picture_files = require "atlasrun.api.picture_files"
+local pictures = require "atlasrun.cli.starter.pictures"
+local takes = require "atlasrun.cli.starter.takes"
+local words = require "atlasrun.util.words"
+
+local inputs = {}
+
+local VIDEOS = { mp4 = true, m4v = true, mov = true, webm = true, mkv = true, avi = true, gif = true }
+
+---@param file string
+---@return boolean
+local function is_still(file)
+  local probe = codec.probe({ file })[1]
+  return (probe.format or probe.foreign) ~= nil and not probe.is_video
+end
+
+---@param folder string
+---@return string[]
+local function videos_in(folder)
+  local files = {}
+  for _, name in ipairs(natural.sort(fs.list(folder) or {})) do
+    local is_video = VIDEOS[(name:match "^[^.].*%.(%w+)$" or ""):lower()]
+    files[#files + 1] = is_video and path.join(folder, name) or nil
+  end
+  return files
+end
+
+---Fills the draft with the steps for an input.
+---@param draft atlasrun.starter.Draft
+---@param input string absolute
+function inputs.write(draft, input)
+  local status = fs.stat(input)
+  if status and status.type ~= "folder" and not is_still(input) then
+    return takes.write(draft, { input })
+  end
+  local videos, names = videos_in(input), {}
+  local files = picture_files.find(input, { out = draft.out, warn = function() end }, videos[1] ~= nil)
+  if not files[1] then
+    return takes.write(draft, videos)
+  end
+  for index, file in ipairs(videos) do
+    names[index] = path.show(file)
+  end
+  if names[1] then
+    draft:warn(
+      "the script takes the folder's pictures, and not %s; give init a video by its own name",
+      words.listed(names)
+    )
+  end
+  pictures.write(draft, input, files)
+end
+
+return inputs

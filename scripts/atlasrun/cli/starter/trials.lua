@@ -1,0 +1,37 @@
+-- Whether a stage suits an input is settled by trying that stage.
+local atlas = require "atlasrun.api"
+local console = require "atlasrun.context.console"
+local settings = require "atlasrun.context.settings"
+
+local trials = {}
+
+---@param steps table
+---@param out string? which is no input
+---@return atlasrun.Job? job nil if the steps fail
+function trials.run(steps, out)
+  local quiet, warn = settings.quiet, console.warn
+  settings.quiet = true
+  console.warn = function() end ---@diagnostic disable-line: duplicate-set-field
+  local done, outcome = pcall(atlas.pipeline "init", { out = out, write = false, steps })
+  settings.quiet, console.warn = quiet, warn
+  return done and outcome or nil
+end
+
+---@param images atlasrun.Image[] they stay as they are
+---@param steps table
+---@param clip string? that they form
+---@return atlasrun.Job?
+function trials.on(images, steps, clip)
+  local samples = atlas.stage {
+    name = "samples",
+    phase = "source",
+    run = function(job)
+      for index, image in ipairs(images) do
+        job:add_frame { name = tostring(index), image = image:copy(), clip = clip }
+      end
+    end,
+  }
+  return trials.run { samples {}, steps }
+end
+
+return trials
