@@ -10,7 +10,8 @@
 #define LEAST_GAIN 0.05F
 
 typedef struct {
-  int children[2], parent; // -1 if it has none
+  int children[2];
+  int parent; // or any set above it; -1 if there is none
   int frames;
   Friends friends;
 } Set;
@@ -88,13 +89,19 @@ static bool cluster(Clustering *clustering, Error *error) {
   Friends *friends = memory_array((size_t)count, sizeof *friends, error);
   bool ok = friends && threads_run(count, sketch_shot, clustering, error) &&
             friends_find(friends, clustering->shots, clustering->sketches, count, error);
-  for (int i = 0; ok && i < count; i++) ok = befriend(clustering, i, &friends[i], error);
-  free(friends);
-  while (ok && clustering->heap.count) {
-    Pair pair = clustering->pairs[heap_pop(&clustering->heap).index];
-    if (clustering->sets[pair.a].parent < 0 && clustering->sets[pair.b].parent < 0)
-      ok = join(clustering, pair, error);
+  // Sets forget most of their frames' friends as they grow, so those are asked again until nothing more is
+  // joined.
+  for (int before = 0; ok && before < clustering->count;) {
+    before = clustering->count;
+    for (int i = 0; ok && i < count; i++)
+      ok = befriend(clustering, top_set(clustering, i), &friends[i], error);
+    while (ok && clustering->heap.count) {
+      Pair pair = clustering->pairs[heap_pop(&clustering->heap).index];
+      if (clustering->sets[pair.a].parent < 0 && clustering->sets[pair.b].parent < 0)
+        ok = join(clustering, pair, error);
+    }
   }
+  free(friends);
   return ok;
 }
 

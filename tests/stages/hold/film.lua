@@ -68,6 +68,12 @@ function film.packed(frames, steps, draws)
   return support.job(copies, list)
 end
 
+function film.assert_unchanged(frames, job)
+  for index, frame in ipairs(frames) do
+    require("luassert").is_true(frame.image:equals(job.frames[index].image), frame.name)
+  end
+end
+
 -- The largest difference in a premultiplied channel, and the mean of the differences with their signs.
 function film.difference(before, after)
   local worst, sum, count = 0, 0, 0
