@@ -7,6 +7,7 @@ from pathlib import Path
 
 import edges
 import gpu
+import hold
 import key
 import loop
 import memory
@@ -14,7 +15,7 @@ import seams
 import speed
 from harness import Bench
 
-PARTS = {"memory": memory, "gpu": gpu, "edges": edges, "key": key, "speed": speed, "loop": loop, "seams": seams}
+PARTS = {"memory": memory, "hold": hold, "gpu": gpu, "edges": edges, "key": key, "speed": speed, "loop": loop, "seams": seams}
 
 
 def main() -> None:

@@ -11,7 +11,8 @@ RELEASED = {"typing": 4_158_126, "looking": 4_308_291, "juggling": 4_584_636}
 
 def pixels(bench: Bench, out: str, *words: str | Path | int) -> int:
     measure(bench.command("hold.lua", *words, out=out))
-    return sum(page["width"] * page["height"] for page in json.loads((bench.work / out / "hold.json").read_text())["pages"])
+    pages = json.loads((bench.work / out / "hold.json").read_text())["pages"]
+    return sum(page["width"] * page["height"] for page in pages)
 
 
 def check_error(bench: Bench, names: list[str]) -> None:
@@ -58,7 +59,7 @@ def growth(bench: Bench) -> None:
     compare("Ten seconds of a take to an atlas, with hold", "one second", rows)
     bench.verdict("times the time, with hold", long.seconds / short.seconds, most=13)
     bench.verdict("times the memory, with hold", long.peak_bytes / short.peak_bytes, most=11)
-    steps = {step["stage"]: step["seconds"] for step in json.loads(report.read_text())["pipelines"][0]["steps"]}
+    steps = {step["name"]: step["seconds"] for step in json.loads(report.read_text())["pipelines"][0]["steps"]}
     bench.verdict("hold's part of the whole time", steps["hold"] / sum(steps.values()), most=0.4)
 
 

@@ -152,7 +152,7 @@ bool hold_frames(HoldFrame *frames, int count, HoldSettings settings, HoldResult
   *result = (HoldResult){0};
   float square = (float)(settings.tolerance * settings.tolerance);
   Holding holding = {settings,
-                     {settings.border, WORTH * square, CEILING * square},
+                     {settings.border, settings.tolerance, WORTH * square, CEILING * square},
                      memory_array((size_t)count, sizeof(Shot), error),
                      count};
   if (!holding.shots) return false;

@@ -159,7 +159,7 @@ static void place_clip(Shot *shots, const Match *matches, int first, int length)
   shots[first].like = first;
   for (int i = max_int(first, 1); i < first + length; i++) {
     Link link = moves || i == first ? matches[i].moved : matches[i].still;
-    if (i > first) shots[i].like = link.frame >= first ? link.frame : i - 1;
+    if (i > first) shots[i].like = link.frame;
     if (i > first && !moves) link = (Link){first};
     int x = shots[link.frame].x + link.x, y = shots[link.frame].y + link.y;
     if ((i == first && link.gain < FRAME_GAIN) || max_int(abs(x), abs(y)) > OFFSET_MOST) continue;

@@ -93,7 +93,8 @@ bool noise_measure(Shot *shots, int count, Error *error) {
     length = shots[first].frame->clip ? clip_length(shots + first, count - first) : 1;
     int noise = clip_noise(evidence + first, length);
     for (int i = first; i < first + length; i++) shots[i].noise = noise;
-    if (noise) shots[shots[first].like].noise = noise;
+    Shot *like = &shots[shots[first].like];
+    if (noise && !like->frame->clip) like->noise = noise;
   }
   free(evidence);
   return ok;

@@ -12,7 +12,7 @@ typedef struct {
   int x, y; // its cell's corner in the shared space
   Rect box; // round its ink, in the cell
   int64_t ink;
-  int like;       // the earlier frame of its clip that it is most like; or itself
+  int like;       // the earlier frame that it is most like; itself for the first of a clip
   int noise;      // the mean change, in levels, of the still parts of its clip; 0 for clean art
   int flat_slack; // the error allowed where the picture is flat
   Rect slack_box; // in the cell; beyond it, all is flat

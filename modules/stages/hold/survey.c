@@ -11,9 +11,10 @@
 
 enum { PLOT_SIDE_LEAST = 6 }; // in pixels: a narrower piece is mostly border
 
-// How many times more an error counts that is even over a plot. The eye sees that as a patch or as movement,
-// while noise of the same size averages out.
-enum { EVEN_WEIGHT = 8 };
+// How many times more an error counts that is even over a plot: the eye sees that as a patch or as movement,
+// while noise of the same size averages out. It shows most where no edge hides it, so this is for a plot with
+// full slack, and rises with the inverse square of the slack.
+enum { EVEN_WEIGHT = 2 };
 
 static const Plot NO_INK = {0, 0, 1e9F, 1e9F, -1e9F, -1e9F};
 
@@ -24,7 +25,8 @@ typedef struct {
 
 // Of one frame in one plot.
 typedef struct {
-  uint32_t channels[4];
+  uint32_t channels[4], ink;
+  double even_weight;
   double allowed; // its share of the frame's squared error, which is larger where edges hide it
 } Totals;
 
@@ -60,16 +62,30 @@ KERNEL_BODY void sum_squares_body(const uint8_t *a, const uint8_t *b, int count,
 VECTOR_KERNEL(sum_squares, (const uint8_t *a, const uint8_t *b, int count, double *sum), (a, b, count, sum))
 
 KERNEL_BODY void add_up_body(const Pixel *pixels, int count, Totals *totals) {
-  uint32_t red = 0, green = 0, blue = 0, alpha = 0;
+  uint32_t red = 0, green = 0, blue = 0, alpha = 0, ink = 0;
   for (int i = 0; i < count; i++) {
     red += pixels[i] & 255;
     green += pixels[i] >> 8 & 255;
     blue += pixels[i] >> 16 & 255;
     alpha += pixels[i] >> 24;
+    ink += pixels[i] != 0;
   }
-  *totals = (Totals){{red, green, blue, alpha}};
+  *totals = (Totals){{red, green, blue, alpha}, ink};
 }
 VECTOR_KERNEL(add_up, (const Pixel *pixels, int count, Totals *totals), (pixels, count, totals))
+
+static void read_frame(const Surveying *surveying, Bench *bench, Tally *tally, int frame, Rect rect) {
+  const Shot *shot = surveying->survey->tree->shots[frame];
+  Totals *totals = &bench->totals[frame];
+  int area = rect.width * rect.height;
+  tally_start(tally, shot, rect);
+  memcpy(bench->pixels + (ptrdiff_t)frame * area, tally->pixels, (size_t)area * sizeof(Pixel));
+  add_up(tally->pixels, area, totals);
+  double slack = (double)slack_sum(tally->pixels, tally->slack, area);
+  double flatness = (double)surveying->terms.tolerance * totals->ink / (slack + 1);
+  totals->even_weight = EVEN_WEIGHT * flatness * flatness;
+  totals->allowed = surveying->terms.ceiling * slack / shot->mean_slack;
+}
 
 // What it would cost if all frames of a node showed the tally's values.
 static void weigh_plot(const Surveying *surveying, Bench *bench, const Tally *tally, Node node, Plot *plot) {
@@ -86,7 +102,7 @@ static void weigh_plot(const Surveying *surveying, Bench *bench, const Tally *ta
       double difference = (double)even.channels[c] - bench->totals[f].channels[c];
       offset += difference * difference;
     }
-    total += squares + EVEN_WEIGHT * offset / area;
+    total += squares + bench->totals[f].even_weight * offset / area;
     squares -= bench->totals[f].allowed;
     worst = squares > worst ? squares : worst;
   }
@@ -101,7 +117,7 @@ static void survey_plot(const Surveying *surveying, int column, int row, Bench *
   const Tree *tree = survey->tree;
   Rect rect = survey_rect(survey, (Rect){column, row, 1, 1}),
        grown = rect_grown(rect, surveying->terms.border);
-  int area = grown.width * grown.height;
+
   for (int n = 0, depth = 0, at = row * survey->columns + column; n < tree->node_count; n++) {
     Node node = tree->nodes[n];
     Plot *plot = survey_plots(survey, n) + at;
@@ -110,11 +126,7 @@ static void survey_plot(const Surveying *surveying, int column, int row, Bench *
     if (node.count == 1) {
       *plot = plot_of_frame(tree->shots[node.first], rect);
       if (tree->node_count == 1) return;
-      tally_start(tally, tree->shots[node.first], grown);
-      memcpy(bench->pixels + (ptrdiff_t)node.first * area, tally->pixels, (size_t)area * sizeof(Pixel));
-      add_up(tally->pixels, area, &bench->totals[node.first]);
-      bench->totals[node.first].allowed = surveying->terms.ceiling / tree->shots[node.first]->mean_slack *
-                                          (double)slack_sum(tally->pixels, tally->slack, area);
+      read_frame(surveying, bench, tally, node.first, grown);
       continue;
     }
     *plot = plots_joined(survey_plots(survey, node.left)[at], survey_plots(survey, n - 1)[at]);

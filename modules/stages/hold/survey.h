@@ -23,7 +23,7 @@ typedef struct {
 } Survey;
 
 typedef struct {
-  int border;
+  int border, tolerance;
   float worth;   // the squared error that one saved pixel pays for
   float ceiling; // the squared error that a frame may have for each visible pixel
 } Terms;
