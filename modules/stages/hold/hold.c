@@ -17,9 +17,10 @@
 #define CEILING 0.07F
 
 enum {
-  PLOTS_A_DRAW = 12, // a finer grid saves under 1% more
-  PLOTS_MOST = 500,  // the search's time goes with the 2.5th power of this
-  LEAST_SAVING = 2,  // per cent of a tree's ink; less is not worth any loss
+  PLOTS_A_DRAW = 30,       // a finer grid saves under 1% more
+  PLOTS_MOST = 900,        // the search's time goes with the 2.5th power of this
+  CHOICES_MOST = 96 << 20, // bytes for one tree; each frame takes about the square of the plots
+  LEAST_SAVING = 2,        // per cent of a tree's ink; less is not worth any loss
 };
 
 // What the search knows of one tree.
@@ -130,9 +131,12 @@ static bool hold_shots(Holding *holding, HoldResult *result, Error *error) {
   Forest *forest = &holding->forest;
   Study *studies = holding->studies = memory_array((size_t)holding->count, sizeof(Study), error);
   bool ok = studies && forest_new(forest, holding->shots, holding->count, holding->terms.worth, error);
-  int plots = (int)fmin(PLOTS_A_DRAW * holding->settings.draws, PLOTS_MOST);
-  for (int i = 0; ok && i < forest->count; i++)
-    ok = survey_new(&studies[i].survey, &forest->trees[i], plots, holding->terms, error);
+  double plots = fmin(PLOTS_A_DRAW * holding->settings.draws, PLOTS_MOST);
+  for (int i = 0; ok && i < forest->count; i++) {
+    double affordable = sqrt((double)CHOICES_MOST / tree_frames(&forest->trees[i]));
+    ok = survey_new(&studies[i].survey, &forest->trees[i], (int)fmin(plots, affordable), holding->terms,
+                    error);
+  }
   ok = ok && plan_trees(holding, error);
   for (int i = 0; ok && i < forest->count; i++)
     ok = carry_out(&studies[i].plan, &forest->trees[i], holding->settings.border, result, error);
