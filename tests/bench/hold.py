@@ -36,12 +36,12 @@ def takes(bench: Bench) -> None:
 def keyed(bench: Bench) -> None:
     bench.tool("make_footage", bench.data("takes/maid/typing.webm"), bench.work / "filmed", "--backdrop", "generated")
     videos = {
-        "typing on magenta": next((bench.work / "filmed").glob("*.mp4")),
-        "dancer": bench.data("takes/dancer-on-grey/dancer.mp4"),
-        "devil": bench.data("takes/devil-on-black/devil.mp4"),
+        "typing on magenta": (bench.work / "filmed/footage.mp4", 1),
+        "dancer": (bench.data("takes/dancer-on-grey/dancer.mp4"), 4),
+        "devil": (bench.data("takes/devil-on-black/devil.mp4"), 4),
     }
     rows = {
-        name: (pixels(bench, name, video, 4, "keyed", "saved"), pixels(bench, "unheld", video, 4, "keyed", "unheld"))
+        name: (pixels(bench, name, *video, "keyed", "saved"), pixels(bench, "unheld", *video, "keyed", "unheld"))
         for name, video in videos.items()
     }
     compare("Atlas pixels of keyed H.264, with hold", "without", rows)

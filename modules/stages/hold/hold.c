@@ -14,7 +14,7 @@
 // the first. The second is the mean that no frame may exceed in a part, which bounds the jump where a part
 // ends.
 #define WORTH 0.3F
-#define CEILING 0.07F
+#define CEILING 0.064F
 
 enum {
   PLOTS_A_DRAW = 30,       // a finer grid saves under 1% more
