@@ -42,11 +42,11 @@ end
 ---@param words table<string, true>
 ---@return integer after
 local function read_function(dump, at, parts, words)
-  local count
   for _ = 1, 3 do -- its source, which is empty, and its lines
-    count, at = read_size(dump, at)
+    at = select(2, read_size(dump, at))
   end
   local start = at
+  local count
   count, at = read_size(dump, at + 3)
   count, at = read_size(dump, read_constants(dump, at + count * INSTRUCTION, words))
   count, at = read_size(dump, at + count * UPVALUE)

@@ -52,7 +52,9 @@ function Witness.setting(parts, what)
     return as_text(texts)
   elseif what == "layout" then
     return as_text(layout.settings(parts))
-  elseif what == "constraints" or SETTINGS[what] then
+  elseif what == "constraints" then
+    return as_text(parts.constraints)
+  elseif SETTINGS[what] then
     return as_text { parts.fields[what], parts.constraints[what] }
   end
 end
