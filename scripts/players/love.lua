@@ -164,7 +164,8 @@ local function add_fringes(draws, entry)
       fringe = without(fringe, hole)
     end
     for _, rect in ipairs(fringe) do
-      local left, top, right, bottom = unpack(moved(draw.transform:inverse(), rect))
+      local part = moved(draw.transform:inverse(), rect)
+      local left, top, right, bottom = part[1], part[2], part[3], part[4]
       draws[#draws + 1] = {
         image = draw.image,
         quad = love.graphics.newQuad(

@@ -29,7 +29,7 @@ require "atlasrun.api.steps"
 ---@field codec atlasrun.codec
 ---@field kernels atlasrun.kernels
 ---@field json atlasrun.json
----@field limits { side: integer, pixels: integer, frames: integer, pieces: integer, border: integer }
+---@field limits table<"side"|"pixels"|"frames"|"pieces"|"border"|"block"|"mipmaps"|"threads", integer>
 ---@field exporters { names: (fun(): string[]), find: fun(name: any): atlasrun.Exporter? }
 local atlas = {
   text = toolkit.text,
