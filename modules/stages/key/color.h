@@ -65,6 +65,13 @@ static inline Pixel vec_pixel(Vec rgb, int alpha) {
   return pixel_of(levels[0], levels[1], levels[2], alpha);
 }
 
+// `top` over a colour of some opacity.
+static inline Pixel pixel_over(Pixel top, Vec rgb, float alpha) {
+  float own = (float)pixel_alpha(top) / 255, shown = alpha * (1 - own);
+  int level = level_of(255 * (own + shown));
+  return level ? vec_pixel((own * vec_of(top) + shown * rgb) / (own + shown), level) : 0;
+}
+
 // The difference in the channel that differs most.
 static inline int pixel_distance(Pixel a, Pixel b) {
   int largest = 0;

@@ -160,5 +160,6 @@ bool matte_measure(Matte *matte, const Image *image, Error *error) {
   pad(matte, matte->behind);
   if (matte->screen) matte_measure_cover(matte);
   matte->blur = measure_blur(matte);
+  if (!matte->screen) matte_measure_contrast(matte);
   return true;
 }

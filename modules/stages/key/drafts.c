@@ -36,6 +36,21 @@ static Pixel hint_of(const KeySettings *settings) {
   return settings->color.automatic ? 0 : settings->color.value;
 }
 
+// This is done on one thread, so a clip that never shows its figure plainly is given up on.
+static bool study_opening(const Drafts *drafts, Draft *draft, Error *error) {
+  enum { PATIENCE = 48 }; // frames
+  Scene *opening = &draft->opening;
+  const Image *image = &draft->frame->image;
+  if (!opening->shade && !scene_find(opening, image, hint_of(drafts->settings), error)) return false;
+  if (!opening->shade || opening->screen || opening->style.known) return true;
+  Scene scene;
+  if (!scene_find_again(&scene, opening, image, hint_of(drafts->settings), error)) return false;
+  if (scene.shade && !scene.screen && !picture_style(&opening->style, image, &scene, drafts->settings, error))
+    return false;
+  opening->style.known |= draft->position >= PATIENCE;
+  return true;
+}
+
 static Draft *draft_new(Drafts *drafts, const Frame *frame, Draft *before, Error *error) {
   Draft *draft = memory_array(1, sizeof *draft, error);
   if (!draft || !append(&drafts->all, draft, error)) {
@@ -49,9 +64,7 @@ static Draft *draft_new(Drafts *drafts, const Frame *frame, Draft *before, Error
     draft->position = before->position + 1;
     draft->opening = before->opening;
   }
-  bool opens = draft->clip && !draft->opening.shade;
-  return !opens || scene_find(&draft->opening, &frame->image, hint_of(drafts->settings), error) ? draft
-                                                                                                : NULL;
+  return !draft->clip || study_opening(drafts, draft, error) ? draft : NULL;
 }
 
 // The draft that an earlier frame of the clip made for this one, if any. Those that the step passes over, as

@@ -8,24 +8,26 @@ enum {
   REACH = 8,             // pixels over which a soft border is still rising
 };
 
-// A shadow deepens from the backdrop inwards. Where it grows light again, there was an outline.
-static bool shadow_goes_on(const Matte *matte, const Level *range, int from, int to) {
+static bool shadow_goes_on(const Matte *matte, const Level *range, int to) {
   (void)range;
-  return matte->distance[to] >= matte->distance[from] - 2 && matte->cover[to] <= DEEPEST &&
-         matte_is_shady(matte, to);
+  return matte->cover[to] <= DEEPEST && matte_is_shady(matte, to);
 }
 
-static bool glow_goes_on(const Matte *matte, const Level *range, int from, int to) {
-  (void)from;
+static bool glow_goes_on(const Matte *matte, const Level *range, int to) {
   return range[to] <= min_int(GENTLE, 8 + matte->distance[to] / 2);
 }
 
-typedef bool GoesOn(const Matte *matte, const Level *range, int from, int to);
+typedef bool GoesOn(const Matte *matte, const Level *range, int to);
+
+// A veil thickens from the backdrop inwards. Where it thins again by more than this, there was an outline.
+static bool thins(int peak, int contrast, int noise) {
+  return peak - contrast > noise + peak / 4;
+}
 
 // Marks the solid pixels that can be reached from the backdrop. Inlined, so that the test is too.
 static inline void spread(const Matte *matte, const Level *range, GoesOn *goes_on, Level *restrict reached) {
   const Level *kind = matte->kind;
-  int area = matte->planes.area;
+  int area = matte->planes.area, noise = (int)matte_noise(matte);
   for (int i = 0; i < area; i++) reached[i] = (Level)(kind[i] == KIND_SOLID);
   plane_filter(&matte->planes, FILTER_GROW, 1, reached, reached);
   for (int i = 0; i < area; i++) reached[i] = (Level)(reached[i] & (kind[i] == KIND_CLEAR));
@@ -33,12 +35,14 @@ static inline void spread(const Matte *matte, const Level *range, GoesOn *goes_o
   for (int next = 0, count = shore; next < count; next++) {
     for (int side = 0, from = matte->list[next]; side < 4; side++) {
       int to = from + matte->steps[side];
-      if (reached[to] || kind[to] != KIND_SOLID || !goes_on(matte, range, from, to)) continue;
-      reached[to] = 1;
+      if (reached[to] || kind[to] != KIND_SOLID || !goes_on(matte, range, to) ||
+          thins(reached[from], matte->distance[to], noise))
+        continue;
+      reached[to] = level_max(reached[from], matte->distance[to]);
       matte->list[count++] = to;
     }
   }
-  for (int i = 0; i < shore; i++) reached[matte->list[i]] = 0;
+  for (int i = 0; i < area; i++) reached[i] = (Level)((reached[i] != 0) & (kind[i] == KIND_SOLID));
 }
 
 // Of the border that a patch has with the backdrop, or behind an outline.
@@ -56,13 +60,13 @@ static void add_open(const Matte *matte, const Level *inside, Border *border, in
   bool within = true;
   for (int depth = 0, at = outside + step; depth < REACH && matte->kind[at] != KIND_BEYOND;
        depth++, at += step) {
-    within &= inside[at];
+    within &= depth < 5 || inside[at];
     if (within) steepest = max_int(steepest, contrast[at] - contrast[at - step]);
     if (within) highest = max_int(highest, contrast[at]);
     if (depth < 5) fall = max_int(fall, highest - contrast[at]);
   }
   border->open++;
-  border->soft += steepest <= max_int(highest / 4 + noise / 2, noise + 1);
+  border->soft += steepest <= max_int(min_int(highest / 4, 16) + noise / 2, noise + 1);
   border->outlined += fall > 2 * noise + highest / 5 && highest > 3 * fall / 2 + noise;
 }
 
@@ -78,8 +82,10 @@ static Border measure_border(const Matte *matte, const Patch *patch, const Level
         add_open(matte, reached, &border, to, -step);
         continue;
       }
-      for (int depth = 0; depth < 5 && matte->kind[to] == KIND_SOLID; depth++) to += step;
-      border.lined += matte->kind[to] == KIND_CLEAR;
+      int edge = 0;
+      for (int depth = 0; depth < 5 && matte->kind[to] == KIND_SOLID; depth++, to += step)
+        edge = max_int(edge, matte->distance[to]);
+      border.lined += matte->kind[to] == KIND_CLEAR && (float)edge > 4 * matte_noise(matte);
     }
   }
   for (int i = 0; i < patch->area; i += patch_stride(patch, 512), samples++)
@@ -89,8 +95,12 @@ static Border measure_border(const Matte *matte, const Patch *patch, const Level
 }
 
 static float glow_evidence(const Matte *matte, const Patch *patch, const Border *border) {
-  (void)matte, (void)patch;
-  return 10 * ((float)border->soft / (float)(border->open + border->lined + 1) - 0.7f);
+  float soft = (float)border->soft / (float)(border->open + border->lined + 1);
+  float depth = (float)patch->area / (float)(border->open + 1); // in pixels
+  float shadow = matte_is_dark(matte) ? 0 : ramp(border->shady, 0.85f, 0.97f);
+  shadow *= ramp((float)patch->box.height / (float)(matte->window.height - 2 * MATTE_FRINGE + 1), 0.7f,
+                 0.5f); // else it is all round
+  return 10 * (soft - 0.7f) - 4 * ramp(depth, 8, 4) - 3 * ramp((float)border->open, 100, 30) - 6 * shadow;
 }
 
 // A shadow with a sharp edge could be grey paint, unless it lies flat on the floor.
@@ -101,13 +111,16 @@ static float shadow_evidence(const Matte *matte, const Patch *patch, const Borde
         below = (float)(matte->planes.height - MATTE_PAD - MATTE_FRINGE - patch->box.y);
   float low =
       ramp(below / height, 0.55f, 0.4f) * ramp((below - (float)patch->box.height) / height, 0.2f, 0.1f);
-  return -2 + 4 * max_float(ramp(soft, 0.3f, 0.8f), flat * low) -
+  return -2 +
+         4 * max_float(ramp(soft, 0.3f, 0.8f) * ramp((float)patch->area / open, 3, 6),
+                       flat * low * ramp((float)patch->box.width / height, 0.02f, 0.1f)) -
          4 * ramp((float)border->outlined / open, 0.15f, 0.5f) -
          3 * ramp((open - (float)border->lined) / (float)border->all, 0.3f, 0.05f);
 }
 
-// Every edge is reached as far as its top, so only the wide parts are patches.
-static bool judge(const Matte *matte, const Level *reached, int topic,
+// Leaves in `reached` the patches that are what the topic asks. Every edge is reached as far as its top, so
+// only the wide parts count.
+static bool judge(const Matte *matte, Level *reached, int topic,
                   float (*weigh)(const Matte *, const Patch *, const Border *)) {
   enum { NARROWEST = 2, SMALLEST = 48 }; // a radius and an area, in pixels
   Level *restrict wide = matte->scratch[1], *inside = matte->scratch[2];
@@ -116,7 +129,10 @@ static bool judge(const Matte *matte, const Level *reached, int topic,
   if (patch_next(matte, wide, 0) < 0) return false;
   bool any = false;
   plane_filter(&matte->planes, FILTER_GROW, 2 * NARROWEST, wide, wide);
-  for (int i = 0; i < area; i++) inside[i] = wide[i] = (Level)(wide[i] & reached[i]);
+  for (int i = 0; i < area; i++) {
+    inside[i] = wide[i] = (Level)(wide[i] & reached[i]);
+    reached[i] = 0;
+  }
   for (int at = 0; (at = patch_next(matte, wide, at)) >= 0;) {
     Patch patch = patch_gather(matte, wide, at, matte->list);
     if (patch.area < SMALLEST) continue;
@@ -124,57 +140,134 @@ static bool judge(const Matte *matte, const Level *reached, int topic,
     float evidence = weigh(matte, &patch, &border);
     if (matte->settings->translucent != TRANSLUCENT_ALL && !patch_ask(matte, &patch, topic, evidence))
       continue;
-    patch_fill(&patch, matte->kind, KIND_VEIL);
+    patch_fill(&patch, reached, 1);
     any = true;
   }
   return any;
 }
 
-// Carries the veils on into their thin tips and their mottled parts, which would be left as solid crumbs.
-// They go far where the picture is smooth, and a pixel or two up an edge.
-static void extend_veils(const Matte *matte, const Level *range, bool shadows) {
+static bool is_outermost(const Matte *matte, int at) {
+  bool outermost = false;
+  for (int side = 0; side < 4; side++) outermost |= matte->kind[at + matte->steps[side]] == KIND_CLEAR;
+  return outermost;
+}
+
+// Carries a glow on into its thin tips and mottled parts, and inwards for as long as it thickens.
+static void extend_glows(const Matte *matte, const Level *range, const Level *glow) {
   enum { STEEP = 10, BUDGET = 3 * STEEP - 1 }; // a smooth step costs 1
-  Level *restrict kind = matte->kind, *restrict left = matte->scratch[1];
+  Level *restrict kind = matte->kind, *restrict left = matte->scratch[1], *restrict peak = matte->scratch[2];
   const Level *contrast = matte->distance;
-  int area = matte->planes.area, noise = (int)matte_noise(matte);
-  for (int i = 0; i < area; i++) left[i] = (Level)(kind[i] == KIND_VEIL ? BUDGET : 0);
+  int noise = (int)matte_noise(matte);
+  for (int i = 0, area = matte->planes.area; i < area; i++) {
+    left[i] = (Level)(glow[i] * BUDGET);
+    peak[i] = contrast[i];
+    kind[i] = (Level)(glow[i] ? KIND_VEIL : kind[i]);
+  }
   for (int next = 0, count = plane_list(&matte->planes, left, matte->list); next < count; next++) {
     for (int side = 0, from = matte->list[next]; side < 4; side++) {
       int to = from + matte->steps[side];
       if (kind[to] != KIND_SOLID) continue;
       bool smooth = range[to] <= 3 * noise + contrast[to] / 4 && matte->cover[to] <= DEEPEST;
-      bool outer = false;
-      for (int other = 0; other < 4; other++) outer |= kind[to + matte->steps[other]] == KIND_CLEAR;
+      bool outer = is_outermost(matte, to);
       int rest = left[from] - (smooth || outer ? 1 : STEEP);
-      if (!shadows && contrast[to] >= contrast[from])
-        rest = range[to] > 2 * GENTLE ? min_int(left[from], 2) : left[from];
-      if (rest <= 0 || (!smooth && !outer && contrast[to] < contrast[from] - noise)) continue;
-      if (shadows && !matte_is_shady(matte, to) && contrast[to] > 3 * noise) continue;
+      if (contrast[to] >= contrast[from]) rest = range[to] > 2 * GENTLE ? min_int(left[from], 2) : left[from];
+      if (rest <= 0 || (!outer && thins(peak[from], contrast[to], noise))) continue;
+      peak[to] = level_max(peak[to], peak[from]);
       kind[to] = KIND_VEIL;
       left[to] = (Level)rest;
       matte->list[count++] = to;
     }
   }
-  // What is left as a crumb beside a veil belongs to it.
-  Level *restrict paint = matte->scratch[2];
-  for (int i = 0; i < area; i++) paint[i] = (Level)(kind[i] >= KIND_SOLID);
-  plane_filter(&matte->planes, FILTER_SHRINK, 1, paint, paint);
-  plane_filter(&matte->planes, FILTER_GROW, 2, paint, paint);
-  plane_filter(&matte->planes, FILTER_GROW, 2, left, left);
-  for (int i = 0; i < area; i++)
-    kind[i] = (Level)(((kind[i] == KIND_SOLID) & (left[i] > 0) & !paint[i]) ? KIND_VEIL : kind[i]);
 }
 
-void matte_find_fades(const Matte *matte) {
+// Carries a shadow on through what is no deeper than it is nearby: along its edges and into its thin tips.
+static void extend_shadows(const Matte *matte, Level *shadow) {
+  enum { NEARBY = 20, THIN = 3 }; // pixels
+  Level *restrict deepest = matte->scratch[1], *restrict near = matte->scratch[2];
+  const Level *contrast = matte->distance, *kind = matte->kind;
+  int area = matte->planes.area, noise = (int)matte_noise(matte);
+  plane_filter(&matte->planes, FILTER_SHRINK, 2, shadow, deepest);
+  for (int i = 0; i < area; i++) deepest[i] = (Level)(deepest[i] * contrast[i]);
+  plane_filter(&matte->planes, FILTER_GROW, NEARBY, deepest, deepest);
+  for (int i = 0; i < area; i++) near[i] = (Level)(shadow[i] | (kind[i] == KIND_CLEAR));
+  plane_filter(&matte->planes, FILTER_GROW, THIN, near, near);
+  for (int next = 0, count = plane_list(&matte->planes, shadow, matte->list); next < count; next++) {
+    for (int side = 0, from = matte->list[next]; side < 4; side++) {
+      int to = from + matte->steps[side];
+      if (kind[to] != KIND_SOLID || shadow[to] || !near[to] || !deepest[to] ||
+          contrast[to] > deepest[to] + noise)
+        continue;
+      bool darker = matte_difference(matte, to)[0] < (float)-noise && matte_is_shady(matte, to);
+      if (!darker && (contrast[to] > 3 * noise || !is_outermost(matte, to))) continue;
+      shadow[to] = 1;
+      matte->list[count++] = to;
+    }
+  }
+}
+
+// Takes what is left solid beside a veil into it, if it is a mere crumb.
+static void take_crumbs(const Matte *matte, Level *restrict veil) {
+  Level *restrict near = matte->scratch[1], *restrict paint = matte->scratch[2];
+  const Level *kind = matte->kind;
+  int area = matte->planes.area;
+  for (int i = 0; i < area; i++) paint[i] = (Level)((kind[i] >= KIND_SOLID) & !veil[i]);
+  plane_filter(&matte->planes, FILTER_SHRINK, 2, paint, paint);
+  plane_filter(&matte->planes, FILTER_GROW, 2 + 1, paint, paint);
+  plane_filter(&matte->planes, FILTER_GROW, 3, veil, near);
+  for (int i = 0; i < area; i++)
+    veil[i] =
+        (Level)(veil[i] | ((kind[i] == KIND_SOLID) & near[i] & !paint[i] & (matte->cover[i] <= PERCENT(40))));
+}
+
+// A glow is given the least opacity that its colour allows. Where it thickens into a solid core with no edge,
+// that would leave a step, so its thick parts are made denser by as much.
+static void meet_core(const Matte *matte, const Level *range) {
+  Level *restrict seam = matte->scratch[0], *restrict cover = matte->cover;
+  const Level *kind = matte->kind;
+  int area = matte->planes.area, sum = 0, smooth = 0;
+  for (int i = 0; i < area; i++) seam[i] = (Level)(kind[i] == KIND_SOLID);
+  plane_filter(&matte->planes, FILTER_GROW, 1, seam, seam);
+  for (int i = 0; i < area; i++) seam[i] = (Level)(seam[i] & (kind[i] == KIND_VEIL));
+  int count = plane_list(&matte->planes, seam, matte->list);
+  for (int i = 0; i < count; i++) {
+    if (range[matte->list[i]] > 2 * GENTLE) continue;
+    sum += cover[matte->list[i]] / 8;
+    smooth++;
+  }
+  if (!smooth) return;
+  float thickest = max_float(8 * (float)sum / (float)smooth / FULL, 0.5f);
+  float lack = FULL * (1 - thickest) * ramp((float)smooth / (float)count, 0.4f, 0.8f),
+        scale = 1 / (FULL * thickest);
+  for (int i = 0; i < area; i++) {
+    float share = scale * (float)cover[i];
+    cover[i] = (Level)(kind[i] == KIND_VEIL ? min_float((float)cover[i] + lack * share * share * share, FULL)
+                                            : (float)cover[i]);
+  }
+}
+
+void matte_find_glows(const Matte *matte) {
   if (matte->settings->translucent == TRANSLUCENT_NONE) return;
-  Level *reached = matte->scratch[0], *low = matte->scratch[1], *restrict range = matte->scratch[4];
+  Level *glow = matte->scratch[0], *low = matte->scratch[1], *restrict range = matte->scratch[4],
+        *kind = matte->kind;
+  int area = matte->planes.area;
   plane_filter(&matte->planes, FILTER_GROW, 1, matte->distance, range);
   plane_filter(&matte->planes, FILTER_SHRINK, 1, matte->distance, low);
-  for (int i = 0, area = matte->planes.area; i < area; i++) range[i] = (Level)(range[i] - low[i]);
-  if (!matte_is_dark(matte)) {
-    spread(matte, range, shadow_goes_on, reached);
-    if (judge(matte, reached, TOPIC_SHADOW, shadow_evidence)) extend_veils(matte, range, true);
-  }
-  spread(matte, range, glow_goes_on, reached);
-  if (judge(matte, reached, TOPIC_SMOKE, glow_evidence)) extend_veils(matte, range, false);
+  for (int i = 0; i < area; i++) range[i] = (Level)(range[i] - low[i]);
+  spread(matte, range, glow_goes_on, glow);
+  if (!judge(matte, glow, TOPIC_SMOKE, glow_evidence)) return;
+  extend_glows(matte, range, glow);
+  for (int i = 0; i < area; i++) glow[i] = (Level)(kind[i] == KIND_VEIL);
+  take_crumbs(matte, glow);
+  for (int i = 0; i < area; i++) kind[i] = (Level)(glow[i] ? KIND_VEIL : kind[i]);
+  meet_core(matte, range);
+}
+
+bool matte_find_shadows(const Matte *matte) {
+  if (matte->settings->translucent == TRANSLUCENT_NONE || matte_is_dark(matte)) return false;
+  Level *shadow = matte->scratch[0];
+  spread(matte, NULL, shadow_goes_on, shadow);
+  if (!judge(matte, shadow, TOPIC_SHADOW, shadow_evidence)) return false;
+  extend_shadows(matte, shadow);
+  take_crumbs(matte, shadow);
+  return true;
 }

@@ -5,8 +5,10 @@
 // In the units of evidence.
 static const float SURE = 4;         // no frame counts for more, and one that has so much needs no others
 static const float OPENING = 2;      // for a gap that is open to the backdrop in some frame
+static const float FLEETING = 1.5f;  // for one that is soon gone, as paint is not
 static const float RELUCTANCE = .3f; // to change an answer
 
+enum { LASTING = 4 };              // frames
 static const float MEMORY = 0.95f; // the share of a track's past that is kept at each frame
 
 // How unlike two patches are. Under 1, they may be the same one.
@@ -78,7 +80,9 @@ static float weight_of(const Question *question) {
   return sqrtf((float)question->area);
 }
 
-static bool settle(Question *question, const Question *before, Questions *const *frames, int count) {
+static bool settle(Question *question, const Questions *previous, Questions *const *frames, int count) {
+  const Question *before = previous && question->before >= 0 ? &previous->items[question->before] : NULL;
+  question->age = before ? before->age + 1 : previous ? 0 : LASTING;
   question->sum = (before ? MEMORY * before->sum : 0) + weight_of(question) * question->evidence;
   question->weight = (before ? MEMORY * before->weight : 0) + weight_of(question);
   question->opened = question->opens || (before && before->opened);
@@ -86,21 +90,23 @@ static bool settle(Question *question, const Question *before, Questions *const 
   float sum = question->sum, weight = question->weight;
   bool opened = question->opened;
   const Question *next = question;
-  for (int i = 1; i < count && next->after >= 0; i++) {
+  int i = 1;
+  for (; i < count && next->after >= 0; i++) {
     next = &frames[i]->items[next->after];
     sum += weight_of(next) * next->evidence;
     weight += weight_of(next);
     opened |= next->opens && i + 1 < count; // the last frame's is not final yet
   }
   float lean = !before ? 0 : before->answer ? RELUCTANCE : -RELUCTANCE;
-  return sum / weight + (opened ? OPENING : 0) + lean > 0;
+  bool fleeting =
+      question->topic == TOPIC_GAP && question->area >= 100 && i < count && question->age + i < LASTING;
+  return sum / weight + (opened ? OPENING : fleeting ? FLEETING : 0) + lean > 0;
 }
 
 bool history_settle(const Questions *previous, Questions *const *frames, int count) {
   bool changed = false;
   for (Question *question = frames[0]->items; question < frames[0]->items + frames[0]->count; question++) {
-    const Question *before = previous && question->before >= 0 ? &previous->items[question->before] : NULL;
-    question->answer = settle(question, before, frames, count);
+    question->answer = settle(question, previous, frames, count);
     changed |= question->answer != (question->evidence > 0);
   }
   return changed;

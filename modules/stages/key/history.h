@@ -7,12 +7,11 @@
 
 // What is asked of a patch.
 typedef enum {
-  TOPIC_GAP,     // is it backdrop that the figure encloses?
-  TOPIC_SMOKE,   // does it fade out, like smoke or a glow?
-  TOPIC_SHADOW,  // does it only darken the backdrop?
-  TOPIC_GLASS,   // does the backdrop show through it?
-  TOPIC_OUTLINE, // of the whole figure: has it an outline of nearly the backdrop's colour?
-  TOPIC_INK,     // and has it lines in the backdrop's colour? One topic for each width.
+  TOPIC_GAP,    // is it backdrop that the figure encloses?
+  TOPIC_BAY,    // is it paint behind a broken outline?
+  TOPIC_SMOKE,  // does it fade out, like smoke or a glow?
+  TOPIC_SHADOW, // does it only darken the backdrop?
+  TOPIC_GLASS,  // does the backdrop show through it?
 } Topic;
 
 typedef struct {
@@ -23,6 +22,7 @@ typedef struct {
   float evidence; // of this frame alone, as the logarithm of the odds for yes
 
   int before, after; // its place among the neighbouring frames' questions, or -1
+  int age;           // how many frames its track has had before
   float sum, weight; // of the evidence so far along its track
   bool answer;
   bool opens;  // a neighbouring frame shows the backdrop there, and the figure round it

@@ -96,6 +96,9 @@ const Stage stage_key = {
             {"shadow", OPTION_CHOICE, offsetof(KeySettings, shadow), "keep",
              .choices = (const char *const[]){"keep", "drop", NULL},
              .help = "whether a shadow on the backdrop is kept as translucent black, or cleared"},
+            {"outline", OPTION_NUMBER, offsetof(KeySettings, outline), NULL, 0, 16,
+             .help = "the width in pixels of an outline that has the backdrop's own colour, such as black on "
+                     "black; by default, that of the figure's other black lines"},
             {"translucent", OPTION_CHOICE, offsetof(KeySettings, translucent), "auto",
              .choices = (const char *const[]){"auto", "all", "none", NULL},
              .help = "which parts are seen through: \"auto\" takes smoke, glow, shadows and glass that "

@@ -12,8 +12,19 @@ typedef struct {
   Color color;
   int translucent, pockets, shadow;
   double tolerance;
+  double outline; // below 0 if it is to be measured
   Rects protect;
 } KeySettings;
+
+// How a figure on a plain backdrop is drawn. It is measured once for a clip, so that it cannot flicker.
+typedef struct {
+  bool known;         // else the next frame is measured too
+  bool faint_outline; // it has one of nearly the backdrop's colour
+  int ink;            // the radius of a square that fits in none of its dark lines; 0 if it has no such lines
+  float outline;      // the width of one that has the backdrop's very colour, in pixels; or 0
+} Style;
+
+enum { STYLE_PAINT = 48 }; // levels of contrast, from which a colour is plainly neither backdrop nor ink
 
 enum { SUSPECT_PATCHES = 8 };
 
@@ -27,10 +38,10 @@ typedef struct {
 } Suspects;
 
 typedef struct {
-  Image image; // the part of the frame that is not all clear; nothing if there is none
-  Rect window; // where that lies
-  Pixel shade; // of the backdrop that was removed
-  float noise; // on that, in levels
+  Image image;   // the part of the frame that is not all clear; nothing if there is none
+  Rect window;   // where that lies
+  Pixel shade;   // of the backdrop that was removed
+  float outline; // as in its style
   Suspects suspects;
 } Keyed;
 

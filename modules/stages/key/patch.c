@@ -73,16 +73,24 @@ static void add_suspects(Suspects *all, Rect box, int count) {
   }
 }
 
-bool patch_is_gap(const Matte *matte, const Patch *patch, float evidence, int suspects) {
+bool patch_is_gap(const Matte *matte, const Patch *patch, float evidence, int alike, bool suspect) {
   const KeySettings *settings = matte->settings;
   if (settings->pockets == POCKETS_KEEP) return false;
-  if ((settings->pockets == POCKETS_CLEAR && suspects) || patch_ask(matte, patch, TOPIC_GAP, evidence))
+  if ((settings->pockets == POCKETS_CLEAR && alike) || patch_ask(matte, patch, TOPIC_GAP, evidence))
     return true;
   Question place = question_of(matte, patch);
   for (int i = 0; i < settings->protect.count; i++)
     if (rect_contains(settings->protect.items[i], place.box)) return false;
-  add_suspects(matte->suspects, place.box, suspects);
+  if (suspect) add_suspects(matte->suspects, place.box, alike);
   return false;
+}
+
+int patch_cover_below(const Matte *matte, const Patch *patch, int percent) {
+  int counts[FULL / 8] = {0}, total = 0, bin = 0;
+  for (int i = 0; i < patch->area; i += patch_stride(patch, 1024), total++)
+    counts[clamp_int(matte->cover[patch->pixels[i]], 0, FULL - 1) / 8]++;
+  for (int seen = counts[0]; 100 * seen < percent * total; seen += counts[bin]) bin++;
+  return 8 * bin + 7;
 }
 
 void patch_fill(const Patch *patch, Level *plane, Level value) {

@@ -24,9 +24,12 @@ int patch_next(const Matte *matte, const Level *mask, int at);
 // Decides a question about a patch, with the clip's help. `evidence` is the logarithm of the odds for yes.
 bool patch_ask(const Matte *matte, const Patch *patch, int topic, float evidence);
 
-// Whether a patch that the figure encloses is to be cleared, by the evidence and the user's options. If not,
-// `suspects` of its pixels are reported.
-bool patch_is_gap(const Matte *matte, const Patch *patch, float evidence, int suspects);
+// Whether a patch that the figure encloses is to be cleared, by the evidence and the user's options. `alike`
+// of its pixels have about the backdrop's colour, and are reported if it is kept though `suspect`.
+bool patch_is_gap(const Matte *matte, const Patch *patch, float evidence, int alike, bool suspect);
+
+// The cover that so many percent of its pixels do not exceed.
+int patch_cover_below(const Matte *matte, const Patch *patch, int percent);
 
 void patch_fill(const Patch *patch, Level *plane, Level value);
 

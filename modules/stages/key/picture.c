@@ -33,7 +33,6 @@ static void restore_figure(const Matte *matte, const Image *image) {
 
 static bool take_result(Keyed *keyed, const Matte *matte, const Image *picture, Error *error) {
   Rect window = matte->window;
-  if (is_hard_edged(matte, picture)) restore_figure(matte, picture);
   if (!image_new_raw(&keyed->image, window.width, window.height, error)) return false;
   keyed->window = (Rect){matte->x, matte->y, window.width, window.height};
   for (int y = 0; y < window.height; y++)
@@ -43,41 +42,77 @@ static bool take_result(Keyed *keyed, const Matte *matte, const Image *picture, 
                             error);
 }
 
-static bool remove_backdrop(Keyed *keyed, Matte *matte, const Image *picture, Rect area, Error *error) {
+// A frame, as far as all that is done with it has in common.
+typedef struct {
+  Image picture;
+  Backdrop backdrop;
+  Matte matte; // with no planes if there is nothing but backdrop
+} Opened;
+
+static bool open_matte(Opened *opened, const Image *image, const Scene *scene, const KeySettings *settings,
+                       Error *error) {
+  Matte *matte = &opened->matte;
+  *matte = (Matte){.backdrop = &opened->backdrop,
+                   .screen = scene->screen,
+                   .settings = settings,
+                   .tolerance = (float)settings->tolerance};
+  opened->picture = (Image){0};
+  Pixel shade = scene->shade;
+  if (!scene_picture(&scene->bars, image, &opened->picture, &shade, error)) return false;
+  backdrop_fit(&opened->backdrop, &opened->picture, shade);
   Rect box;
-  if (!backdrop_figure_box(matte->backdrop, picture, (int)(7 + 4 * matte->backdrop->noise), &box, error))
+  if (!backdrop_figure_box(&opened->backdrop, &opened->picture, (int)(7 + 4 * opened->backdrop.noise), &box,
+                           error))
     return false;
   if (rect_empty(box)) return true;
-  matte->window = rect_intersection(rect_grown(box, MATTE_FRINGE), image_rect(picture));
-  matte->x = area.x + matte->window.x;
-  matte->y = area.y + matte->window.y;
-  matte->questions->reach = 4 + max_int(box.width, box.height) / 25;
-  if (!matte_measure(matte, picture, error)) return false;
-  if (matte->screen)
-    matte_sort_screen(matte);
-  else
-    matte_sort_plain(matte);
-  bool done = matte_unmix(matte, error) && take_result(keyed, matte, picture, error);
-  planes_free(&matte->planes);
+  int fringe = max_int(MATTE_FRINGE, (int)settings->outline + 1);
+  matte->window = rect_intersection(rect_grown(box, fringe), image_rect(&opened->picture));
+  matte->x = scene->bars.area.x + matte->window.x;
+  matte->y = scene->bars.area.y + matte->window.y;
+  return matte_measure(matte, &opened->picture, error);
+}
+
+static void close_matte(Opened *opened) {
+  planes_free(&opened->matte.planes);
+  image_free(&opened->picture);
+}
+
+bool picture_style(Style *style, const Image *image, const Scene *scene, const KeySettings *settings,
+                   Error *error) {
+  Opened opened;
+  bool done = open_matte(&opened, image, scene, settings, error);
+  if (done && opened.matte.seen) *style = matte_measure_style(&opened.matte);
+  close_matte(&opened);
   return done;
+}
+
+static bool remove_backdrop(Keyed *keyed, Matte *matte, const Image *picture, Error *error) {
+  matte->questions->reach = 3 + max_int(matte->window.width, matte->window.height) / 25;
+  if (matte->screen) {
+    matte_sort_screen(matte);
+  } else {
+    if (!matte->style.known) matte->style = matte_measure_style(matte);
+    matte_sort_plain(matte);
+  }
+  if (!matte_unmix(matte, error)) return false;
+  if (is_hard_edged(matte, picture)) restore_figure(matte, picture);
+  matte_restore_outline(matte);
+  matte_restore_shadows(matte);
+  keyed->outline = matte->style.outline;
+  return take_result(keyed, matte, picture, error);
 }
 
 bool picture_key(Keyed *keyed, const Image *image, const Scene *scene, const KeySettings *settings,
                  Questions *questions, const Questions *settled, Error *error) {
-  Image picture;
-  Pixel shade = scene->shade;
-  if (!scene_picture(&scene->bars, image, &picture, &shade, error)) return false;
-  Backdrop backdrop;
-  backdrop_fit(&backdrop, &picture, shade);
-  *keyed = (Keyed){.shade = backdrop.shade, .noise = backdrop.noise};
-  Matte matte = {.backdrop = &backdrop,
-                 .screen = scene->screen,
-                 .settings = settings,
-                 .tolerance = (float)settings->tolerance,
-                 .questions = questions,
-                 .settled = settled,
-                 .suspects = &keyed->suspects};
-  bool done = remove_backdrop(keyed, &matte, &picture, scene->bars.area, error);
-  image_free(&picture);
+  Opened opened;
+  Matte *matte = &opened.matte;
+  bool done = open_matte(&opened, image, scene, settings, error);
+  *keyed = (Keyed){.shade = done ? opened.backdrop.shade : 0};
+  if (!scene->screen) matte->style = scene->style;
+  matte->questions = questions;
+  matte->settled = settled;
+  matte->suspects = &keyed->suspects;
+  if (done && matte->seen) done = remove_backdrop(keyed, matte, &opened.picture, error);
+  close_matte(&opened);
   return done;
 }

@@ -1,204 +1,19 @@
-// Judges the parts of a figure that have a plain backdrop's colour: the gap inside an arm, or the white of an
-// eye. No one sign settles it, so each adds to the evidence, and the clip has the last word.
-#include "stages/key/patch.h"
+// Finds the enclosed parts that have a plain backdrop's colour, and clears those that are gaps. Each is
+// weighed alone, then by the paint near it, and the clip has the last word.
+#include "stages/key/pocket.h"
 
-enum { BANKS = 2, SHADES = 6, BINS = SHADES * SHADES * SHADES };
+enum { POINT = 64 }; // of evidence, in a plane
 
-// What the figure shows along its outer edge. A gap is bounded by the same kind of edge.
-typedef struct {
-  const Matte *matte;
-  const Level *bare;
-  int size;                // the root of its area, in pixels
-  int depths[BANKS];       // at which the colours are taken: in an outline, and behind it
-  int colors[BANKS][BINS]; // how often each is found there
-  int samples;
-} Silhouette;
-
-static int bin_of(Pixel pixel) {
-  int bin = 0;
-  for (int c = 0; c < 3; c++) bin = bin * SHADES + pixel_channel(pixel, c) * SHADES / 256;
-  return bin;
-}
-
-// Goes up to `steps` pixels on, and stops at the window's edge.
-static int walk(const Matte *matte, int at, int step, int steps) {
-  for (; steps > 0 && matte->kind[at + step] != KIND_BEYOND; steps--) at += step;
-  return at;
-}
-
-static void measure_silhouette(Silhouette *silhouette) {
-  const Matte *matte = silhouette->matte;
-  const Level *kind = matte->kind;
-  Level *restrict shore = matte->scratch[1];
-  int area = matte->planes.area, solid = 0;
-  plane_filter(&matte->planes, FILTER_SHRINK, 1, kind, shore);
-  for (int i = 0; i < area; i++) {
-    solid += kind[i] == KIND_SOLID;
-    shore[i] = (Level)((kind[i] == KIND_SOLID) & (shore[i] == KIND_CLEAR));
-  }
-  silhouette->size = 1 + (int)sqrtf((float)solid);
-  silhouette->depths[0] = 2;
-  silhouette->depths[1] = 4 + silhouette->size / 100;
-  for (int i = 0, count = plane_list(&matte->planes, shore, matte->list); i < count; i++) {
-    for (int side = 0; side < 4; side++) {
-      int step = matte->steps[side], from = matte->list[i] - step;
-      if (kind[from] != KIND_CLEAR) continue;
-      silhouette->samples++;
-      for (int bank = 0; bank < BANKS; bank++)
-        silhouette->colors[bank][bin_of(matte->seen[walk(matte, from, step, silhouette->depths[bank])])]++;
-    }
-  }
-}
-
-// What lies round a pocket, as shares of its border.
-typedef struct {
-  float foreign; // a colour that the silhouette has not
-  float soft;    // no edge: the colour drifts into paint
-  float crossed; // paint that is lighter than the backdrop on one side, and darker on the other
-  float lined;   // only a dark line, with the backdrop's colour behind it again
-  float cut;     // the picture's edge
-  float wall;    // not a share: the way to the open backdrop where it is short, in pixels
-} Border;
-
-static bool is_dark_line(const Silhouette *silhouette, int from, int step) {
-  const Matte *matte = silhouette->matte;
-  float darkest = 0;
-  for (int depth = 0, at = from + step; depth < 4 + silhouette->size / 40; depth++, at += step) {
-    if (matte->kind[at] == KIND_BEYOND) return false;
-    Vec difference = matte_difference(matte, at);
-    if (silhouette->bare[at] && darkest < -64) return true;
-    if (fabsf(difference[1]) + fabsf(difference[2]) > 20) return false;
-    darkest = min_float(darkest, difference[0]);
-  }
-  return false;
-}
-
-static int wall_length(const Silhouette *silhouette, int from, int step) {
-  const Level *kind = silhouette->matte->kind;
-  for (int length = 0, at = from + step; length < silhouette->size; length++, at += step)
-    if (kind[at] != KIND_SOLID) return kind[at] == KIND_CLEAR ? length : silhouette->size;
-  return silhouette->size;
-}
-
-static Border measure_border(const Silhouette *silhouette, const Patch *patch, const Level *inside) {
-  enum { WALLS = 256 };
-  const Matte *matte = silhouette->matte;
-  Border border = {0};
-  int count = 0, walls[WALLS] = {0}, lighter = 0, darker = 0;
-  for (int i = 0; i < patch->area; i++) {
-    for (int side = 0, at = patch->pixels[i]; side < 4; side++) {
-      int step = matte->steps[side];
-      if (inside[at + step]) continue;
-      count++;
-      border.cut += matte->kind[at + step] == KIND_BEYOND;
-      int strongest = at, foreign = 0;
-      for (int depth = 1; depth <= silhouette->depths[1]; depth++) {
-        int there = walk(matte, at, step, depth);
-        if (matte->distance[there] > matte->distance[strongest]) strongest = there;
-      }
-      border.soft += (float)matte->distance[strongest] < 3 * matte_noise(matte) + 8;
-      float luma = matte_difference(matte, walk(matte, at, step, 2))[0];
-      lighter += luma > 16;
-      darker += luma < -16;
-      for (int bank = 0; bank < BANKS; bank++) {
-        int bin = bin_of(matte->seen[walk(matte, at, step, silhouette->depths[bank])]);
-        foreign |= 400 * silhouette->colors[bank][bin] <= silhouette->samples;
-      }
-      border.foreign += (float)foreign;
-      border.lined += is_dark_line(silhouette, at, step);
-      walls[min_int(wall_length(silhouette, at, step) * WALLS / silhouette->size, WALLS - 1)]++;
-    }
-  }
-  int bin = 0;
-  for (int seen = walls[0]; 8 * seen < count; seen += walls[bin]) bin++;
-  float all = (float)count;
-  return (Border){border.foreign / all,
-                  (border.soft - border.cut) / all,
-                  (float)min_int(lighter, darker) / all,
-                  border.lined / all,
-                  border.cut / all,
-                  (float)(bin * silhouette->size) / WALLS};
-}
-
-// Eyes and buttons are round. A gap has corners where two limbs cross.
-typedef struct {
-  float fullness; // its area over that of the ellipse with the same moments: 0.83 for a triangle
-  float length;   // of that ellipse over its width
-  float pupil;    // the dark pixels that it holds between its own, over its area
-} Shape;
-
-static int count_pupil(const Matte *matte, const Patch *patch, const Level *inside, int along, int across) {
-  Rect box = patch->box;
-  int lines = along == 1 ? box.height : box.width, length = along == 1 ? box.width : box.height, held = 0;
-  for (int line = 0, start = box.y * matte->planes.width + box.x; line < lines; line++, start += across) {
-    int dark = -1;
-    for (int i = 0, at = start; i < length; i++, at += along) {
-      if (inside[at]) held += max_int(dark, 0), dark = 0;
-      if (!inside[at] && dark >= 0) dark += matte->distance[at] > 96;
-    }
-  }
-  return held;
-}
-
-static Shape measure_shape(const Matte *matte, const Patch *patch, const Level *inside) {
-  int width = matte->planes.width;
-  double x = 0, y = 0, xx = 0, xy = 0, yy = 0, area = patch->area;
-  for (int i = 0; i < patch->area; i++) {
-    int u = patch->pixels[i] % width - patch->box.x, v = patch->pixels[i] / width - patch->box.y;
-    x += u, y += v, xx += (double)u * u, xy += (double)u * v, yy += (double)v * v;
-  }
-  x /= area, y /= area;
-  xx = xx / area - x * x + 1.0 / 12, xy = xy / area - x * y, yy = yy / area - y * y + 1.0 / 12;
-  double root = sqrt(xx * yy - xy * xy), half = (xx + yy) / 2;
-  Shape shape = {(float)(area / (4 * M_PI * root)),
-                 (float)((half + sqrt(fmax(half * half - root * root, 0))) / root)};
-  if (shape.fullness > 0.2f) // else the box is mostly something else, and slow to search
-    shape.pupil = (float)max_int(count_pupil(matte, patch, inside, 1, width),
-                                 count_pupil(matte, patch, inside, width, 1)) /
-                  (float)area;
-  return shape;
-}
-
-// How far the pocket's mean colour lies from the backdrop's, in what noise and coding could explain.
-static float measure_miss(const Matte *matte, const Patch *patch, const Level *inside) {
-  Vec sums[2] = {{0}};
-  for (int i = 0, width = matte->planes.width; i < patch->area; i += patch_stride(patch, 1024)) {
-    int at = patch->pixels[i];
-    bool inner = inside[at - 1] && inside[at + 1] && inside[at - width] && inside[at + width];
-    sums[inner] += matte_difference(matte, at) + (Vec){0, 0, 0, 1};
-  }
-  Vec sum = sums[1][3] >= 4 ? sums[1] : sums[0] + sums[1];
-  Vec mean = sum / sum[3] * (Vec){1, 1 - 0.6f * matte->blur, 1 - 0.6f * matte->blur};
-  float noise = matte->backdrop->noise, edges = (2 + 10 * matte->blur) / sqrtf(sum[3]);
-  return vec_length(mean) / (0.3f + 0.4f * noise + 1.2f * matte->blur + edges);
-}
-
-static float weigh(const Silhouette *silhouette, const Patch *patch, const Level *inside) {
-  const Matte *matte = silhouette->matte;
-  Border border = measure_border(silhouette, patch, inside);
-  Shape shape = measure_shape(matte, patch, inside);
-  float miss = measure_miss(matte, patch, inside), size = sqrtf((float)patch->area);
-  float large = ramp(size / (float)silhouette->size, 0.12f, 0.3f), compact = ramp(shape.length, 2.8f, 1.8f);
-  // Much paint is pure white or black, but little is exactly one grey.
-  float luma = yuv_of(vec_of(matte->backdrop->shade))[0], rare = ramp(min_float(luma, 255 - luma), 8, 40);
-  float evidence = 1.5f + 1.5f * rare * ramp(size, 3, 8) + large;
-  evidence -= 4 * ramp(miss, 1, 3);
-  evidence -= 4 * ramp(border.foreign, 0.15f, 0.7f);
-  evidence -= 4 * ramp(border.soft, 0.1f, 0.5f);
-  evidence -= 3 * ramp(border.crossed, 0.1f, 0.3f) * ramp(size, 10, 5);
-  evidence -= 5 * ramp(border.lined, 0.45f, 0.8f);
-  evidence -= 3 * ramp(border.wall / (size + 2), 0.7f, 3);
-  evidence -= 1.5f * compact * ramp(shape.fullness, 0.93f, 0.98f) * ramp(size, 3, 6) * (1 - large);
-  evidence -= 3 * compact * ramp(shape.pupil, 0.03f, 0.12f) * (1 - large / 2);
-  evidence -= 2 * ramp(size, 4, 2);
-  return evidence;
-}
-
-// Marks the bare pixels that are still solid, but for lines: those of the figure's ink, or one pixel wide.
+// Marks the bare or stained pixels that are still solid, but for lines: those of the figure's ink, or one
+// pixel wide.
 static void find_candidates(const Matte *matte, const Level *bare, int ink, Level *restrict mask) {
   int area = matte->planes.area, width = matte->planes.width;
   Level *restrict seeds = matte->scratch[1];
-  for (int i = 0; i < area; i++) mask[i] = (Level)(bare[i] & (matte->kind[i] == KIND_SOLID));
+  const Level *kind = matte->kind,
+              stained = (Level)(0.75f * matte_stain(matte) * matte_rarity(matte) * matte->blur);
+  plane_filter(&matte->planes, FILTER_GROW, 1, matte->distance, seeds);
+  for (int i = 0; i < area; i++)
+    mask[i] = (Level)((bare[i] | (seeds[i] <= stained)) & (kind[i] == KIND_SOLID));
   if (ink) {
     plane_filter(&matte->planes, FILTER_SHRINK, ink, mask, mask);
     plane_filter(&matte->planes, FILTER_GROW, ink, mask, mask);
@@ -210,23 +25,95 @@ static void find_candidates(const Matte *matte, const Level *bare, int ink, Leve
     mask[i] = (Level)(seeds[i] | seeds[i - 1] | seeds[i - width] | seeds[i - width - 1]);
 }
 
-bool matte_find_pockets(const Matte *matte, const Level *bare, int ink) {
-  enum { SMALLEST_SUSPECT = 9 }; // pixels; a smaller patch is a highlight or a dot of ink
-  Level *mask = matte->scratch[0], *inside = matte->scratch[1], *gaps = matte->scratch[2], any = 0;
-  find_candidates(matte, bare, ink, mask);
-  if (patch_next(matte, mask, 0) < 0) return false;
+// In a line drawing, a gap is closed by one limb that crosses another, and so a line leads out of it. Gives
+// the pixels of such lines their distance from the open backdrop, and the rest 0 or less.
+static void find_seams(const Matte *matte, const Level *bare, Level *restrict seam) {
+  const Level *contrast = matte->distance, *kind = matte->kind;
+  Level *restrict shore = matte->scratch[1];
+  plane_filter(&matte->planes, FILTER_GROW, 2, contrast, seam);
+  plane_filter(&matte->planes, FILTER_SHRINK, 1, kind, shore);
+  for (int i = 0, area = matte->planes.area; i < area; i++) {
+    Level line =
+        (Level)((kind[i] == KIND_SOLID) & (bare[i] | ((Level)(4 * contrast[i]) < (Level)(3 * seam[i]))));
+    shore[i] = (Level)(line & (shore[i] == KIND_CLEAR));
+    seam[i] = (Level)(2 * shore[i] - line);
+  }
+  for (int next = 0, count = plane_list(&matte->planes, shore, matte->list); next < count; next++) {
+    for (int side = 0, from = matte->list[next]; side < 4 && seam[from] < FULL; side++) {
+      int to = from + matte->steps[side];
+      if (seam[to] >= 0) continue;
+      seam[to] = (Level)(seam[from] + 1);
+      matte->list[count++] = to;
+    }
+  }
+}
+
+static int shortest_seam(const Patch *patch, const Level *seam) {
+  int shortest = FULL;
+  for (int i = 0; i < patch->area; i++)
+    if (seam[patch->pixels[i]] > 0) shortest = min_int(shortest, seam[patch->pixels[i]]);
+  return shortest < FULL ? shortest : 0;
+}
+
+// Takes the pockets out of `mask`, and gives each pixel of theirs its evidence in `own`, which is never 0.
+static void weigh_alone(const Matte *matte, const Level *bare, Level *mask, Level *own) {
+  Level *inside = matte->scratch[1], *seam = matte->scratch[4];
+  bool inked = matte->style.outline > 0;
   Silhouette silhouette = {matte, bare};
-  measure_silhouette(&silhouette);
-  for (int i = 0, area = matte->planes.area; i < area; i++) inside[i] = gaps[i] = 0;
+  silhouette_measure(&silhouette);
+  if (inked) find_seams(matte, bare, seam);
+  for (int i = 0, area = matte->planes.area; i < area; i++) inside[i] = own[i] = 0;
   for (int at = 0; (at = patch_next(matte, mask, at)) >= 0;) {
     Patch patch = patch_gather(matte, mask, at, matte->list);
     patch_fill(&patch, inside, 1);
-    float evidence = weigh(&silhouette, &patch, inside);
+    float evidence = pocket_weigh(&silhouette, &patch, inside, inked ? shortest_seam(&patch, seam) : 0);
     patch_fill(&patch, inside, 0);
-    if (patch_is_gap(matte, &patch, evidence, patch.area >= SMALLEST_SUSPECT ? patch.area : 0))
-      patch_fill(&patch, gaps, any = 1);
+    patch_fill(&patch, own, (Level)((int)(POINT * evidence) | 1));
   }
-  for (int i = 0, area = matte->planes.area; i < area; i++)
-    matte->kind[i] = (Level)(gaps[i] ? KIND_CLEAR : matte->kind[i]);
+}
+
+// Marks the paint that has about the backdrop's colour. Lines and edges pass through it too, but are narrow.
+static void find_kin(const Matte *matte, const Level *own, Level *restrict kin) {
+  const Level *contrast = matte->distance, *kind = matte->kind;
+  const Level near = (Level)(2 * matte_noise(matte) + 8 + 24 * matte_rarity(matte)),
+              paint = (Level)(-1.5f * POINT);
+  int area = matte->planes.area;
+  for (int i = 0; i < area; i++)
+    kin[i] = (Level)((kind[i] == KIND_SOLID) & (contrast[i] <= near) & (own[i] == 0));
+  plane_filter(&matte->planes, FILTER_SHRINK, 1 + matte->style.ink, kin, kin);
+  for (int i = 0, count = plane_list(&matte->planes, kin, matte->list); i < count; i++) {
+    Vec difference = matte_difference(matte, matte->list[i]);
+    kin[matte->list[i]] = (Level)(fabsf(difference[1]) + fabsf(difference[2]) <= 16);
+  }
+  for (int i = 0; i < area; i++) kin[i] = (Level)(kin[i] | (own[i] < paint));
+}
+
+// Beside other such paint, a pocket is likelier more of it: the second eye, or a cuff of the shirt.
+static float weigh_kin(const Matte *matte, const Patch *patch, const Level *kin) {
+  int width = matte->planes.width, count = 0, radius = 12 + (int)(2 * sqrtf((float)patch->area));
+  Rect near = rect_intersection(rect_grown(patch->box, radius), (Rect){0, 0, width, matte->planes.height});
+  int stride = 1 + near.height / 64;
+  for (int y = near.y; y < near.y + near.height; y += stride)
+    for (int x = near.x; x < near.x + near.width; x++) count += kin[y * width + x];
+  return 0.7f - 2 * ramp((float)(count * stride) / (float)(patch->area + 30), 0.05f, 0.6f);
+}
+
+bool matte_find_pockets(const Matte *matte, const Level *bare) {
+  enum { SMALLEST_SUSPECT = 9 }; // pixels; a smaller patch is a highlight or a dot of ink
+  Level *mask = matte->scratch[0], *kin = matte->scratch[1], *own = matte->scratch[2];
+  find_candidates(matte, bare, matte->style.ink, mask);
+  if (patch_next(matte, mask, 0) < 0) return false;
+  weigh_alone(matte, bare, mask, own);
+  find_kin(matte, own, kin);
+  bool any = false;
+  for (int at = 0; (at = patch_next(matte, own, at)) >= 0;) {
+    float alone = (float)own[at] / POINT;
+    Patch patch = patch_gather(matte, own, at, matte->list);
+    float evidence = alone + weigh_kin(matte, &patch, kin);
+    bool suspect = patch.area >= SMALLEST_SUSPECT && evidence > -2.5f;
+    if (!patch_is_gap(matte, &patch, evidence, patch.area, suspect)) continue;
+    patch_fill(&patch, matte->kind, KIND_CLEAR);
+    any = true;
+  }
   return any;
 }

@@ -90,7 +90,15 @@ static void find_rim(const Matte *matte, const Level *trough) {
   }
 }
 
-void matte_sort_screen(const Matte *matte) {
+static void drop_shadows(Matte *matte) {
+  Level *shadow = matte->scratch[0];
+  for (int at = 0; at < matte->planes.area; at++)
+    shadow[at] = (Level)(matte->kind[at] == KIND_VEIL && matte_is_shady(matte, at));
+  matte_lift_shadows(matte, shadow);
+  matte_measure_cover(matte);
+}
+
+void matte_sort_screen(Matte *matte) {
   Level *smooth = matte->scratch[0], *bare = matte->scratch[3], *trough = matte->scratch[4];
   plane_filter(&matte->planes, FILTER_BLUR, 2, matte->cover, smooth);
   matte_find_clear(matte, smooth, bare);
@@ -101,6 +109,6 @@ void matte_sort_screen(const Matte *matte) {
   matte_clear_blots(matte);
   matte_judge_tinted(matte);
   matte_protect(matte);
-  if (matte_drop_shadows(matte)) matte_measure_cover(matte);
+  if (matte->settings->shadow == SHADOW_DROP) drop_shadows(matte);
   find_rim(matte, trough);
 }

@@ -3,11 +3,13 @@
 #define KEY_SCENE_H
 
 #include "stages/key/bars.h"
+#include "stages/key/keyed.h"
 
 typedef struct {
   Pixel shade; // solid; 0 if there is no backdrop
   bool screen; // it is vivid, so its hue tells it from the figure
   Bars bars;
+  Style style;       // of the clip, if it is known
   int width, height; // of the image
 } Scene;
 

@@ -6,9 +6,9 @@ enum { LONGEST = 14 }; // pixels; as much as fast motion blurs an edge
 
 typedef struct {
   Level *sum, *weight;    // of the opacities that the slopes through a pixel give it
+  Level *doubt;           // marks the faint tops
   const Level *inward;    // rises towards the figure
   const Level *strongest; // contrast nearby
-  bool outlined;          // the figure has a faint outline
 } Slopes;
 
 // How many pixels from `first` on lie below the top of the slope.
@@ -30,7 +30,7 @@ static int slope_length(const Matte *matte, int first, int step) {
 // How likely it is that a top is only a ripple beside the real edge, as codecs and sharpening leave.
 static float ripple_chance(const Matte *matte, const Slopes *slopes, int top) {
   float own = matte->distance[top],
-        faint = matte_noise(matte) + (slopes->outlined ? 0 : 2 + 10 * matte->blur);
+        faint = matte_noise(matte) + (matte->style.faint_outline ? 0 : 2 + 10 * matte->blur);
   return ramp(own, 2.2f * faint, faint) * ramp((float)slopes->strongest[top] / (own + 1), 1.5f, 3);
 }
 
@@ -54,6 +54,10 @@ static void add_slope(const Matte *matte, const Slopes *slopes, int first, int s
       alphas[i] +=
           chance * clamp_float(vec_share(matte_difference(matte, start + i * step) * sharp, solid), 0, 1);
     rest -= chance;
+    float faint = ramp(contrast[top], 64, 32) *
+                  ramp((float)slopes->strongest[top] / (float)(contrast[top] + 1), 1.3f, 2);
+    float doubt = max_float(faint, ramp((float)count, 3, 5));
+    slopes->doubt[first] = level_max(slopes->doubt[first], (Level)(FULL * doubt * (weight > 2)));
   }
   for (int i = 0, at = start; i < count; i++, at += step) {
     slopes->sum[at] = (Level)(slopes->sum[at] + (int)(alphas[i] * FULL) * weight);
@@ -74,10 +78,30 @@ static void add_slopes(const Matte *matte, const Slopes *slopes, int at) {
   }
 }
 
-void matte_find_slopes(const Matte *matte, bool outlined) {
+// A faint top may be paint, a blurred outline or a stain, and the choice changes from pixel to pixel. The
+// true edge is a smooth curve, so there it follows its neighbours. Leaves the opacity in `alpha`.
+static void even_doubtful(const Matte *matte, Level *restrict alpha, Level *restrict doubt) {
+  Level *restrict blurred = matte->scratch[2], *restrict wider = matte->scratch[1];
+  const Level *cover = matte->cover, *contrast = matte->distance;
+  plane_filter(&matte->planes, FILTER_GROW, 2, doubt, doubt);
+  plane_filter(&matte->planes, FILTER_BLUR, 3, doubt, doubt);
+  plane_filter(&matte->planes, FILTER_BLUR, 6, alpha, blurred);
+  plane_filter(&matte->planes, FILTER_BLUR, 6, blurred, wider);
+  for (int i = 0, count = plane_list(&matte->planes, doubt, matte->list); i < count; i++) {
+    int at = matte->list[i];
+    if (matte->kind[at] == KIND_VEIL || matte->kind[at] == KIND_BEYOND) continue;
+    float even =
+        FULL * ramp(((float)blurred[at] + 2 * (float)(blurred[at] - wider[at])) / FULL, 0.05f, 0.95f);
+    float share = min_float(1.5f * (float)doubt[at] / FULL, 1);
+    if (even < alpha[at]) share *= ramp(contrast[at], 128, 48);
+    alpha[at] = level_max((Level)(alpha[at] + share * (even - alpha[at])), level_min(cover[at], alpha[at]));
+  }
+}
+
+void matte_find_slopes(const Matte *matte) {
   Level *restrict kind = matte->kind, *restrict inward = matte->scratch[2],
                   *restrict shore = matte->scratch[3];
-  Slopes slopes = {matte->scratch[0], matte->scratch[1], inward, matte->scratch[4], outlined};
+  Slopes slopes = {matte->scratch[0], matte->scratch[1], matte->purity, inward, matte->scratch[4]};
   int area = matte->planes.area;
   plane_filter(&matte->planes, FILTER_GROW, 4, matte->distance, matte->scratch[4]);
   for (int i = 0; i < area; i++) inward[i] = (Level)(kind[i] == KIND_CLEAR ? 0 : FULL);
@@ -85,15 +109,24 @@ void matte_find_slopes(const Matte *matte, bool outlined) {
   plane_filter(&matte->planes, FILTER_BLUR, 2, inward, inward);
   for (int i = 0; i < area; i++) {
     shore[i] = (Level)(!shore[i] & (kind[i] == KIND_SOLID));
-    slopes.sum[i] = slopes.weight[i] = 0;
+    slopes.sum[i] = slopes.weight[i] = slopes.doubt[i] = 0;
   }
   int count = plane_list(&matte->planes, shore, matte->list);
   for (int i = 0; i < count; i++) add_slopes(matte, &slopes, matte->list[i]);
+  Level *alpha = slopes.sum;
   count = plane_list(&matte->planes, slopes.weight, matte->list);
-  for (int i = 0; i < count; i++) {
-    int at = matte->list[i];
-    matte->cover[at] = (Level)(slopes.sum[at] / slopes.weight[at]);
-    if (kind[at] == KIND_CLEAR && matte->cover[at] < PERCENT(2)) continue;
-    if (matte->cover[at] < PERCENT(97) || (1 && shore[at])) kind[at] = KIND_RIM;
+  for (int i = 0; i < count; i++)
+    alpha[matte->list[i]] = (Level)(alpha[matte->list[i]] / slopes.weight[matte->list[i]]);
+  for (int i = 0; i < area; i++) {
+    Level whole = (Level)(kind[i] == KIND_VEIL ? matte->cover[i] : kind[i] == KIND_CLEAR ? 0 : FULL);
+    alpha[i] = (Level)(slopes.weight[i] ? alpha[i] : whole);
+  }
+  if (matte->blur > 0) even_doubtful(matte, alpha, slopes.doubt);
+  Level *restrict cover = matte->cover;
+  for (int i = 0; i < area; i++) {
+    Level rim = (Level)(shore[i] | ((kind[i] == KIND_CLEAR) & (alpha[i] >= PERCENT(2))) |
+                        ((kind[i] == KIND_SOLID) & (alpha[i] < PERCENT(97))));
+    cover[i] = alpha[i];
+    kind[i] = (Level)(rim ? KIND_RIM : kind[i]);
   }
 }
