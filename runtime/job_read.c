@@ -4,6 +4,7 @@
 
 #include "codec/format.h"
 #include "core/limits.h"
+#include "core/tile.h"
 #include "job_tables.h"
 
 // Wide enough that a wrong place is reported as such, narrow enough that sums do not overflow.
@@ -132,6 +133,9 @@ static void read_frame(lua_State *L, const Place *place, Frame *frame) {
   frame->image = read_image(L, place);
   frame->data = read_flag(L, "data");
   frame->alone = frame->data || read_flag(L, "alone");
+  frame->tile = push_field(L, "slice") != LUA_TNIL;
+  lua_pop(L, 1);
+  frame->whole = frame->alone || frame->tile;
   frame->format = read_format(L, place);
   frame->quality = read_int(L, place, "quality", 0, 100, -1);
   int shade = read_int(L, place, "backdrop", 0, 0xffffff, -1);
@@ -183,7 +187,10 @@ static void read_frame_list(lua_State *L, Job *job, bool laid_out) {
     Place place = {"frames", f + 1};
     push_entry(L, &place);
     read_frame(L, &place, &job->frames[f]);
-    if (laid_out) read_layout(L, &place, &job->frames[f]);
+    if (laid_out) {
+      read_layout(L, &place, &job->frames[f]);
+      job->frames[f].tile |= image_is_tile(&job->frames[f].image);
+    }
     lua_pop(L, 1);
   }
   lua_pop(L, 1);
@@ -250,13 +257,14 @@ static void read_pages(lua_State *L, Job *job) {
 }
 
 void read_job(lua_State *L, int table, Job *job) {
-  static const char *const edges[] = {[EDGE_CLEAR] = "clear", [EDGE_EXTEND] = "extend", NULL};
+  static const char *const edges[] = {"clear", "extend", "auto", NULL};
   luaL_checktype(L, table, LUA_TTABLE);
   lua_pushvalue(L, table);
   job->border = read_int(L, NULL, "border", 0, LIMIT_BORDER, REQUIRED);
   job->block = read_int(L, NULL, "block", 1, LIMIT_BLOCK, 1);
   job->mipmaps = read_int(L, NULL, "mipmaps", 0, LIMIT_MIPMAPS, 0);
-  job->edge = (Edge)max_int(read_choice(L, NULL, "edge", edges, "\"clear\" or \"extend\""), EDGE_CLEAR);
+  job->edge = (EdgeRule)max_int(read_choice(L, NULL, "edge", edges, "\"clear\", \"extend\" or \"auto\""),
+                                EDGES_CLEAR);
   job->max_size = read_int(L, NULL, "max_size", 1, LIMIT_SIDE, 0);
   push_field(L, "frames");
   read_frame_list(L, job, true);

@@ -34,9 +34,9 @@ void read_step_arguments(lua_State *L, int table, Job *job, int window) {
     push_argument(L, table, "clips", f);
     frame->clip = (int)lua_tointeger(L, -1);
     push_argument(L, table, "positions", f);
-    frame->position = (int)lua_tointeger(L, -1);
+    frame->position = (int)(lua_tointeger(L, -1) & INT32_MAX >> 1); // with room for any window
     push_argument(L, table, "skipped", f);
-    frame->alone |= lua_toboolean(L, -1);
+    frame->whole |= lua_toboolean(L, -1);
     if (push_argument(L, table, "neighbours", f) == LUA_TTABLE && window)
       read_neighbours(L, frame, neighbours->frames + (size_t)f * (size_t)span + window, window);
     lua_pop(L, 4);

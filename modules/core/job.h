@@ -19,7 +19,9 @@ struct Frame {
   char *name;
   Image image;          // the whole cell
   bool data;            // its channels are data, which no stage alters; implies `alone`
-  bool alone;           // never trimmed or diced, and stored on a page of exactly its own size
+  bool alone;           // stored on a page of exactly its own size; implies `whole`
+  bool whole;           // never trimmed, diced, shared or turned
+  bool tile;            // others will touch it; known from the first layout step on
   const Format *format; // of that page, if the frame asks for one
   int quality;          // likewise; -1 if it does not
   Pixel backdrop;       // the solid shade that `key` removed, or 0
@@ -37,6 +39,12 @@ struct Frame {
   const Frame *near; // see frame_neighbour
   int window;
 };
+
+typedef enum { EDGES_CLEAR, EDGES_EXTEND, EDGES_AUTO } EdgeRule;
+
+static inline Edge frame_edge(const Frame *frame, EdgeRule rule) {
+  return rule == EDGES_EXTEND || (rule == EDGES_AUTO && frame->tile) ? EDGE_EXTEND : EDGE_CLEAR;
+}
 
 // For a stage with a window: the frame of the same clip that many places on, as it was before this step.
 // NULL beyond the window and beyond the clip's ends.
@@ -71,10 +79,10 @@ typedef struct {
   int frame_count, piece_count, page_count;
   size_t piece_capacity, page_capacity;
   int border;
-  int block;    // no square of this side on a page may hold two pieces; at least 1
-  int mipmaps;  // nor may a texel of this many mip levels
-  Edge edge;    // what `bleed` will take to lie beyond a cell
-  int max_size; // the longest side of a piece with its border that fits a page, or 0 if that is not known
+  int block;     // no square of this side on a page may hold two pieces; at least 1
+  int mipmaps;   // nor may a texel of this many mip levels
+  EdgeRule edge; // what `bleed` will take to lie beyond a cell
+  int max_size;  // the longest side of a piece with its border that fits a page, or 0 if that is not known
 } Job;
 
 // Appends an unpacked piece; its index is the count before the call.

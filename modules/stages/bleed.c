@@ -59,7 +59,8 @@ static bool bleed_page(void *context, int index, Error *error) {
     const Piece *piece = &work->job->pieces[link - 1];
     Rect outer = rect_on_grid(rect_grown(piece_stored(piece), page->border), 1 << page->mipmaps);
     outer = rect_intersection(outer, image_rect(&page->image));
-    fill_border(work->job, piece, outer, (Edge)settings->edge);
+    fill_border(work->job, piece, outer,
+                frame_edge(&work->job->frames[piece->frame], (EdgeRule)settings->edge));
     if (settings->color && !spread_color(&page->image, outer, error)) return false;
     if (page->block > 1) fill_blocks(page, outer);
     step_count(work->step, 0,
@@ -87,9 +88,10 @@ const Stage stage_bleed = {
     .summary = "fill each border with the pixels that really surround its piece",
     .phase = PHASE_LAYOUT,
     .options =
-        (const Option[]){{"edge", OPTION_CHOICE, offsetof(Settings, edge), "clear",
-                          .choices = (const char *const[]){"clear", "extend", NULL},
-                          .help = "what lies beyond the cell: nothing, or for tiles its outermost pixels"},
+        (const Option[]){{"edge", OPTION_CHOICE, offsetof(Settings, edge), "auto",
+                          .choices = (const char *const[]){"clear", "extend", "auto", NULL},
+                          .help = "what lies beyond the cell: nothing, or its outermost pixels; auto extends "
+                                  "tiles and nine-slices"},
                          {"color", OPTION_BOOLEAN, offsetof(Settings, color), "false",
                           .help = "spread colour under alpha 0, for engines that filter straight alpha"},
                          {0}},

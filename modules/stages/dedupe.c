@@ -28,7 +28,8 @@ static bool extract(const Job *job, int index, int turn, Image *out, Error *erro
   const Piece *piece = &job->pieces[index];
   Rect rect = rect_grown(piece->rect, job->border);
   if (!out->pixels && !image_new_raw(out, rect.width, rect.height, error)) return false;
-  pixels_copy(out, 0, 0, &job->frames[piece->frame].image, rect, turn, job->edge);
+  pixels_copy(out, 0, 0, &job->frames[piece->frame].image, rect, turn,
+              frame_edge(&job->frames[piece->frame], job->edge));
   return true;
 }
 
@@ -134,7 +135,7 @@ static bool dedupe(Step *step, Job *job, Error *error) {
   if (!search.entries) return false;
   for (int p = 0; p < job->piece_count; p++) {
     const Piece *piece = &job->pieces[p];
-    if (!job->frames[piece->frame].alone)
+    if (!job->frames[piece->frame].whole)
       search.entries[search.count++] = (Entry){piece->rect.width, piece->rect.height, 0, p, p, 0};
   }
   qsort(search.entries, (size_t)search.count, sizeof(Entry), compare_entries);

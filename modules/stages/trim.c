@@ -4,7 +4,7 @@
 static bool find_box(void *context, int index, Error *error) {
   (void)error;
   Frame *frame = &((Job *)context)->frames[index];
-  if (!frame->alone) frame->box = pixels_ink_box(&frame->image, frame->box);
+  if (!frame->whole) frame->box = pixels_ink_box(&frame->image, frame->box);
   return true;
 }
 
@@ -12,7 +12,7 @@ static bool trim(Step *step, Job *job, Error *error) {
   if (!threads_run(job->frame_count, find_box, job, error)) return false;
   for (int f = 0; f < job->frame_count; f++) {
     Frame *frame = &job->frames[f];
-    if (frame->alone || !frame->draw_count) continue;
+    if (frame->whole || !frame->draw_count) continue;
     step_count(step, 0, (int64_t)image_area(&frame->image) - (int64_t)frame->box.width * frame->box.height);
     frame->draw_count = !rect_empty(frame->box);
     frame->draws[0] = (Draw){job->piece_count, frame->box.x, frame->box.y, 0};

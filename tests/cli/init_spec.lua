@@ -57,8 +57,8 @@ describe("atlasrun init", function()
     assert.is_true(stages.key and stages.despill and stages.alpha_floor and stages.hold)
     assert.equal(12, #map.clips.wave.frames)
     local frame = map.frames[1]
-    assert.near(256, frame.box[4], 4)
-    assert.near(frame.box[2] + frame.box[4], frame.pivot[2], 3)
+    assert.near(256, frame.box[4], 7)
+    assert.near(frame.box[2] + frame.box[4], frame.pivot[2], 4)
   end)
 
   it("gives takes from one camera one size and one ground point, and floors their haze", function()

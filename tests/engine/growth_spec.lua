@@ -23,7 +23,9 @@ end
 
 describe("ten times the clips take about ten times the work with", function()
   local function check(steps_for)
-    assert.is_true(instructions(400, steps_for(400)) < 12 * instructions(40, steps_for(40)))
+    instructions(4, steps_for(4)) -- what only a first run does is not counted
+    local many, few = instructions(400, steps_for(400)), instructions(40, steps_for(40))
+    assert.is_true(many < 12 * few, ("%d beside %d"):format(many, few))
   end
 
   -- stylua: ignore

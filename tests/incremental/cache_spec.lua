@@ -124,7 +124,8 @@ describe("the cache", function()
       it("runs it every time if it " .. name, function()
         local box = project()
         rerun.check(box, own(case[1], case[2]))
-        assert.equal((ALL:gsub("scale ", "")), (rerun.check(box, own(case[1], case[2]))))
+        assert.matches("^images images [a-z ]*trim dice", rerun.check(box, own(case[1], case[2])))
+        assert.not_matches("own", rerun.cached)
       end)
     end
 

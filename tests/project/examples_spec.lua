@@ -24,6 +24,16 @@ describe("the example", function()
     end
   end)
 
+  it("game_data marks its frames, at two resolutions", function()
+    local box = run "pipelines/game_data.lua"
+    local small, large = box:json "out/game_data.json", box:json "out/game_data@2x.json"
+    assert.same(
+      { large.frames[1].box, 2 * small.frames[1].box[3] },
+      { large.frames[1].boxes.hurt, large.frames[1].box[3] }
+    )
+    assert.same({ { 28, 28, 28, 28 }, { { 8, "land" } } }, { large.frames[11].slice, large.clips.hop.events })
+  end)
+
   it("stages outline, recolour and export", function()
     local box = run "examples/stages/stickers.lua"
     local map, page = box:json "out/stickers.json", box:image "out/stickers.png"

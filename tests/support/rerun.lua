@@ -42,7 +42,7 @@ function rerun.check(box, script, ...)
   local forced, none = outcome(box, script, "--force", ...)
   assert.equal("", none)
   assert.same(forced, seen, script)
-  rerun.seen = seen
+  rerun.seen, rerun.cached = seen, cached
   return cached
 end
 

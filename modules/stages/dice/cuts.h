@@ -7,7 +7,7 @@
 typedef struct {
   int border;
   int longest; // the longest side of a piece that fits a page with its border
- int block; // on a page, each side of a piece with its border is padded to a multiple of this
+  int block;   // on a page, each side of a piece with its border is padded to a multiple of this
 } Rules;
 
 // A zeroed Rects is empty.
@@ -58,7 +58,7 @@ typedef struct {
   int64_t before, after;
 } Stored;
 
-// Fills one list a frame, but for those that are `alone`.
+// Fills one list a frame, but for those that are `whole`.
 bool dice_search(Rects *pieces, const Job *job, Goal goal, Stored *stored, Error *error);
 
 #endif

@@ -24,7 +24,7 @@ static bool cut_frame(void *context, int index, Error *error) {
   const Frame *frame = &dicing->job->frames[index];
   Rects *pieces = &dicing->pieces[index];
   bool ok = true;
-  for (int d = 0; ok && d < frame->draw_count && !frame->alone; d++) {
+  for (int d = 0; ok && d < frame->draw_count && !frame->whole; d++) {
     Rect box = pixels_ink_box(&frame->image, drawn_part(dicing->job, frame, d));
     ok = settings->band > 0
              ? dice_bands(pieces, &frame->image, box, settings->band, settings->gap, dicing->rules, error)
@@ -42,7 +42,7 @@ static bool cut_frames(Dicing *dicing, Error *error) {
   // The slack lets a mean that was worked out as draws / frames give those draws back.
   int64_t draws = (int64_t)(settings->draws * job->frame_count + 1e-6);
   for (int f = 0; f < job->frame_count; f++)
-    if (job->frames[f].alone) draws -= job->frames[f].draw_count;
+    if (job->frames[f].whole) draws -= job->frames[f].draw_count;
   Goal goal = {draws < LIMIT_PIECES / 2 ? draws : LIMIT_PIECES / 2, settings->effort,
                settings->share < 0 ? MERGE_EQUAL : (Merge)settings->share, dicing->rules};
   return dice_search(dicing->pieces, job, goal, &dicing->stored, error);
@@ -66,12 +66,13 @@ static bool redraw_frame(Job *job, int index, Rects *pieces, Error *error) {
 static bool run_dice(Step *step, Job *job, Error *error) {
   // Where not even one pixel fits a page, cutting cannot help, and `pack` says so.
   int longest = job->max_size - 2 * job->border;
-  Dicing dicing = {step->settings, job, {job->border, longest > 0 ? longest : LIMIT_SIDE, job->block << job->mipmaps}};
+  Dicing dicing = {
+      step->settings, job, {job->border, longest > 0 ? longest : LIMIT_SIDE, job->block << job->mipmaps}};
   dicing.pieces = memory_array((size_t)job->frame_count, sizeof(Rects), error);
   if (!dicing.pieces) return false;
   bool ok = cut_frames(&dicing, error);
   for (int f = 0; f < job->frame_count; f++) {
-    ok = ok && (job->frames[f].alone || redraw_frame(job, f, &dicing.pieces[f], error));
+    ok = ok && (job->frames[f].whole || redraw_frame(job, f, &dicing.pieces[f], error));
     rects_free(&dicing.pieces[f]);
   }
   free(dicing.pieces);

@@ -60,7 +60,8 @@ static int read_turned(const Regions *regions, const Print *print, int x, int y,
   const Region *region = &regions->items[print->region];
   int count = min_int(STRETCH, extent(regions, print).width - x);
   pixels_copy(&(Image){count, 1, out}, -x, -y, &job->frames[region->frame].image,
-              rect_grown(region->rect, job->border), print->turn, job->edge);
+              rect_grown(region->rect, job->border), print->turn,
+              frame_edge(&job->frames[region->frame], job->edge));
   return count;
 }
 

@@ -47,7 +47,7 @@ bool regions_new(Regions *regions, const Job *job, Error *error) {
   *regions = (Regions){.job = job};
   for (int f = 0; f < job->frame_count; f++) {
     const Frame *frame = &job->frames[f];
-    for (int d = 0; d < frame->draw_count && !frame->alone; d++)
+    for (int d = 0; d < frame->draw_count && !frame->whole; d++)
       if (!add_region(regions, (Region){f, drawn_part(job, frame, d)}, error) ||
           !add_use(regions, (Use){f}, error))
         return false;
@@ -133,7 +133,8 @@ void regions_merge(Regions *regions, int kept, int dropped, int turn) {
 const Pixel *frame_pixels(const Job *job, int frame, int x, int y, int count, Pixel *spare) {
   const Image *image = &job->frames[frame].image;
   if (x >= 0 && y >= 0 && x + count <= image->width && y < image->height) return image_row(image, y) + x;
-  pixels_copy(&(Image){count, 1, spare}, 0, 0, image, (Rect){x, y, count, 1}, 0, job->edge);
+  pixels_copy(&(Image){count, 1, spare}, 0, 0, image, (Rect){x, y, count, 1}, 0,
+              frame_edge(&job->frames[frame], job->edge));
   return spare;
 }
 

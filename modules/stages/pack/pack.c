@@ -85,6 +85,7 @@ static bool lay_group(void *context, int index, Error *error) {
     return lay_grid_pages(packing->job, group, settings->columns, packing->rules.max_size, error);
   Rules rules = packing->rules;
   rules.work = work_for(packing, group);
+  for (int i = 0; i < group->frame_count; i++) rules.rotate &= !packing->job->frames[group->frames[i]].whole;
   return lay_pages(group->slots, rules, &group->layout, error);
 }
 

@@ -105,7 +105,8 @@ static bool weigh_page(const Trial *trial, Slots slots, int page, Size size, int
     const Piece *piece = &job->pieces[slot->piece];
     if (slot->page == page)
       pixels_copy(&image, slot->x, slot->y, &job->frames[piece->frame].image,
-                  rect_grown(piece->rect, job->border), slot->turned ? TURN_CW : 0, job->edge);
+                  rect_grown(piece->rect, job->border), slot->turned ? TURN_CW : 0,
+                  frame_edge(&job->frames[piece->frame], job->edge));
   }
   bool done = codec_encode(&image, trial->encoding, &file, error);
   *bytes += (int64_t)file.size + PAGE_BYTES;

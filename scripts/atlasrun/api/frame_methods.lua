@@ -36,9 +36,10 @@ end
 ---@param scale_x number? 1 by default
 ---@param scale_y number? by default as scale_x
 function Frame:transform(image, x, y, scale_x, scale_y)
-  image_of(self, "transform")
+  local before = image_of(self, "transform")
   options.convert("frame:transform", { name = "image", type = "image" }, image)
-  local move = { x = x, y = y, scale_x = scale_x or 1, scale_y = scale_y or scale_x or 1 }
+  local move =
+    { x = x, y = y, scale_x = scale_x or 1, scale_y = scale_y or scale_x or 1, from = before, to = image }
   for _, name in ipairs { "x", "y", "scale_x", "scale_y" } do
     options.convert("frame:transform", { name = name, type = "number" }, move[name])
   end

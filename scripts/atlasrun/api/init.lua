@@ -45,6 +45,10 @@ local atlas = {
 ---@type number
 atlas.default_duration = Clips.DEFAULT_DURATION
 
+---A clip's `events` after its entries have moved, given its length before and the new position of each that stays.
+---@type fun(events: atlasrun.Events?, length: integer, places: table<integer, integer>): atlasrun.Events?
+atlas.moved_events = require("atlasrun.model.events").moved
+
 ---@type string
 atlas.version = require "atlasrun.util.version"
 

@@ -64,7 +64,7 @@ function Job:clip_names(frame)
 end
 
 ---@param name string
----@return { frames: atlasrun.Frame[], durations: number[], loop: boolean }? # a copy, with a duration for each frame
+---@return { frames: atlasrun.Frame[], durations: number[], loop: boolean, events: atlasrun.Events? }? # a copy, with a duration for each frame
 function Job:clip(name)
   return jobs.parts(self, "clip").clips:get(names.checked("clip", name))
 end

@@ -34,6 +34,7 @@ local suggest = require "atlasrun.util.suggest"
 ---@field is_done? fun(job: atlasrun.Job): boolean whether some other step has done its work, for one that needs it
 ---@field constraints? atlasrun.Constraints|fun(options: table): atlasrun.Constraints what it needs of the layout
 ---@field independent boolean? what it does with one source's frames depends on no other source's
+---@field follows_scale boolean? scaling undoes its work, so each of a pipeline's `resolutions` needs it anew
 ---@field cache boolean? false has it run every time
 ---@field check? fun(options: table): string? what is wrong with the options as a whole, if anything
 ---@field plan? fun(options: table, plan: atlasrun.Plan, use: atlasrun.Use): string? likewise, among the other steps
@@ -92,6 +93,7 @@ local FIELDS = {
   { name = "is_done", type = "function" },
   { name = "constraints", type = "table", varying = true },
   { name = "independent", type = "boolean" },
+  { name = "follows_scale", type = "boolean" },
   { name = "cache", type = "boolean" },
   { name = "check", type = "function" },
   { name = "plan", type = "function" },

@@ -14,6 +14,7 @@ local overrides = require "atlasrun.options.overrides"
 local path = require "atlasrun.util.path"
 local plan = require "atlasrun.engine.plan"
 local registry = require "atlasrun.engine.registry"
+local resolutions = require "atlasrun.engine.resolutions"
 local runner = require "atlasrun.engine.runner"
 local settings = require "atlasrun.context.settings"
 local suggest = require "atlasrun.util.suggest"
@@ -35,6 +36,7 @@ pipeline.FIELDS = options.declare("pipeline", {
   },
   { name = "write", type = "boolean", default = true, help = "false runs and measures, but writes nothing" },
   { name = "budget", type = "bytes", help = "the run fails if the decoded pages take more" },
+  { name = "resolutions", type = "list", help = "factors, such as { 1, 0.5 }; each gets an atlas" },
 })
 
 ---@param name string
@@ -47,6 +49,9 @@ local function read_fields(name, list)
   end
   local given =
     overrides.apply(name, "pipeline", pipeline.FIELDS, options.read("pipeline", pipeline.FIELDS, named))
+  if given.resolutions then
+    resolutions.check(given.resolutions)
+  end
   return options.complete("pipeline", pipeline.FIELDS, given)
 end
 
@@ -59,18 +64,33 @@ local function new_job(name, fields, trial)
   return jobs.new(own, { border = fields.border }, trial)
 end
 
+---Runs the steps, and then `finish` for the job of each resolution.
+---@param steps atlasrun.Use[]
+---@param job atlasrun.Job
+---@param factors number[]?
+---@param finish fun(job: atlasrun.Job, factor: number?)
+local function run_steps(steps, job, factors, finish)
+  local function run(own, each, factor)
+    runner.run_plan(own, each, not jobs.parts(each).log:is_silent(), pipeline.cache)
+    finish(each, factor)
+  end
+  if factors then
+    return resolutions.run(steps, job, factors, run, pipeline.cache)
+  end
+  run(steps, job)
+end
+
 ---Runs other steps in place of a pipeline's own, until there are pages.
 ---@param job atlasrun.Job a new one
 ---@param list atlasrun.Step[]
+---@param factor number? its resolution
 ---@return atlasrun.Job
-local function rehearse(job, list)
-  local steps = plan.make(list, job, true).steps
-  for index = #steps, 1, -1 do
-    if steps[index].phase == "output" then
-      table.remove(steps, index)
-    end
+local function rehearse(job, list, factor)
+  local steps = {}
+  for _, use in ipairs(plan.make(list, job, true).steps) do
+    steps[#steps + 1] = use.phase ~= "output" and use or nil
   end
-  runner.run_plan(steps, job, false, pipeline.cache)
+  run_steps(steps, job, factor and { factor }, function() end)
   return job
 end
 
@@ -103,20 +123,18 @@ local function run_pipeline(name, list)
   local fields = read_fields(name, list)
   local job = new_job(name, fields)
   local steps = plan.make(list, job, true).steps
-  jobs.parts(job).budget = fields.budget
-    and {
-      bytes = fields.budget,
-      steps = steps,
-      rehearse = function(others)
-        return rehearse(new_job(name, fields, true), others)
-      end,
-    }
   overrides.check_spelling(registry.settable())
   if job.write then
     journal.repair_if_needed(job.out)
   end
-  runner.run_plan(steps, job, true, pipeline.cache)
-  closing.end_pipeline(job, steps[#steps].stage)
+  run_steps(steps, job, fields.resolutions, function(each, factor)
+    local function rehearse_others(others)
+      return rehearse(new_job(name, fields, true), others, factor)
+    end
+    jobs.parts(each).budget = fields.budget
+      and { bytes = fields.budget, steps = steps, rehearse = rehearse_others }
+    closing.end_pipeline(each, steps[#steps].stage)
+  end)
   return job
 end
 

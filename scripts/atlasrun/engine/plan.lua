@@ -139,6 +139,23 @@ function plan.use(step, job, phase)
   }
 end
 
+---A pixel step that the pipeline has not listed, and that --set does not reach.
+---@param step atlasrun.Step
+---@return atlasrun.Use
+function plan.verbatim(step)
+  local name = step.stage.name
+  unused_steps.used(step)
+  return {
+    name = name,
+    step = step,
+    stage = step.stage,
+    options = step.options,
+    role = name,
+    phase = "pixels",
+    index = 0,
+  }
+end
+
 ---@param list table the pipeline's table
 ---@param job atlasrun.Job
 ---@param from_scratch boolean the job is new

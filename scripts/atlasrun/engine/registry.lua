@@ -3,6 +3,7 @@ local suggest = require "atlasrun.util.suggest"
 
 ---@class atlasrun.Registry
 ---@field prover string the stage whose native half rebuilds the frames, and which runs unasked on what is encoded
+---@field rescale fun(factor: number): atlasrun.Step makes another resolution of the frames
 ---@field find_savings fun(job: atlasrun.Job, trial: atlasrun.Trial): string[] changes that bring a job within its budget
 local registry = {}
 

@@ -2,6 +2,7 @@
 -- from frames to clips is built again after it has had that table in its hands.
 local edits = require "atlasrun.model.edits"
 local errors = require "atlasrun.util.errors"
+local events = require "atlasrun.model.events"
 local names = require "atlasrun.model.names"
 local natural = require "atlasrun.util.natural"
 local options = require "atlasrun.options"
@@ -10,6 +11,7 @@ local options = require "atlasrun.options"
 ---@field frames (atlasrun.Frame|integer)[] frames, or their indices in job.frames; one may come several times
 ---@field durations number[] milliseconds, one for each entry of `frames`; the last one given serves for the rest
 ---@field loop boolean
+---@field events atlasrun.Events?
 
 ---@alias atlasrun.Place { clip: string, at: integer } a frame's entry in a clip lies there, or has moved up since
 
@@ -21,7 +23,7 @@ local options = require "atlasrun.options"
 local Clips = { DEFAULT_DURATION = 1000 / 24 }
 Clips.__index = Clips
 
-local FIELDS = { "frames", "durations", "loop" }
+local FIELDS = { "frames", "durations", "loop", "events" }
 local TIMING = "give `durations` in milliseconds, or use atlas.clip { NAME, fps = N }"
 local REMEDIES = { fps = TIMING, duration = TIMING, pingpong = "use atlas.clip { NAME, pingpong = true }" }
 
@@ -53,6 +55,9 @@ end
 ---@param clip any
 function Clips:enter(name, clip)
   check_shape(name, clip)
+  if clip.events ~= nil then
+    events.listed(clip.events, name, #clip.frames)
+  end
   for at = 1, edits.length_of(clip.frames, ("the list of frames of clip '%s'"):format(name)) do
     local entry, duration = clip.frames[at], (clip.durations or {})[at] or 0
     local frame = type(entry) == "number" and self.roster.list[entry] or entry
@@ -141,14 +146,17 @@ function Clips:get(name)
   self:refresh()
   local clip, duration = self.named[name], Clips.DEFAULT_DURATION
   local copy = { frames = {}, durations = {}, loop = clip and clip.loop ~= false }
+  local places = {}
   for at, frame in ipairs(clip and clip.frames or {}) do
     duration = (clip.durations or {})[at] or duration
     if
       self.roster:holds(frame --[[@as atlasrun.Frame]])
     then
       copy.frames[#copy.frames + 1], copy.durations[#copy.frames + 1] = frame, duration
+      places[at] = clip.events and #copy.frames
     end
   end
+  copy.events = clip and events.moved(clip.events, #clip.frames, places)
   return copy.frames[1] and copy or nil
 end
 
@@ -218,6 +226,7 @@ function Clips:drop(frame)
     for at = clip and math.min(place.at, #clip.frames) or 0, 1, -1 do
       if clip.frames[at] == frame then
         complete(clip)
+        clip.events = events.without(clip.events, #clip.frames, at)
         table.remove(clip.frames, at)
         table.remove(clip.durations, at)
         self.named[place.clip] = clip.frames[1] and clip or nil

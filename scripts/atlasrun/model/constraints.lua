@@ -10,7 +10,7 @@ local suggest = require "atlasrun.util.suggest"
 ---@field block integer? pages are made of squares of this side, and none holds two pieces
 ---@field mipmaps integer? how many mip levels must neither mix pieces nor shimmer; the most wins
 ---@field border integer? round each piece; the widest wins
----@field edge "clear"|"extend"|nil what a border takes to lie beyond a cell
+---@field edge "clear"|"extend"|"auto"|nil what a border takes to lie beyond a cell
 ---@field bleed_color boolean? `bleed` spreads colour under alpha 0
 ---@field share "equal"|"mirrored"|nil which pieces will be stored once
 ---@field format string? that the pages will be encoded in
@@ -33,7 +33,7 @@ local FIELDS = {
   { name = "block", type = "integer", min = 1, max = host.limits.block, sum = common_multiple },
   { name = "mipmaps", type = "integer", min = 0, max = host.limits.mipmaps, sum = math.max },
   { name = "border", type = "integer", min = 0, max = host.limits.border, sum = math.max },
-  { name = "edge", type = "choice", choices = { "clear", "extend" } },
+  { name = "edge", type = "choice", choices = { "clear", "extend", "auto" } },
   { name = "bleed_color", type = "boolean" },
   { name = "share", type = "choice", choices = { "equal", "mirrored" } },
   { name = "format", type = "choice", choices = codec.format_names },

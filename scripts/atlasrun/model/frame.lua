@@ -3,6 +3,7 @@
 local codec = require "atlasrun.native.codec"
 local edits = require "atlasrun.model.edits"
 local errors = require "atlasrun.util.errors"
+local game_data = require "atlasrun.model.game_data"
 local images = require "atlasrun.model.images"
 local names = require "atlasrun.model.names"
 local options = require "atlasrun.options"
@@ -24,6 +25,10 @@ local options = require "atlasrun.options"
 ---@field image atlasrun.Image the whole cell
 ---@field clip string? the clip that it is in; of several, the one that it came with. It cannot be set
 ---@field pivot number[] {x, y} in the cell; the middle until it is set
+---@field boxes table<string, number[]>? by name, {x, y, width, height} in the cell
+---@field points table<string, number[]>? by name, {x, y} in the cell
+---@field slice integer[]? the insets {left, top, right, bottom} of a nine-slice
+---@field meta any JSON data for the game
 ---@field data boolean? its channels are data, which no stage alters
 ---@field alone boolean? never trimmed or diced, and stored on a page of exactly its own size
 ---@field format string? of that page
@@ -36,10 +41,17 @@ local options = require "atlasrun.options"
 ---@field draws atlasrun.Draw[] likewise
 local Frame = {}
 
----@alias atlasrun.Move { x: number, y: number, scale_x: number, scale_y: number } scales first, and then shifts
+---@class atlasrun.Move scales first, and then shifts
+---@field x number
+---@field y number
+---@field scale_x number
+---@field scale_y number
+---@field from atlasrun.Image the cell before
+---@field to atlasrun.Image and after
 
 ---@class atlasrun.FrameField: atlasrun.Option
 ---@field moved? fun(value: any, move: atlasrun.Move): any it is geometry, and follows the pixels
+---@field read? fun(value: any): any checks it further, and gives it in its one form
 ---@field personal? boolean a frame that is made from this one does not get it
 ---@field linked? boolean it points at other frames, so not even a whole copy gets it
 
@@ -59,10 +71,12 @@ local SCHEMA = {
     type = "point",
     min = -FAR,
     max = FAR,
-    moved = function(point, move)
-      return { point[1] * move.scale_x + move.x, point[2] * move.scale_y + move.y }
-    end,
+    moved = game_data.moved_point,
   },
+  { name = "boxes", type = "table", read = game_data.boxes, moved = game_data.moved_boxes },
+  { name = "points", type = "table", read = game_data.points, moved = game_data.moved_points },
+  { name = "slice", type = "table", read = game_data.slice, moved = game_data.moved_slice },
+  { name = "meta", type = "any", read = game_data.meta },
   { name = "data", type = "boolean" },
   { name = "alone", type = "boolean" },
   { name = "format", type = "choice", choices = codec.format_names },
@@ -153,6 +167,9 @@ function front.__newindex(frame, key, value)
     value = names.checked("frame", value)
   elseif value ~= nil or field.required then
     value = options.convert("frame", field, value)
+    if field.read then
+      field.read(value)
+    end
   end
   if key == "image" then
     frames.free_pivot(frame)
@@ -228,7 +245,7 @@ local function deep_copy(value, within)
     copy[key] = deep_copy(entry, within)
   end
   within[value] = nil
-  return copy
+  return not frames.is_frame(value) and setmetatable(copy, getmetatable(value)) or copy
 end
 
 ---A frame in no job. It shares the tables in a script's own fields.

@@ -17,9 +17,10 @@ local stats = require "atlasrun.model.stats"
 ---@field name string the pipeline's. It cannot be set, nor can the next two
 ---@field out string absolute
 ---@field write boolean
+---@field resolution number? of a job that `resolutions` has scaled. It cannot be set either
 ---@field constraints atlasrun.Constraints what the pipeline's steps need of the layout
 ---@field border integer short for constraints.border, as are the next two for theirs
----@field edge "clear"|"extend"|nil
+---@field edge "clear"|"extend"|"auto"|nil
 ---@field max_size integer?
 ---@field frames atlasrun.Frame[]
 ---@field clips table<string, atlasrun.Clip>
@@ -56,6 +57,7 @@ local FIXED = {
   name = "it is the pipeline's name",
   out = "give the pipeline its `out`, beside its steps",
   write = "give the pipeline its `write`, beside its steps",
+  resolution = "give the pipeline its `resolutions`, beside its steps",
   constraints = "declare the stage's `constraints`",
   stats = "it is counted from the job",
 }
@@ -172,13 +174,15 @@ function jobs.freeze(parts)
   end
 end
 
----A job that shares nothing with this one but the tables in a script's own fields. It is silent, and writes nothing.
+---A job that shares nothing with this one but the tables in a script's own fields.
 ---@param parts atlasrun.JobParts
+---@param in_earnest boolean? otherwise it is silent, and writes nothing
 ---@return atlasrun.Job
-function jobs.copy(parts)
+function jobs.copy(parts, in_earnest)
   jobs.check(parts)
-  local job =
-    jobs.new({ name = parts.fields.name, out = parts.fields.out, write = false }, parts.constraints, true)
+  local fields =
+    { name = parts.fields.name, out = parts.fields.out, write = in_earnest and parts.fields.write or false }
+  local job = jobs.new(fields, parts.constraints, not in_earnest)
   local copy, twins = job[PARTS], {}
   for index, frame in ipairs(parts.roster.list) do
     twins[frame] = frames.copy(frame, true)

@@ -51,6 +51,16 @@ local function new_line(name)
   return line
 end
 
+---@return boolean
+function Log:is_silent()
+  return self.title == nil
+end
+
+---@param title string
+function Log:retitle(title)
+  self.title = self.title and title
+end
+
 ---A step that runs inside another reports on that one's line.
 ---@param name string
 ---@return atlasrun.Line

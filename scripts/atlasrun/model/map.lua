@@ -1,6 +1,8 @@
 -- The map, version 1, as docs/map.md describes it.
 local codec = require "atlasrun.native.codec"
 local errors = require "atlasrun.util.errors"
+local events = require "atlasrun.model.events"
+local game_data = require "atlasrun.model.game_data"
 local gpu = require "atlasrun.model.gpu"
 local jobs = require "atlasrun.model.job"
 local json = require "atlasrun.util.json"
@@ -22,8 +24,9 @@ local layout = require "atlasrun.model.layout"
 ---@field version integer
 ---@field pages atlasrun.MapPage[]
 ---@field pieces integer[][] [page, x, y, width, height]
----@field frames { name: string, size: integer[], box: integer[], pivot: number[], draws: integer[][] }[]
----@field clips table<string, { frames: integer[], durations: number[], loop: boolean }>
+---@field frames { name: string, size: integer[], box: integer[], pivot: number[], draws: integer[][], boxes: table<string, number[]>?, points: table<string, number[]>?, slice: integer[]?, meta: any }[]
+---@field clips table<string, { frames: integer[], durations: number[], loop: boolean, events: { [1]: integer, [2]: string }[]? }>
+---@field resolution number?
 
 local map = { VERSION = 1 }
 
@@ -124,6 +127,41 @@ local function piece_lines(job)
   return lines
 end
 
+---@param named table<string, number[]>
+---@return table?
+local function rounded_all(named)
+  for _, numbers in pairs(named) do
+    for index, number in ipairs(numbers) do
+      numbers[index] = math.floor(number * 1000 + 0.5) / 1000
+    end
+  end
+  return next(named) and named
+end
+
+---@param frame table its fields
+---@return string # those that are for the game, each after a comma
+local function game_fields(frame)
+  if not (frame.boxes or frame.points or frame.slice) and frame.meta == nil then
+    return ""
+  end
+  local slice, image = frame.slice and game_data.slice(frame.slice), frame.image
+  if slice and (slice[1] + slice[3] > image.width or slice[2] + slice[4] > image.height) then
+    local text =
+      "the insets {%s} in the `slice` of %s do not fit its cell of %dx%d; resize it with frame:resize, which moves them"
+    errors.raise(text, table.concat(slice, ", "), frame.name, image.width, image.height)
+  end
+  local fields = {
+    boxes = rounded_all(game_data.boxes(frame.boxes or {})),
+    points = rounded_all(game_data.points(frame.points or {})),
+    slice = slice,
+  }
+  if frame.meta ~= nil then
+    fields.meta = game_data.meta(frame.meta)
+  end
+  local text = json.encode(json.object(fields, { "boxes", "points", "slice" }), 0):sub(2, -2)
+  return text == "" and text or ", " .. text
+end
+
 ---@param job table
 ---@param frame table its fields
 ---@return string
@@ -140,7 +178,7 @@ local function frame_line(job, frame)
   end
   local width, height = frame.image.width, frame.image.height
   local pivot = frame.pivot or { width / 2, height / 2 }
-  return ('{"name": %s, "size": [%d, %d], "box": [%d, %d, %d, %d], "pivot": [%s, %s], "draws": [%s]}'):format(
+  return ('{"name": %s, "size": [%d, %d], "box": [%d, %d, %d, %d], "pivot": [%s, %s], "draws": [%s]%s}'):format(
     json.string(frame.name),
     width,
     height,
@@ -150,7 +188,8 @@ local function frame_line(job, frame)
     box.height,
     thousandths(pivot[1]),
     thousandths(pivot[2]),
-    table.concat(draws, ", ")
+    table.concat(draws, ", "),
+    game_fields(frame)
   )
 end
 
@@ -163,11 +202,16 @@ local function clip_line(name, clip, index_of)
   for at, frame in ipairs(clip.frames) do
     indices[at], durations[at] = index_of[frame] - 1, thousandths(clip.durations[at])
   end
-  return ('%s: {"frames": [%s], "durations": [%s], "loop": %s}'):format(
+  local listed = events.listed(clip.events, name, #clip.frames)
+  for _, event in ipairs(listed) do
+    event[1] = event[1] - 1
+  end
+  return ('%s: {"frames": [%s], "durations": [%s], "loop": %s%s}'):format(
     json.string(name),
     table.concat(indices, ", "),
     table.concat(durations, ", "),
-    clip.loop
+    clip.loop,
+    listed[1] and ', "events": ' .. json.encode(listed, 0) or ""
   )
 end
 
@@ -180,7 +224,7 @@ end
 local LAYOUT = [[
 {
   "format": "atlasrun",
-  "version": %d,
+  "version": %d,%s
   "pages": [%s],
   "pieces": [%s],
   "frames": [%s],
@@ -203,6 +247,9 @@ function map.serialise(parts)
   end
   return LAYOUT:format(
     map.VERSION,
+    (parts.fields.resolution or 1) ~= 1
+        and ('\n  "resolution": %s,'):format(json.number(parts.fields.resolution))
+      or "",
     block(page_lines(job, map.page_names(parts))),
     block(pieces),
     block(frame_lines),

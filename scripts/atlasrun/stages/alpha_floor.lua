@@ -1,2 +1,2 @@
 ---@type atlasrun.StageDeclaration
-return { name = "alpha_floor", independent = true }
+return { name = "alpha_floor", independent = true, follows_scale = true }

@@ -3,7 +3,7 @@ local edit = require "atlasrun.stages.sheets.edit"
 local morph = require "atlasrun.stages.loops.morph"
 local picks = require "atlasrun.stages.sheets.picks"
 
----@alias atlasrun.Slot { frame: atlasrun.Frame, duration: number }
+---@alias atlasrun.Slot { frame: atlasrun.Frame, duration: number, at: integer? } `at` is its position in the clip that is changed
 
 local LONGEST = 1e9
 
@@ -12,7 +12,7 @@ local LONGEST = 1e9
 local function slots_of(clip)
   local slots = {}
   for at, frame in ipairs(clip.frames) do
-    slots[at] = { frame = frame, duration = clip.durations[at] }
+    slots[at] = { frame = frame, duration = clip.durations[at], at = at }
   end
   return slots
 end
@@ -40,8 +40,10 @@ end
 ---@param slots atlasrun.Slot[]
 ---@param options table
 ---@param loop boolean unless the options say otherwise
+---@param events atlasrun.Events? by the slots' positions
 ---@return atlasrun.Clip
-local function build(name, slots, options, loop)
+local function build(name, slots, options, loop, events)
+  local length, places = #slots, {}
   slots = picks.span(slots, options)
   local overlap = options.morph or 0
   if #slots < 2 * overlap then
@@ -67,7 +69,7 @@ local function build(name, slots, options, loop)
   loop = options.loop or options.loop == nil and (loop or overlap > 0)
   local clip = { frames = {}, durations = {}, loop = loop }
   for at, slot in ipairs(slots) do
-    clip.frames[at] = slot.frame
+    clip.frames[at], places[slot.at or 0] = slot.frame, at
     clip.durations[at] = options.durations and options.durations[at]
       or options.fps and 1000 / options.fps
       or options.duration
@@ -77,6 +79,7 @@ local function build(name, slots, options, loop)
     table.insert(clip.frames, clip.frames[at])
     table.insert(clip.durations, clip.durations[at])
   end
+  clip.events = atlas.moved_events(events, length, places)
   return clip
 end
 
@@ -89,6 +92,11 @@ local function set(job, name, clip, options)
     morph(job, name, clip, options.morph, (options.durations or options.duration) ~= nil)
   else
     job:set_clip(name, clip)
+  end
+  local made = options.events and job:clip(name)
+  if made then
+    made.events = options.events
+    job:set_clip(name, made)
   end
   job:count("frames", #clip.frames - (options.morph or 0))
 end
@@ -119,7 +127,7 @@ local function change(job, options)
   for _, name in ipairs(names) do
     if matches(name) then
       local old = assert(job:clip(name))
-      set(job, name, build(name, slots_of(old), options, old.loop), options)
+      set(job, name, build(name, slots_of(old), options, old.loop, old.events), options)
       found = true
     end
   end
@@ -160,6 +168,11 @@ return {
     { name = "durations", type = "list", group = "timing", help = "of each frame in turn, in milliseconds" },
     { name = "loop", type = "boolean", help = "whether it repeats; a new clip does" },
     { name = "pingpong", type = "boolean", default = false, help = "play forwards and then back" },
+    {
+      name = "events",
+      type = "table",
+      help = 'names for positions in the finished clip, as in { [3] = "step" }',
+    },
     {
       name = "morph",
       type = "integer",

@@ -12,7 +12,7 @@ local function largest_sides(job)
   local width, height = 0, 0
   for _, piece in ipairs(job.pieces) do
     local frame = job.frames[piece.frame]
-    if not (frame.alone or frame.data) then
+    if not (frame.alone or frame.data or frame.slice) then
       width, height = math.max(width, piece.width), math.max(height, piece.height)
     end
   end

@@ -11,7 +11,7 @@ local USUAL_DRAWS = 12
 local function in_playing_order(job, only)
   local chosen, waiting, frames, clips = job:find_frames(only, "only"), {}, {}, {}
   for _, frame in ipairs(chosen) do
-    waiting[frame] = not (frame.data or frame.alone)
+    waiting[frame] = not (frame.data or frame.alone or frame.slice)
   end
   ---@param list atlasrun.Frame[]
   ---@param number integer
@@ -59,6 +59,7 @@ return {
   name = "hold",
   summary = "make the parts of a video that only differ by noise equal, so that they are stored once",
   phase = "pixels",
+  follows_scale = true,
   nests = false,
   options = {
     {

@@ -47,6 +47,10 @@ for _, names in ipairs { natives, in_lua } do
 end
 registry.prover = "verify"
 
+function registry.rescale(factor)
+  return assert(registry.find "scale") { factor = factor, filter = "auto" }
+end
+
 function registry.find_savings(...)
   return require "atlasrun.stages.budget.savings"(...)
 end

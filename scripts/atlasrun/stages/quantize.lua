@@ -20,6 +20,7 @@ return {
   name = "quantize",
   summary = "cut frames down to a palette of at most 256 colours, with the pngquant program",
   phase = "pixels",
+  follows_scale = true,
   options = {
     { name = "colors", type = "integer", default = 256, min = 3, max = 256, help = "clear counts as one" },
     {

@@ -1,4 +1,5 @@
 local atlas = require "atlasrun.api"
+local is_pixel_art = require "atlasrun.stages.shared.pixel_art"
 local measure = require "atlasrun.stages.figure.measure"
 
 -- Frames are resized this many bytes at a time, so that the old ones can be freed on the way.
@@ -72,6 +73,19 @@ local function resize(frames, factors, filter)
   return count
 end
 
+---A clip goes by its first frame with ink, so that it is filtered alike throughout.
+---@param frame atlasrun.Frame
+---@param factor number
+---@param judged table<string|atlasrun.Frame, boolean> whether each clip so far is pixel art
+---@return string
+local function filter_for(frame, factor, judged)
+  local clip = frame.clip or frame
+  if judged[clip] == nil and frame.image:ink_box() then
+    judged[clip] = is_pixel_art(frame.image)
+  end
+  return not judged[clip] and "cubic" or factor % 1 == 0 and "nearest" or "area"
+end
+
 ---@type atlasrun.StageDeclaration
 return {
   name = "scale",
@@ -115,9 +129,9 @@ return {
     { name = "like", type = "string", help = "give every clip the factor of this clip, or frame" },
     {
       name = "filter",
-      choices = { "cubic", "linear", "area", "nearest" },
+      choices = { "cubic", "linear", "area", "nearest", "auto" },
       default = "cubic",
-      help = "cubic is sharp, linear is soft, area averages, nearest is for pixel art",
+      help = "cubic is sharp, linear is soft, area averages, nearest is for pixel art; auto looks at each clip",
     },
   },
   check = function(options)
@@ -140,7 +154,8 @@ return {
   end,
   batch = function(frames, options, job, state)
     local visual, common, factors = measure.visual(frames), options.factor or state.factor, {}
-    state.fitted = state.fitted or {}
+    local by_filter = { [options.filter] = options.filter ~= "auto" and {} or nil }
+    state.fitted, state.judged = state.fitted or {}, state.judged or {}
     for _, group in ipairs(common and { visual } or job:group_by_clip(visual)) do
       local factor = common or MEASURES[options.of](group, options, state.fitted)
       if not factor then
@@ -150,6 +165,14 @@ return {
         factors[frame] = factor
       end
     end
-    job:count("frames resized", resize(visual, factors, options.filter))
+    for _, frame in ipairs(visual) do
+      local filter = options.filter == "auto" and filter_for(frame, factors[frame] or 1, state.judged)
+        or options.filter
+      by_filter[filter] = by_filter[filter] or {}
+      table.insert(by_filter[filter], frame)
+    end
+    for filter, list in pairs(by_filter) do
+      job:count("frames resized", resize(list, factors, filter))
+    end
   end,
 }

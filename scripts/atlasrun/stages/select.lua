@@ -21,19 +21,20 @@ end
 ---@param before table<atlasrun.Frame, integer>
 ---@param after table<atlasrun.Frame, integer>
 local function reorder(clip, before, after)
-  local frames, duration_of = clip.frames, {}
+  local frames, old_place, durations, places = clip.frames, {}, {}, {}
   for at, frame in ipairs(frames) do
     if at > 1 and before[frame] <= before[frames[at - 1]] then
       return
     end
-    duration_of[frame] = clip.durations[at]
+    old_place[frame], durations[at] = at, clip.durations[at]
   end
   table.sort(frames, function(a, b)
     return after[a] < after[b]
   end)
   for at, frame in ipairs(frames) do
-    clip.durations[at] = duration_of[frame]
+    clip.durations[at], places[old_place[frame]] = durations[old_place[frame]], at
   end
+  clip.events = atlas.moved_events(clip.events, #frames, places)
 end
 
 ---@param frames atlasrun.Frame[]

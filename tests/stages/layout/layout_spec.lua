@@ -63,7 +63,7 @@ describe("dedupe", function()
 
   it("counts the border's surroundings, and what lies beyond the cell", function()
     local strip = { atlas.image(16, 4):fill(5, 5, 5, 255) }
-    assert.equal(3, #build(strip, { dice = { cell = 4 } }).pieces)
+    assert.equal(3, #build(strip, { dice = { cell = 4 }, bleed = { edge = "clear" } }).pieces)
     assert.equal(1, #build(strip, { dice = { cell = 4 }, border = 0 }).pieces)
     assert.equal(1, #build(strip, { dice = { cell = 4 }, bleed = { edge = "extend" } }).pieces)
   end)
@@ -86,7 +86,7 @@ describe("bleed", function()
   end)
 
   it("fills a border with the piece's true surroundings", function()
-    local job = build({ tile }, { dice = { cell = 2 }, border = 2 })
+    local job = build({ tile }, { dice = { cell = 2 }, border = 2, bleed = { edge = "clear" } })
     assert.equal(4, #job.pieces)
     for _, piece in ipairs(job.pieces) do
       assert.is_true(

@@ -58,6 +58,7 @@ function identity.start()
   end
   add_library("strings", getmetatable "")
   give_name("atlas", atlas)
+  names.null, names[atlas.json.null] = atlas.json.null, "null"
   add_library("atlas", atlas)
   for _, name in ipairs(atlas.text.keys(atlas)) do
     if type(atlas[name]) == "table" then

@@ -149,7 +149,12 @@ return function(job, name, clip, overlap, is_timed)
   end
   job:set_clip(name, clip)
   paint(job, name, before, frames, blends)
-  job:set_clip(name, { frames = frames, durations = durations, loop = clip.loop })
+  local places = {}
+  for at = 1, #before do
+    places[at] = at <= count and at or at - count
+  end
+  local events = atlas.moved_events(clip.events, #before, places)
+  job:set_clip(name, { frames = frames, durations = durations, loop = clip.loop, events = events })
   for _, frame in ipairs(before) do
     if not seen[frame] and not job:clip_names(frame)[1] then
       job:remove_frame(frame)
