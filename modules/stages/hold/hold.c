@@ -18,7 +18,7 @@
 
 enum {
   PLOTS_A_DRAW = 30,       // a finer grid saves under 1% more
-  PLOTS_MOST = 900,        // the search's time goes with the 2.5th power of this
+  PLOTS_MOST = 640,        // the search's time goes with the 2.5th power of this
   CHOICES_MOST = 96 << 20, // bytes for one tree; each frame takes about the square of the plots
   LEAST_SAVING = 2,        // per cent of a tree's ink; less is not worth any loss
 };
