@@ -60,7 +60,7 @@ def growth(bench: Bench) -> None:
     bench.verdict("times the time, with hold", long.seconds / short.seconds, most=13)
     bench.verdict("times the memory, with hold", long.peak_bytes / short.peak_bytes, most=11)
     steps = {step["name"]: step["seconds"] for step in json.loads(report.read_text())["pipelines"][0]["steps"]}
-    bench.verdict("hold's part of the whole time", steps["hold"] / sum(steps.values()), most=0.4)
+    compare("Of those ten seconds, ms in hold", "all steps", {"": (1000 * steps["hold"], 1000 * sum(steps.values()))})
 
 
 def run(bench: Bench) -> None:

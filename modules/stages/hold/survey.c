@@ -117,7 +117,6 @@ static void survey_plot(const Surveying *surveying, int column, int row, Bench *
   const Tree *tree = survey->tree;
   Rect rect = survey_rect(survey, (Rect){column, row, 1, 1}),
        grown = rect_grown(rect, surveying->terms.border);
-
   for (int n = 0, depth = 0, at = row * survey->columns + column; n < tree->node_count; n++) {
     Node node = tree->nodes[n];
     Plot *plot = survey_plots(survey, n) + at;
