@@ -15,7 +15,16 @@ import seams
 import speed
 from harness import Bench
 
-PARTS = {"memory": memory, "hold": hold, "gpu": gpu, "edges": edges, "key": key, "speed": speed, "loop": loop, "seams": seams}
+PARTS = {
+    "memory": memory,
+    "hold": hold,
+    "gpu": gpu,
+    "edges": edges,
+    "key": key,
+    "speed": speed,
+    "loop": loop,
+    "seams": seams,
+}
 
 
 def main() -> None:

@@ -138,7 +138,7 @@ static bool match_shot(void *context, int index, Error *error) {
   Sketch own;
   bool ok = sketch_new(&own, &matching->shots[index], matching->step, error);
   for (int i = 0; ok && i < 2; i++) {
- if (i && others[1] == others[0]) break;
+    if (i && others[1] == others[0]) break;
     const Profile *profiles = matching->matches[others[i]].profiles;
     Link still = {others[i]};
     Link moved = {others[i], best_shift(&match->profiles[0], &profiles[0]),

@@ -79,7 +79,7 @@ static int clip_noise(const Evidence *evidence, int count) {
     }
     total += noisy;
     // A few blocks of smooth art pass by chance, so they must be a fair share of the still ones, and of all.
- found |= noisy > frame->equal / 8 && noisy > frame->blocks / 32;
+    found |= noisy > frame->equal / 8 && noisy > frame->blocks / 32;
   }
   int level = 0;
   for (int64_t below = 0; found && 4 * below < total;) below += totals[++level];

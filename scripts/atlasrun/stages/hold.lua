@@ -49,7 +49,9 @@ local function report(job, held)
   end
   if held.clean > 0 then
     job:note(
-      ("hold: left %s unchanged, as it found no noise in them"):format(atlas.text.counted(held.clean, "frames"))
+      ("hold: left %s unchanged, as it found no noise in them"):format(
+        atlas.text.counted(held.clean, "frames")
+      )
     )
   end
 end
