@@ -49,6 +49,18 @@ describe("the cache", function()
     assert.equal("images key* despill* scale*", rerun.check(box, script()))
   end)
 
+  it("scales every source again when the one that they are sized by has changed", function()
+    local box, text = project(), script():gsub("factor = 0.75", 'height = 12, of = "ink", like = "walk"')
+    rerun.check(box, text)
+    for index = 1, 4 do
+      box:write(
+        ("walk/walk_%d.png"):format(index),
+        box:image(("walk/walk_%d.png"):format(index)):resized(96, 80)
+      )
+    end
+    assert.equal("images key* despill*", rerun.check(box, text))
+  end)
+
   it("does not start FFmpeg again, and still lists the video as an input", function()
     local box = project()
     box:write("bin/ffmpeg", '#!/bin/sh\necho >> "$TMPDIR/calls"; PATH=${PATH#*:} exec ffmpeg "$@"\n')

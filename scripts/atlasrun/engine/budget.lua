@@ -85,7 +85,7 @@ end
 function budget.check(job)
   local parts = jobs.parts(job)
   local limit = parts.budget
-  local bytes = limit and bytes_of(job)
+  local bytes = limit and bytes_of(job) or 0
   if not limit or bytes <= limit.bytes then
     return
   end

@@ -11,8 +11,8 @@ local images = require "atlasrun.model.images"
 local native_image = require "atlasrun.native.image"
 local pixels = require "atlasrun.native.pixels"
 
----@alias atlasrun.Held { frame: atlasrun.Frame, clips: string[], chosen: boolean?, index: integer }
----@alias atlasrun.Queue { [integer]: atlasrun.Held, first: integer, last: integer }
+---@alias atlasrun.Waiting { frame: atlasrun.Frame, clips: string[], chosen: boolean?, index: integer }
+---@alias atlasrun.Queue { [integer]: atlasrun.Waiting, first: integer, last: integer }
 
 ---What is known of the frames that are still to come to a step.
 ---@class atlasrun.Supply
@@ -25,7 +25,7 @@ local pixels = require "atlasrun.native.pixels"
 ---@field enough integer? its first frames, if so many of them have ink
 
 ---@class atlasrun.Hold
----@field admit fun(self: atlasrun.Hold, entries: atlasrun.Held[])
+---@field admit fun(self: atlasrun.Hold, entries: atlasrun.Waiting[])
 ---@field ready fun(self: atlasrun.Hold, queue: atlasrun.Queue, supply: atlasrun.Supply): integer the last that can go
 
 ---@class atlasrun.FrameStep
@@ -34,6 +34,7 @@ local pixels = require "atlasrun.native.pixels"
 ---@field hold atlasrun.Hold?
 ---@field held table<string, integer> how many frames of each clip wait
 ---@field package window atlasrun.Window?
+---@field studies boolean? all its frames wait for one clip
 ---@field state table a `batch` stage's own, for one run of the step
 ---@field private waiting integer the bytes of the frames that have had to wait
 ---@field private queue atlasrun.Queue
@@ -70,6 +71,7 @@ function FrameStep.new(run)
     self.hold = self.window or needs ~= "none" and WholeClips.new(need) or nil
     local studied = declaration.resolved(stage, "studies", options)
     if studied then
+      self.studies = true
       self.hold, self.patterns = Study.new(run, studied, self.state, need, self.hold), nil
     end
   end)
@@ -253,11 +255,6 @@ function FrameStep:pass(list, supply)
     self.window:tidy(supply)
   end
   return list
-end
-
----@return boolean # whether all its frames wait for one clip
-function FrameStep:studies()
-  return self.study ~= nil
 end
 
 ---@return boolean

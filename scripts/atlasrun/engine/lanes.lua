@@ -30,7 +30,7 @@ local function find_last(runs, flow)
   local sources, steps = 0, 0
   for place, run in ipairs(runs) do
     local stage, step = run.use.stage, flow.steps[place]
-    if not (stage.independent or step and not stage.native) or step and step:studies() then
+    if not (stage.independent or step and not stage.native) or step and step.studies then
       break
     end
     sources, steps = sources + (step and 0 or 1), steps + (step and 1 or 0)

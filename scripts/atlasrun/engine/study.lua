@@ -29,7 +29,7 @@ function Study.new(run, name, state, need, inner)
   return setmetatable(self, Study)
 end
 
----@param entries atlasrun.Held[]
+---@param entries atlasrun.Waiting[]
 function Study:admit(entries)
   for _, entry in ipairs(self.frames and entries or {}) do
     self.namesake = entry.frame.name == self.name and not entry.frame.data and entry.frame or self.namesake

@@ -21,7 +21,7 @@ function WholeClips.new(need)
   )
 end
 
----@param entries atlasrun.Held[]
+---@param entries atlasrun.Waiting[]
 function WholeClips:admit(entries)
   for _, entry in ipairs(entries) do
     local size = tostring(entry.frame.image)

@@ -61,7 +61,7 @@ function Window:wind(reel, open)
 end
 
 ---Frames go by their clip's own order, which need not be the one that they come in.
----@param entries atlasrun.Held[]
+---@param entries atlasrun.Waiting[]
 function Window:admit(entries)
   for _, entry in ipairs(entries) do
     local frame = entry.frame

@@ -115,8 +115,8 @@ end
 ---@return integer[]
 function game_data.moved_slice(value, move)
   local insets = game_data.slice(value)
-  for axis, along in ipairs { { move.scale_x, move.x, "width" }, { move.scale_y, move.y, "height" } } do
-    local scale, shift, side = table.unpack(along)
+  for axis, side in ipairs { "width", "height" } do
+    local scale, shift = axis == 1 and move.scale_x or move.scale_y, axis == 1 and move.x or move.y
     local length = move.to[side]
     local from, to = moved_span(insets[axis], move.from[side] - insets[axis + 2], scale, shift)
     from = math.max(math.min(math.ceil(from - 1e-6), length - 1), 0)

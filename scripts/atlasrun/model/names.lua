@@ -7,7 +7,7 @@ local text = require "atlasrun.native.text"
 local names = {}
 
 ---A name must survive JSON, C strings and file names.
----@param kind "frame"|"clip"
+---@param kind string what it names, such as "frame"
 ---@param name any
 ---@return string # with its accents composed
 function names.checked(kind, name)

@@ -39,7 +39,11 @@ function inputs.write(draft, input)
     return takes.write(draft, { input })
   end
   local videos, names = videos_in(input), {}
-  local files = picture_files.find(input, { out = draft.out, warn = function() end }, videos[1] ~= nil)
+  local files = picture_files.find(
+    input,
+    { out = draft.out, warn = function() end } --[[@as atlasrun.Job]],
+    videos[1] ~= nil
+  )
   if not files[1] then
     return takes.write(draft, videos)
   end

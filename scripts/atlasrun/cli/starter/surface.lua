@@ -49,7 +49,7 @@ function surface.of(samples, clip, may_key)
     found.pixel_art = found.pixel_art and looks.is_pixel_art(image)
     floor = math.max(floor, looks.haze_at_edge(image))
   end
-  local keyed = may_key ~= false and trials.on(samples, atlas.key {}, clip)
+  local keyed = may_key ~= false and trials.on(samples, atlas.key {}, clip) or nil
   for _, frame in ipairs(keyed and keyed.frames or {}) do
     found.backdrop = found.backdrop or frame.backdrop
     found.pixel_art = found.pixel_art and not looks.is_soft(frame.image)

@@ -22,6 +22,7 @@ local identity = {}
 -- These reach code or state that nothing here can follow.
 local UNTRACEABLE = { "require", "load", "loadfile", "dofile", "debug", "package" }
 
+---@type table<any, any>
 local names = setmetatable({}, { __mode = "kv" }) -- weak, so that no job is kept alive
 ---@type table<string, { library: table, entries: table, metatable: table? }> as they were before the script ran
 local libraries = {}
@@ -75,6 +76,7 @@ end
 
 ---@return table # how the libraries and the globals differ from what they were
 local function changes()
+  ---@type table<string, any>
   local changed = { arg = rawget(_G, "arg") }
   for name, old in pairs(libraries) do
     local library, list = old.library, {}

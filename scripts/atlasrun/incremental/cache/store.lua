@@ -9,8 +9,8 @@ local sizes = require "atlasrun.util.sizes"
 
 ---@class atlasrun.Store
 ---@field limit integer bytes
----@field private room integer? the limit, or less on a disk that is nearly full
----@field private held integer bytes in the folder, as far as this run knows
+---@field package room integer? the limit, or less on a disk that is nearly full
+---@field package held integer bytes in the folder, as far as this run knows
 local Store = {}
 Store.__index = Store
 
@@ -51,7 +51,7 @@ local function path_of(key)
 end
 
 ---Removes the entries that were used longest ago, until the rest fit.
----@private
+---@package
 ---@param coming integer bytes
 function Store:evict(coming)
   local files, actual = {}, 0
