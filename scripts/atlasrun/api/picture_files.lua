@@ -13,6 +13,7 @@ local text = require "atlasrun.native.text"
 ---@field width integer
 ---@field height integer
 ---@field bytes integer
+---@field animated boolean? a GIF, an APNG or an animated WebP, for `footage` to read; its size is left at 0
 
 local picture_files = {}
 
@@ -79,19 +80,26 @@ end
 ---a picture that cannot be read is an error.
 ---@param pattern string absolute: one file, a folder with all below it, or a glob
 ---@param job atlasrun.Job
----@param may_be_empty boolean? where nothing can be read, the list is empty in place of an error
+---@param wish { animations: boolean?, may_be_empty: boolean? } whether to list animated files, and to give an empty
+---list in place of an error where nothing can be read
 ---@return atlasrun.PictureFile[] # in natural order
 ---@return string # the folder that their names count from
-function picture_files.find(pattern, job, may_be_empty)
+function picture_files.find(pattern, job, wish)
   local sizes, root, single = file_search.find(pattern, job, named_as_picture)
   local paths, files, foreign, animated = suggest.keys(sizes), {}, nil, nil
   for index, probe in ipairs(codec.probe(paths)) do
     local file = paths[index]
-    if not probe.problem then
-      local name = text.composed(path.without_ending(path.below(file, root) --[[@as string]]))
-      files[#files + 1] =
-        { path = file, name = name, width = probe.width, height = probe.height, bytes = sizes[file] }
-      animated = animated or probe.is_video and file
+    local is_animation = wish.animations and probe.is_video and (probe.format or probe.foreign == "GIF")
+    if is_animation or not probe.problem then
+      files[#files + 1] = {
+        path = file,
+        name = text.composed(path.without_ending(path.below(file, root) --[[@as string]])),
+        width = is_animation and 0 or probe.width,
+        height = is_animation and 0 or probe.height,
+        bytes = sizes[file],
+        animated = is_animation and true or nil,
+      }
+      animated = animated or not is_animation and probe.is_video and file
     elseif probe.foreign then
       foreign = foreign or { path = file, problem = probe.problem }
     elseif probe.format or named_as_picture(file) then
@@ -100,7 +108,7 @@ function picture_files.find(pattern, job, may_be_empty)
       errors.raise("%s: %s, or read a video with atlas.video", path.show(file), probe.problem)
     end
   end
-  if may_be_empty and not files[1] then
+  if wish.may_be_empty and not files[1] then
     return files, root
   elseif foreign then
     local remedy = way_to_leave_out(foreign.path, files, root ~= pattern)
@@ -109,7 +117,9 @@ function picture_files.find(pattern, job, may_be_empty)
     errors.raise("found no PNG, WebP or JPEG image at %s; check the path", path.show(pattern))
   elseif animated then
     job:warn(
-      ("%s is animated, and `images` takes one picture of it; `video` takes all"):format(path.show(animated))
+      ("%s is animated, and only its first picture is taken; name it by itself to have all"):format(
+        path.show(animated)
+      )
     )
   end
   natural.sort(files, function(file)

@@ -92,15 +92,17 @@ local codec = {
 ---Finds files as `images` does.
 ---@param pattern string
 ---@param job atlasrun.Job
+---@param animations boolean? GIFs and other animated files are listed too, for `atlasrun.footage` to read
 ---@return atlasrun.PictureFile[]
 ---@return string # the folder that their names count from
-function codec.find(pattern, job)
+function codec.find(pattern, job, animations)
   if not jobs.is_job(job) then
     errors.raise("atlas.codec.find takes a pattern and the job, not %s", options.show(job))
   end
   return picture_files.find(
     options.convert("atlas.codec.find", { name = "pattern", type = "path" }, pattern),
-    job
+    job,
+    { animations = animations }
   )
 end
 

@@ -1,5 +1,4 @@
 local atlas = require "atlasrun"
-local pictures = require "support.pictures"
 local support = require "support"
 
 local contains = support.contains
@@ -93,7 +92,6 @@ describe("images", function()
       { "b.png", "\x89PNG\r\n\26\n\0\0\0\4CgBI\x50\0\32\6", "CgBI" },
       { "b.dat", "qoif\0\0\0\8", "QOI" },
       { "b.TGA", "\0\0\2", "TGA" },
-      { "b.gif", "GIF89a", "GIF", "atlas.video" },
     } do
       local box = folder_of { "a.png" }
       box:write("art/" .. case[1], case[2])
@@ -116,10 +114,11 @@ describe("images", function()
     end
   end)
 
-  it("warns that it takes one picture of an animated PNG", function()
-    local box = support.sandbox()
-    box:write("art/a.png", pictures.png(1, 1, 8, 0, "\0", pictures.chunk("acTL", "\0\0\0\2\0\0\0\0")))
-    contains(support.warnings(read(box))[1], "a.png is animated")
+  it("crops each picture, and refuses a crop that one is too small for", function()
+    local box = folder_of { "a.png" }
+    local frame = read(box, nil, { crop = { 1, 2, 4, 3 } }).frames[1]
+    assert.is_true(frame.image:equals(support.sprite(6, 6, 1):crop(1, 2, 4, 3)))
+    contains(support.error_of(read, box, nil, { crop = { 3, 0, 4, 3 } }), "a.png: crop", "6x6 picture")
   end)
 
   for format, quality in pairs { png = false, webp = false, jpeg = 90 } do

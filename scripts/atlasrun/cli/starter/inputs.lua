@@ -1,6 +1,7 @@
 -- What kind of input `atlasrun init` has been given.
 local codec = require "atlasrun.native.codec"
 local fs = require "atlasrun.native.fs"
+local listing = require "atlasrun.stages.pictures.listing"
 local natural = require "atlasrun.util.natural"
 local path = require "atlasrun.util.path"
 local picture_files = require "atlasrun.api.picture_files"
@@ -30,6 +31,26 @@ local function videos_in(folder)
   return files
 end
 
+---@param files atlasrun.ListedPicture[]
+---@param videos string[]
+---@return atlasrun.ListedPicture[] frames the file of each
+---@return string[] others the videos that are not among the files
+---@return boolean only_takes every file is a video too
+local function sort_out(files, videos)
+  local frames, others, listed, moving = {}, {}, {}, 0
+  for _, file in ipairs(files) do
+    listed[file.path] = file
+    for _ = 1, file.frames do
+      table.insert(frames, file)
+    end
+  end
+  for _, video in ipairs(videos) do
+    others[#others + 1] = not listed[video] and path.show(video) or nil
+    moving = moving + (listed[video] and listed[video].frames > 1 and 1 or 0)
+  end
+  return frames, others, moving == #files
+end
+
 ---Fills the draft with the steps for an input.
 ---@param draft atlasrun.starter.Draft
 ---@param input string absolute
@@ -38,17 +59,15 @@ function inputs.write(draft, input)
   if status and status.type ~= "folder" and not is_still(input) then
     return takes.write(draft, { input })
   end
-  local videos, names = videos_in(input), {}
-  local files = picture_files.find(
+  local videos = videos_in(input)
+  local found, root = picture_files.find(
     input,
     { out = draft.out, warn = function() end } --[[@as atlasrun.Job]],
-    videos[1] ~= nil
+    { animations = true, may_be_empty = videos[1] ~= nil }
   )
-  if not files[1] then
+  local files, names, only_takes = sort_out(listing.of(found, root, {}), videos)
+  if only_takes then
     return takes.write(draft, videos)
-  end
-  for index, file in ipairs(videos) do
-    names[index] = path.show(file)
   end
   if names[1] then
     draft:warn(

@@ -1,6 +1,7 @@
 -- A first script for a folder of frames, or for one picture, which may be a sheet.
 local atlas = require "atlasrun.api"
 local ending = require "atlasrun.cli.starter.ending"
+local listing = require "atlasrun.stages.pictures.listing"
 local looks = require "atlasrun.cli.starter.looks"
 local sizing = require "atlasrun.cli.starter.sizing"
 local surface = require "atlasrun.cli.starter.surface"
@@ -50,13 +51,13 @@ end
 
 ---A backdrop counts only if every picture has it.
 ---@param input string
----@param files atlasrun.PictureFile[]
+---@param files atlasrun.ListedPicture[]
 ---@param out string
 ---@return atlasrun.starter.Surface
 local function examine(input, files, out)
   local samples, count = {}, math.min(SAMPLES, #files)
   for index = 1, count do
-    samples[index] = atlas.load_image(files[(2 * index - 1) * #files // (2 * count) + 1].path)
+    samples[index] = listing.sample(files[(2 * index - 1) * #files // (2 * count) + 1])
   end
   local found = surface.of(samples)
   if found.backdrop and #files > count then
@@ -68,10 +69,10 @@ end
 
 ---@param draft atlasrun.starter.Draft
 ---@param input string
----@param files atlasrun.PictureFile[]
+---@param files atlasrun.ListedPicture[]
 function pictures.write(draft, input, files)
   local found = examine(input, files, draft.out)
-  local cells = #files == 1 and cut_sheet(found.images[1]) or cells_of(files)
+  local cells = #files == 1 and not files[1].patch and cut_sheet(found.images[1]) or cells_of(files)
   local is_cut_out = found.backdrop or found.alpha
   draft:add(
     true,
