@@ -12,7 +12,7 @@ KERNEL_BODY uint8_t predict(RowFilter filter, uint8_t left, uint8_t up, uint8_t 
   int16_t across = (int16_t)(up - corner), down = (int16_t)(left - corner), both = (int16_t)(across + down);
   int16_t to_left = (int16_t)abs(across), to_up = (int16_t)abs(down), to_corner = (int16_t)abs(both);
   uint8_t other = to_up <= to_corner ? up : corner;
-  return (to_left <= to_up) & (to_left <= to_corner) ? left : other;
+  return ((to_left <= to_up) & (to_left <= to_corner)) ? left : other;
 }
 
 // Returns the sum of the differences' sizes.

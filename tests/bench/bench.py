@@ -1,16 +1,19 @@
 """Prints each of atlasrun's figures beside its peer's from the same run; exits 1 if one misses its target."""
 
 import argparse
+import os
 import sys
 import tempfile
 from pathlib import Path
 
+import cache
 import edges
 import gpu
 import hold
 import key
 import loop
 import memory
+import newcomer
 import seams
 import speed
 from harness import Bench
@@ -23,7 +26,9 @@ PARTS = {
     "key": key,
     "speed": speed,
     "loop": loop,
+    "cache": cache,
     "seams": seams,
+    "newcomer": newcomer,
 }
 
 
@@ -40,6 +45,7 @@ def main() -> None:
         parser.error(f"{args.data} does not hold the sample art and the measuring tools; name their folder with DATA=")
     with tempfile.TemporaryDirectory(prefix="atlasrun-bench-") as work:
         bench = Bench(args.binary.resolve(), args.data.resolve(), Path(work), args.rounds)
+        os.environ["XDG_CACHE_HOME"] = f"{work}/cache"
         for part in args.parts or PARTS:
             PARTS[part].run(bench)
     print(f"\nMissed: {'; '.join(bench.missed)}" if bench.missed else "\nEvery target is met.")

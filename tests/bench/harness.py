@@ -10,6 +10,9 @@ from statistics import geometric_mean
 
 CLIPS = ("bird", "wyvern", "explosion", "fighter")
 HERE = Path(__file__).parent
+# Downloads and builds that are kept between runs. Read now, as the runs get a cache folder of their own.
+KEPT = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "atlasrun-bench"
+FIRST_RELEASE = "b595aa7"
 Word = str | Path | int | float
 
 
@@ -69,13 +72,22 @@ class Bench:
 
     def creatures(self) -> Path:
         """SuperTux's creatures, by the SuperTux team, from Debian's package; kept outside the checkout."""
-        cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "atlasrun-bench"
-        folder = cache / "supertux/usr/share/games/supertux2/images/creatures"
+        folder = KEPT / "supertux/usr/share/games/supertux2/images/creatures"
         if not folder.is_dir():
-            cache.mkdir(parents=True, exist_ok=True)
+            KEPT.mkdir(parents=True, exist_ok=True)
             subprocess.run(["apt-get", "-qq", "download", "supertux-data"], cwd=self.work, check=True)
-            subprocess.run(["dpkg", "-x", next(self.work.glob("supertux-data*.deb")), cache / "supertux"], check=True)
+            subprocess.run(["dpkg", "-x", next(self.work.glob("supertux-data*.deb")), KEPT / "supertux"], check=True)
         return folder
+
+    def first_release(self) -> Path:
+        """The binary of 0.1.0, built from the repository's history."""
+        folder = KEPT / FIRST_RELEASE
+        if not (folder / "build/atlasrun").exists():
+            folder.mkdir(parents=True, exist_ok=True)
+            tree = subprocess.check_output(["git", "archive", FIRST_RELEASE], cwd=HERE.parent.parent)
+            subprocess.run(["tar", "-x", "-C", folder], input=tree, check=True)
+            measure(["make", "-C", folder, f"-j{os.cpu_count()}"])
+        return folder / "build/atlasrun"
 
     def verdict(self, what: str, value: float, *, most: float | None = None, least: float | None = None) -> None:
         met = value <= most if most is not None else least is None or value >= least

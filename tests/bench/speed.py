@@ -58,6 +58,17 @@ def creatures(bench: Bench) -> None:
     )
 
 
+def png(bench: Bench) -> None:
+    settings = {"pack.max_size": 4096, "encode.format": "png"}
+    words = (bench.creatures(), "unfloored", "undiced", "unbled")
+    ours, theirs = (bench.command("clip.lua", *words, out=out, settings=settings) for out in ("png", "png-0.1.0"))
+    costs = race([ours, [bench.first_release(), *theirs[1:]]], bench.rounds)
+    rows = {"creatures": tuple(1000 * cost.seconds for cost in costs)}
+    bench.verdict("times 0.1.0's speed to PNG", 1 / compare("To a verified PNG, ms", "0.1.0", rows), least=1.7)
+    rows = {"creatures": tuple((bench.work / out / "atlas.png").stat().st_size for out in ("png", "png-0.1.0"))}
+    bench.verdict("of 0.1.0's PNG", compare("Its file, bytes", "0.1.0", rows), most=1)
+
+
 def make_sprites(folder: Path, count: int) -> None:
     random = np.random.default_rng(count)
     for index in range(count):
@@ -84,5 +95,5 @@ def growth(bench: Bench) -> None:
 
 
 def run(bench: Bench) -> None:
-    for part in (clips, ball, creatures, growth):
+    for part in (clips, ball, creatures, png, growth):
         part(bench)

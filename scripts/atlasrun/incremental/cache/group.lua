@@ -85,18 +85,18 @@ local function keep(cache, runs, before, summary)
     return
   end
   cache.looked = cache.looked + #objects
-  local new = {}
+  local new, seconds = {}, 0
   for digest, image in pairs(images) do
     if not before.known[digest] then
       summary.digests[#new + 1], new[#new + 1] = digest, image
     end
   end
   for index, run in ipairs(runs) do
+    seconds = seconds + run.line.seconds
     summary.encoder = run.line == run.parts.log.encoder and index or summary.encoder
   end
   local draft <close> = cache.store:draft(before.key)
-  draft:add(text, new, cache:bytes_to_spend())
-  cache.spent = cache.spent + draft.size
+  draft:add(text, new, cache:bytes_worth(seconds))
   cache:finish(draft, runs, summary)
 end
 

@@ -76,8 +76,7 @@ end
 
 ---@return table # how the libraries and the globals differ from what they were
 local function changes()
-  ---@type table<string, any>
-  local changed = { arg = rawget(_G, "arg") }
+  local changed = {}
   for name, old in pairs(libraries) do
     local library, list = old.library, {}
     for key, value in next, library do
@@ -88,7 +87,7 @@ local function changes()
     end
     changed[name] = { list, getmetatable(library) ~= old.metatable and { getmetatable(library) } or nil }
   end
-  return changed
+  return { changed, rawget(_G, "arg") }
 end
 
 ---@param stage atlasrun.Stage

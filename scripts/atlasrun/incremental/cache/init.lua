@@ -24,7 +24,6 @@ local stamp = require "atlasrun.incremental.stamp"
 ---@field store atlasrun.Store
 ---@field witness atlasrun.Witness of the group that runs
 ---@field looked integer how many of a job's tables have been gone through
----@field spent integer the bytes of the groups' entries, and of the lanes' last
 ---@field private record atlasrun.Record
 ---@field private base string what every key starts from
 ---@field private started number on the clock
@@ -32,8 +31,8 @@ local stamp = require "atlasrun.incremental.stamp"
 local Cache = {}
 Cache.__index = Cache
 
--- What the cache may spend from the start, and for each second of work. Each rate costs a few hundredths of that time.
-local FREE_BYTES, BYTES_A_SECOND = 48e6, 80e6
+-- What an entry, or a run, may spend at once and for each second of work. Each rate costs a few hundredths of that time.
+local FREE_BYTES, BYTES_A_SECOND = 8e6, 60e6
 local FREE_TABLES, TABLES_A_SECOND = 30e3, 40e3
 
 ---Call it when Lua has been made ready for the script.
@@ -48,7 +47,7 @@ local function open(record)
     base[#base + 1] = facts.observe("library", path.absolute(file, path.start)).value
   end
   identity.start()
-  local self = { store = store, record = record, looked = 0, spent = 0, saved = 0, started = host.clock() }
+  local self = { store = store, record = record, looked = 0, saved = 0, started = host.clock() }
   self.base = native.digest(table.concat(base, "\0"))
   return setmetatable(self, Cache)
 end
@@ -64,9 +63,12 @@ function Cache:can_afford_a_look()
   return self.looked < FREE_TABLES + TABLES_A_SECOND * self:seconds()
 end
 
----@return number
-function Cache:bytes_to_spend()
-  return FREE_BYTES + BYTES_A_SECOND * self:seconds() - self.spent
+---Frames that are large and quickly made, such as decoded video, are not worth keeping.
+---@param seconds number on the clock, that some steps have taken
+---@return number # the most bytes that their entry may have
+function Cache:bytes_worth(seconds)
+  local busy = math.min(host.usage().processor_seconds / (host.clock() - self.started), 1)
+  return FREE_BYTES + BYTES_A_SECOND * math.max(seconds, 0) * busy
 end
 
 ---@param ... string

@@ -3,6 +3,7 @@
 local Playback = require "atlasrun.incremental.cache.playback"
 local Tap = require "atlasrun.incremental.cache.tap"
 local atlas = require "atlasrun.api"
+local host = require "atlasrun.native.host"
 local identity = require "atlasrun.incremental.cache.identity"
 
 ---@class atlasrun.Stop a place in a lane
@@ -13,10 +14,6 @@ local identity = require "atlasrun.incremental.cache.identity"
 ---@field tap atlasrun.Tap?
 
 local lanes = {}
-
--- The frames after a step that is not the last are kept up to this many bytes, and so many more for each second
--- that they took. That leaves out decoded video, which is large and quickly made again.
-local FREE_BYTES, BYTES_A_SECOND = 8e6, 30e6
 
 -- What a script's stage would say to get at frames that it was not given.
 local REACHING = { "frames", "clips", "frame", "clip", "find_frames", "fork" }
@@ -104,17 +101,30 @@ local function resume(cache, lane, stop)
   return entry
 end
 
+---The seconds so far of a stop's step, and of those before it whose frames are not being kept.
+---@param stops atlasrun.Stop[]
+---@param index integer
+---@param started number on the clock
+---@return number
+local function seconds_saved_by(stops, index, started)
+  local runs = stops[index].runs
+  local seconds = runs[index].line.seconds
+  while index > 1 and stops[index - 1].tap and not stops[index - 1].tap.draft:is_open() do
+    index = index - 1
+    seconds = seconds + runs[index].line.seconds
+  end
+  return seconds + (index == 1 and host.clock() - started or 0) -- a source's line gets its time when it ends
+end
+
 ---@param cache atlasrun.OpenCache
 ---@param lane atlasrun.Lane
 ---@param stops atlasrun.Stop[]
 ---@param first integer
----@param started number
-local function set_taps(cache, lane, stops, first, started)
+local function set_taps(cache, lane, stops, first)
+  local started = host.clock()
   for index = first, #stops do
-    local draft = cache.store:draft(stops[index].key)
-    stops[index].tap = Tap.new(draft, lane.flow.supplies, function()
-      return index == #stops and cache:bytes_to_spend()
-        or FREE_BYTES + BYTES_A_SECOND * (cache:seconds() - started)
+    stops[index].tap = Tap.new(cache.store:draft(stops[index].key), lane.flow.supplies, function()
+      return cache:bytes_worth(seconds_saved_by(stops, index, started))
     end)
     lane.flow:tap(stops[index].place, stops[index].tap)
   end
@@ -164,9 +174,8 @@ function lanes.run(cache, lane)
       end
     end,
   })
-  set_taps(cache, lane, stops, first, started)
+  set_taps(cache, lane, stops, first)
   if lane.run() then
-    cache.spent = cache.spent + (stops[first] and stops[#stops].tap.draft.size or 0)
     keep(cache, lane, stops, cache:seconds() - started)
   end
 end

@@ -16,7 +16,6 @@ Store.__index = Store
 
 ---An entry that is being written.
 ---@class atlasrun.Draft
----@field size integer
 ---@field private store atlasrun.Store
 ---@field private key string
 ---@field private path string
@@ -96,10 +95,7 @@ function Store:draft(key)
   end
   drafts = drafts + 1
   local file = ("%s.%d-%d.draft"):format(path_of(key), host.pid, drafts)
-  return setmetatable(
-    { store = self, key = key, path = file, size = 0, entry = entries.create(file, key) },
-    Draft
-  )
+  return setmetatable({ store = self, key = key, path = file, entry = entries.create(file, key) }, Draft)
 end
 
 function Draft:abandon()
@@ -122,13 +118,9 @@ end
 ---@param images atlasrun.Image[]
 ---@param most number bytes that the whole entry may take
 function Draft:add(text, images, most)
-  local store = self.store
-  local size = self.entry
-    and self.entry:add(text, images, math.floor(math.max(math.min(most, store.room / 2), 0)))
-  if not size then
-    return self:abandon()
+  if self.entry and not self.entry:add(text, images, math.floor(math.min(most, self.store.room / 2))) then
+    self:abandon()
   end
-  self.size = size
 end
 
 ---@param summary string
