@@ -10,7 +10,7 @@ local stream = require "atlasrun.engine.stream"
 ---@field places integer[] the source's, and then those of the steps
 ---@field run fun(): boolean runs it, and returns whether all its frames came out
 ---@field resumed { place: integer, source: function }? stands in for the source, and for the steps up to that place
----@field on_supply? fun(specs: atlasrun.FrameSpec[], frames: atlasrun.Frame[])
+---@field on_supply? fun(specs: atlasrun.FrameSpec[], frames: atlasrun.Frame[], clips: table?)
 
 ---@class atlasrun.Lanes
 ---@field private runs atlasrun.StepRun[]

@@ -8,6 +8,7 @@ local names = require "atlasrun.model.names"
 local options = require "atlasrun.options"
 local pixels = require "atlasrun.native.pixels"
 local progress = require "atlasrun.context.progress"
+local suggest = require "atlasrun.util.suggest"
 
 ---@class atlasrun.Stream
 ---@field private parts atlasrun.JobParts
@@ -29,7 +30,8 @@ local BATCH_BYTES, MOST_FRAMES = 32 << 20, 4096
 ---Sends on whatever the source has added to the job, through the stream or not.
 ---@private
 ---@param specs atlasrun.FrameSpec[]? those among them that came through the stream
-function Stream:flush(specs)
+---@param whole table<string, atlasrun.Clip>? the clips that came with those
+function Stream:flush(specs, whole)
   images.end_loans()
   local roster = self.parts.roster
   local frames = roster:added_since(self.passed)
@@ -38,6 +40,9 @@ function Stream:flush(specs)
     if spec.last and spec.clip then
       self.flow.supplies:end_clip(names.checked("clip", spec.clip))
     end
+  end
+  for name in pairs(whole or {}) do
+    self.flow.supplies:end_clip(names.checked("clip", name))
   end
   frames = self.flow:send(frames, self.place)
   self.passed = roster.added
@@ -99,10 +104,41 @@ function Stream:expect(count, bytes)
   end
 end
 
+---@param value table
+---@return table
+local function copy_of(value)
+  local copy = {}
+  for key, entry in pairs(value) do
+    copy[key] = entry
+  end
+  return copy
+end
+
+---@param parts atlasrun.JobParts
+---@param owner string
+---@param clips table<string, atlasrun.Clip> whose frames are positions in `added`
+---@param added atlasrun.Frame[]
+local function set_clips(parts, owner, clips, added)
+  for _, key in ipairs(suggest.keys(options.convert(owner, { name = "clips", type = "table" }, clips))) do
+    local name, clip = names.checked("clip", key), {}
+    if parts.clips.named[name] then
+      errors.raise("there is a clip '%s' already; give one of the two sources a `prefix`", name)
+    end
+    for field, value in pairs(options.convert(owner, { name = name, type = "table" }, clips[key])) do
+      clip[field] = type(value) == "table" and copy_of(value) or value
+    end
+    for at, position in ipairs(options.convert(owner, { name = "frames", type = "list" }, clip.frames)) do
+      clip.frames[at] = added[options.integer(owner, "a clip's frame", position, 1, #added)]
+    end
+    parts.clips:set(name, clip)
+  end
+end
+
 ---@private
 ---@param method string
 ---@param specs atlasrun.FrameSpec[]
-function Stream:deliver(method, specs)
+---@param clips table<string, atlasrun.Clip>?
+function Stream:deliver(method, specs, clips)
   if type(specs) ~= "table" or specs[1] == nil and next(specs) ~= nil then
     local text = "stream:%s takes a list of frames, as in { { name =, image = } }, not %s"
     errors.raise(text, method, options.show(specs))
@@ -111,27 +147,30 @@ function Stream:deliver(method, specs)
   for index, spec in ipairs(specs) do
     added[index] = additions.add(self.parts, spec, method == "give")
   end
+  set_clips(self.parts, "stream:" .. method, clips or {}, added)
   if self.lane and self.lane.on_supply then
-    self.lane.on_supply(specs, added)
+    self.lane.on_supply(specs, added, clips)
   end
   self.parts.log:count("frames", #specs)
-  self:flush(specs)
+  self:flush(specs, clips)
   self.added = self.added + #specs
   progress.advance(self.added, self.expected)
 end
 
 ---Adds frames, with their images as they are now. The source may paint on those again.
 ---@param specs atlasrun.FrameSpec[]
-function Stream:add(specs)
+---@param clips table<string, atlasrun.Clip>? whole ones, whose `frames` are positions in `specs`
+function Stream:add(specs, clips)
   check_self(self, "add")
-  self:deliver("add", specs)
+  self:deliver("add", specs, clips)
 end
 
 ---As `add`, for images that the source will not use again. Their memory is freed as soon as a step replaces them.
 ---@param specs atlasrun.FrameSpec[]
-function Stream:give(specs)
+---@param clips table<string, atlasrun.Clip>? whole ones, whose `frames` are positions in `specs`
+function Stream:give(specs, clips)
   check_self(self, "give")
-  self:deliver("give", specs)
+  self:deliver("give", specs, clips)
 end
 
 ---Says, before its first frame, that all cells of a clip from this source should have one size. One that differs

@@ -41,6 +41,7 @@ describe("names that form a clip:", function()
     ["run_01_v2|run_02_v2"] = "run_v2|run_v2",
     ["run_1_64x64|run_2_64x64"] = "run|run",
     ["p1_run_1_n|p1_run_2_n|p2_run_1_n|p2_run_2_n"] = "p1_run_n|p1_run_n|p2_run_n|p2_run_n",
+    ["p1_run_1_n|p1_run_2_n|p2_run_1_n"] = "p1_run_n|p1_run_n|p2_run_n",
     ["0001_n|0021_n|0041_n"] = "n|n|n",
     ["歩く（1）|歩く（2）"] = "歩く|歩く",
   }

@@ -128,9 +128,9 @@ local function set_taps(cache, lane, stops, first)
     end)
     lane.flow:tap(stops[index].place, stops[index].tap)
   end
-  function lane.on_supply(specs, frames)
+  function lane.on_supply(specs, frames, clips)
     for index = first, #stops do
-      stops[index].tap:on_supply(specs, frames)
+      stops[index].tap:on_supply(specs, frames, clips)
     end
   end
 end

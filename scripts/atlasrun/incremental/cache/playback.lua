@@ -88,7 +88,8 @@ function Playback:play(entry, stream)
       if index >= #passage.added then
         self.due, self.pictures = passage, pictures
       end
-      stream:give(with_blanks(passage.added[index] or {}))
+      local batch = passage.added[index] or {}
+      stream:give(with_blanks(batch), batch.clips)
     end
     text, pictures = entry:next()
   end

@@ -35,8 +35,9 @@ end
 
 ---@param specs atlasrun.FrameSpec[]
 ---@param list atlasrun.Frame[]
-function Tap:on_supply(specs, list)
-  local batch = {}
+---@param clips table<string, atlasrun.Clip>?
+function Tap:on_supply(specs, list, clips)
+  local batch = { clips = clips }
   for index, spec in ipairs(self.draft:is_open() and specs or {}) do
     local fields = frames.fields(list[index])
     batch[index] =

@@ -200,13 +200,13 @@ local function compare(names, open)
     styles[style_of(group[1])] = styles[style_of(group[1])] or counting[group]
   end
   for _, counters in ipairs(of_name) do
-    local best, alike
     for _, counter in ipairs(counters) do
-      best = best or counting[counter.group] and counter
       -- "idle (1)" beside "run (1)" and "run (2)" is a clip of one frame.
-      alike = alike or styles[style_of(counter)] and #counter.group == 1 and counter
+      if counting[counter.group] or styles[style_of(counter)] and #counter.group == 1 then
+        table.insert(chosen, counter)
+        break
+      end
     end
-    chosen[#chosen + 1] = best or alike or nil
   end
   return grouped_loosely(chosen, loose_key, exact_key)
 end
