@@ -86,7 +86,8 @@ KERNEL_BODY void measure_runs(const Grid *grid, Boxes *boxes) {
 static inline float piece_cost(int width, int height, Rules rules, float price) {
   float across = (float)(width + 2 * rules.border), down = (float)(height + 2 * rules.border);
   float block = (float)rules.block;
-  float cost = (rules.block > 1 ? padded_side(across, block) * padded_side(down, block) : across * down) + price;
+  float cost =
+      (rules.block > 1 ? padded_side(across, block) * padded_side(down, block) : across * down) + price;
   cost = max_int(width, height) > rules.longest ? UNFIT : cost;
   return width > 0 ? cost : 0;
 }

@@ -155,8 +155,7 @@ static bool make_move(Front *front, const Mask *mask, Workshop *workshop, Move *
   if (count < 0) return true;
   for (int i = 0; i < move->layout->count; i++)
     if (!overlap(move->layout->pieces[i], rect)) trial->items[count++] = move->layout->pieces[i];
-  return front_offer(front, trial->items, count, workshop->rules, workshop->price * front->uses,
-                     error);
+  return front_offer(front, trial->items, count, workshop->rules, workshop->price * front->uses, error);
 }
 
 static void plan_move(Move *move, Front *front, const Workshop *workshop) {

@@ -43,8 +43,7 @@ static bool add_front(Search *search, int index, const Rect *pieces, int count, 
   *front = (Front){.region = index, .uses = region->uses, .allotted = count, .box = box, .clear = clear};
   front->random = (uint64_t)clear;
   return front_offer(front, pieces, count, rules, 0, error) &&
-         (max_int(box.width, box.height) > rules.longest ||
-          front_offer(front, &box, 1, rules, 0, error));
+         (max_int(box.width, box.height) > rules.longest || front_offer(front, &box, 1, rules, 0, error));
 }
 
 // Divides each front that has been allotted many pieces in two.
