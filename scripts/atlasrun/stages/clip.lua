@@ -1,4 +1,5 @@
 local atlas = require "atlasrun.api"
+local cycle = require "atlasrun.stages.loops.cycle"
 local edit = require "atlasrun.stages.sheets.edit"
 local morph = require "atlasrun.stages.loops.morph"
 local picks = require "atlasrun.stages.sheets.picks"
@@ -89,7 +90,14 @@ end
 ---@param options table
 local function set(job, name, clip, options)
   if (options.morph or 0) > 0 then
-    morph(job, name, clip, options.morph, (options.durations or options.duration) ~= nil)
+    morph(
+      job,
+      name,
+      clip,
+      options.morph,
+      (options.durations or options.duration) ~= nil,
+      (options.cycled or {})[name]
+    )
   else
     job:set_clip(name, clip)
   end
@@ -200,6 +208,9 @@ return {
       end
     end
     return picks.check(options)
+  end,
+  plan = function(options, plan, step)
+    options.cycled = options.morph and not options.frames and cycle.clips_with_room(plan, step) or nil
   end,
   run = function(job, options)
     local work = options.frames and create or change

@@ -24,6 +24,22 @@ function cycle.morph_after(plan, source, clip)
   end
 end
 
+---@param plan atlasrun.Plan
+---@param step atlasrun.Use a `clip` with a morph
+---@return table<string, true> # the clips whose sources read the frames for it
+function cycle.clips_with_room(plan, step)
+  local clips = {}
+  for index = 1, step.index - 1 do
+    local source = plan.steps[index]
+    if
+      source.stage == atlas.video and source.options.morph == step.options.morph * (step.options.step or 1)
+    then
+      clips[source.options.clip or atlas.path.stem(source.options.path)] = true
+    end
+  end
+  return clips
+end
+
 ---@param loop atlasrun.footage.Loop
 ---@param morph atlasrun.footage.Morph?
 ---@return string

@@ -130,7 +130,8 @@ end
 ---@param clip atlasrun.Clip of at least twice `overlap` frames
 ---@param overlap integer
 ---@param is_timed boolean the script has said how long each frame lasts
-return function(job, name, clip, overlap, is_timed)
+---@param is_exact boolean? its source has read one period and `overlap` frames more
+return function(job, name, clip, overlap, is_timed, is_exact)
   local before = clip.frames --[[@as atlasrun.Frame[] ]]
   local count, seen = #before - overlap, {}
   for at, frame in ipairs(before) do
@@ -138,7 +139,10 @@ return function(job, name, clip, overlap, is_timed)
       atlas.fail("'%s' holds data, which no stage alters; leave `morph` out for '%s'", frame.name, name)
     end
   end
-  local spare, is_seamless = joint.spare_frames(before, overlap)
+  local spare, is_seamless = overlap, nil
+  if not is_exact then
+    spare, is_seamless = joint.spare_frames(before, overlap)
+  end
   if spare ~= overlap then
     job:note(explain(name, #before, overlap, spare))
   end
