@@ -2,6 +2,7 @@
 #include "binding.h"
 #include "core/limits.h"
 #include "core/threads.h"
+#include "shape/bodies.h"
 #include "shape/islands.h"
 #include "shape/match.h"
 #include "shape/overlap.h"
@@ -141,18 +142,33 @@ static void push_straits(lua_State *L, const Chart *chart) {
   }
 }
 
-static int find_islands(lua_State *L) {
+static Chart *push_chart(lua_State *L) {
   static const HandleType type = {CHART_TYPE, release_chart};
-  const Image *image = check_image(L, 1);
-  int shore = check_int(L, 2, 0, 255), most = check_int(L, 3, 0, LIMIT_PIXELS);
   Chart *chart = push_handle(L, &type, sizeof *chart);
   lua_toclose(L, -1);
+  return chart;
+}
+
+static int find_islands(lua_State *L) {
+  const Image *image = check_image(L, 1);
+  int shore = check_int(L, 2, 0, 255), most = check_int(L, 3, 0, LIMIT_PIXELS);
+  Chart *chart = push_chart(L);
   Error error;
   if (!islands_find(image, shore, push_image(L), chart, &error)) return raise_error(L, &error);
   if (chart->count > (size_t)most) return 0;
   push_islands(L, chart);
   push_straits(L, chart);
   return 3;
+}
+
+static int find_bodies(lua_State *L) {
+  const Image *image = check_image(L, 1);
+  BodyRule rule = {check_int(L, 2, 0, 255), check_int(L, 3, 1, LIMIT_PIXELS), check_int(L, 4, 0, 100)};
+  Chart *chart = push_chart(L);
+  Error error;
+  if (!bodies_find(image, rule, push_image(L), chart, &error)) return raise_error(L, &error);
+  push_islands(L, chart);
+  return 2;
 }
 
 static int copy_island(lua_State *L) {
@@ -170,8 +186,12 @@ static int copy_island(lua_State *L) {
 }
 
 void bind_shape(lua_State *L) {
-  static const luaL_Reg functions[] = {{"overlaps", overlaps},       {"matches", matches},
-                                       {"add_skins", add_skins},     {"find_islands", find_islands},
-                                       {"copy_island", copy_island}, {0}};
+  static const luaL_Reg functions[] = {{"overlaps", overlaps},
+                                       {"matches", matches},
+                                       {"add_skins", add_skins},
+                                       {"find_islands", find_islands},
+                                       {"find_bodies", find_bodies},
+                                       {"copy_island", copy_island},
+                                       {0}};
   luaL_newlib(L, functions);
 }

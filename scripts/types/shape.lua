@@ -60,6 +60,14 @@ function shape.add_skins(skins, picture, r, g, b, a) end
 ---@return atlasrun.Image labels, atlasrun.Island[] islands, atlasrun.Strait[] straits the narrowest first
 function shape.find_islands(image, shore, most) end
 
+---Parts one island into the figures that touch in it. The list is empty if it holds only one.
+---@param image atlasrun.Image
+---@param shore integer
+---@param least integer pixels in a body
+---@param neck integer the thickest joint between two bodies, in % of the thinner body
+---@return atlasrun.Image labels, atlasrun.Island[] bodies
+function shape.find_bodies(image, shore, least, neck) end
+
 ---Copies one island's pixels, and no others, with its box's corner at (x, y).
 ---@param target atlasrun.Image
 ---@param x integer

@@ -34,6 +34,7 @@ local options = require "atlasrun.options"
 ---@field format string? of that page
 ---@field quality integer? likewise
 ---@field backdrop integer? the colour that `key` removed, as 0xrrggbb
+---@field pose_of string? the sheet of one character's poses that `split` cut it from
 ---@field file_bytes integer? the size of the file that held this frame alone
 ---@field cuts atlasrun.Rect[]? where `dice` should try cutting it first, as `hold` sets them
 ---@field steadying atlasrun.Steadying? what `align` and `pin` have done to it
@@ -82,6 +83,7 @@ local SCHEMA = {
   { name = "format", type = "choice", choices = codec.format_names },
   { name = "quality", type = "integer", min = 0, max = 100 },
   { name = "backdrop", type = "integer", min = 0, max = 0xffffff },
+  { name = "pose_of", type = "string" },
   { name = "file_bytes", type = "integer", min = 0, personal = true },
   {
     name = "cuts",

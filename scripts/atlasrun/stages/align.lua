@@ -97,9 +97,9 @@ end
 ---@param job atlasrun.Job
 ---@param frames atlasrun.Frame[]
 ---@return table<atlasrun.Frame, atlasrun.Point> points the point of each cell that goes on the anchor
----@return atlasrun.Frame[][] takes for each size of cell, a frame of each clip that has it throughout
+---@return atlasrun.Frame[][] takes for each size of cell, a frame of each clip that has it throughout; and the poses of each sheet
 local function ground_points(job, frames)
-  local points, by_size, takes = {}, {}, {}
+  local points, by_size, by_sheet, takes = {}, {}, {}, {}
   for _, clip in ipairs(job:group_by_clip(frames)) do
     for frame, point in pairs(camera.ground(clip) or feet.apart(clip)) do
       points[frame] = point
@@ -109,6 +109,14 @@ local function ground_points(job, frames)
       by_size[size] = by_size[size] or {}
       takes[#takes + 1] = not by_size[size][1] and by_size[size] or nil
       table.insert(by_size[size], clip[1])
+    end
+  end
+  for _, frame in ipairs(frames) do
+    local sheet = frame.pose_of
+    if sheet then
+      by_sheet[sheet] = by_sheet[sheet] or {}
+      takes[#takes + 1] = not by_sheet[sheet][1] and by_sheet[sheet] or nil
+      table.insert(by_sheet[sheet], frame)
     end
   end
   return points, takes

@@ -34,7 +34,7 @@ end
 ---@param fitted table<string, integer>
 ---@return number? # nil if they are all empty
 local function figure_factor(frames, options, fitted)
-  local side, clip = options.height and "height" or "width", frames[1].clip
+  local side, clip = options.height and "height" or "width", frames[1].pose_of or frames[1].clip
   local length = fitted[clip]
     or measure.median(measure.each(measure.first_inked(frames, ENOUGH), function(figure)
       return figure[side]
@@ -43,6 +43,22 @@ local function figure_factor(frames, options, fitted)
     fitted[clip] = length
   end
   return length and options[side] / length
+end
+
+---The poses of one sheet are one character, whatever clips they are in.
+---@param groups atlasrun.Frame[][]
+---@return atlasrun.Frame[][]
+local function by_character(groups)
+  local list, of_sheet = {}, {}
+  for _, group in ipairs(groups) do
+    local key = group[1].pose_of or group
+    if of_sheet[key] then
+      table.move(group, 1, #group, #of_sheet[key] + 1, of_sheet[key])
+    else
+      list[#list + 1], of_sheet[key] = group, group
+    end
+  end
+  return list
 end
 
 ---@type table<string, fun(frames: atlasrun.Frame[], options: table, fitted: table): number?>
@@ -156,7 +172,8 @@ return {
     local visual, common, factors = measure.visual(frames), options.factor or state.factor, {}
     local by_filter = { [options.filter] = options.filter ~= "auto" and {} or nil }
     state.fitted, state.judged = state.fitted or {}, state.judged or {}
-    for _, group in ipairs(common and { visual } or job:group_by_clip(visual)) do
+    local groups = common and { visual } or job:group_by_clip(visual)
+    for _, group in ipairs(not common and options.of == "ink" and by_character(groups) or groups) do
       local factor = common or MEASURES[options.of](group, options, state.fitted)
       if not factor then
         job:warn(("scale: %s is empty, so it keeps its size"):format(group[1].clip or group[1].name))

@@ -1,26 +1,59 @@
 local atlas = require "atlasrun.api"
+local dividers = require "atlasrun.stages.sheets.dividers"
 local edit = require "atlasrun.stages.sheets.edit"
 local grid = require "atlasrun.stages.sheets.grid"
 local islands = require "atlasrun.stages.sheets.islands"
+local likeness = require "atlasrun.stages.sheets.likeness"
+local naming = require "atlasrun.stages.sheets.naming"
 
 ---@param job atlasrun.Job
 ---@param sheet atlasrun.Frame
 ---@param options table
----@return atlasrun.Frame[] # now at the end of the job's frames, and in no clip
-local function add_cells(job, sheet, options)
-  local cells = options.islands and islands.cut(sheet, options)
-    or grid.cut(job, sheet, options, atlas.limits.frames - #job.frames)
-  local frames = {}
-  for index, cell in ipairs(cells) do
-    local empty = not cell.image:ink_box()
-    if not empty or options.empty == "keep" then
-      frames[#frames + 1] = job:add_frame { name = ("%s/%04d"):format(sheet.name, index), from = sheet }
-      frames[#frames]:transform(cell.image, -cell.x, -cell.y)
-    end
-    job:count("frames", (not empty or options.empty == "keep") and 1 or 0)
-    job:count("empty cells", empty and 1 or 0)
+---@return atlasrun.Cell[]
+local function cut(job, sheet, options)
+  local clean, lines = { name = sheet.name, image = sheet.image }, 0
+  if options.dividers == "clear" then
+    clean.image, lines = dividers.clear(sheet.image)
   end
-  return frames
+  if lines > 0 then
+    job:note(
+      ("split: %s between the figures of %s cleared"):format(atlas.text.counted(lines, "lines"), sheet.name)
+    )
+  end
+  return options.islands and islands.cut(clean, options)
+    or grid.cut(job, clean, options, atlas.limits.frames - #job.frames)
+end
+
+---@alias atlasrun.Cuttings { frames: atlasrun.Frame[], clips: string[], in_clip: table<string, atlasrun.Frame[]> }
+
+---@param job atlasrun.Job
+---@param sheet atlasrun.Frame
+---@param options table
+---@param prefix string
+---@return atlasrun.Cuttings # the frames are now at the end of the job's, and in no clip
+local function add_cells(job, sheet, options, prefix)
+  local cells, images, made = cut(job, sheet, options), {}, { frames = {}, clips = {}, in_clip = {} }
+  for index, cell in ipairs(cells) do
+    images[index], cell.empty = cell.image, not cell.image:ink_box()
+    job:count("empty cells", cell.empty and 1 or 0)
+  end
+  naming.apply(sheet, cells, options, prefix)
+  local is_character = naming.is_animated(options) or likeness.are_poses(images)
+  for _, cell in ipairs(cells) do
+    local frame = cell.name and job:add_frame { name = cell.name, from = sheet }
+    if frame then
+      frame:transform(cell.image, -cell.x, -cell.y)
+      frame.pose_of = is_character and sheet.name or nil
+      table.insert(made.frames, frame)
+    end
+    if frame and cell.clip then
+      made.clips[#made.clips + 1] = not made.in_clip[cell.clip] and cell.clip or nil
+      made.in_clip[cell.clip] = made.in_clip[cell.clip] or {}
+      table.insert(made.in_clip[cell.clip], frame)
+    end
+  end
+  job:count("frames", #made.frames)
+  return made
 end
 
 ---How each frame plays in the first of its clips.
@@ -85,9 +118,10 @@ local function check(options)
     return "it needs `cell = {w, h}`, or `columns` and `rows`, or `islands = true`"
   elseif by_grid and (options.gap or options.count) then
     return "`gap` and `count` are for `islands = true`; a grid has `spacing`, and atlas.select keeps some of its cells"
-  elseif options.clip and not atlas.text.is_name(options.clip) then
-    return "`clip` must be plain UTF-8 text that is not empty"
+  elseif options.rest and not options.cell then
+    return "`rest` is for a grid with `cell`, as no other cut leaves ink over; leave it out"
   end
+  return naming.check(options)
 end
 
 local SIDE = atlas.limits.side
@@ -116,6 +150,17 @@ return {
       help = "what becomes of a cell without ink; the others have the same numbers either way",
     },
     {
+      name = "rest",
+      choices = { "keep", "drop" },
+      help = 'ink beyond the last whole cell is an error; "keep" makes more cells of it',
+    },
+    {
+      name = "overflow",
+      choices = { "auto", "keep", "cut" },
+      default = "auto",
+      help = '"keep" leaves figures whole that reach out of their cells; "cut" cuts on the lines, as tiles need',
+    },
+    {
       name = "islands",
       type = "boolean",
       default = false,
@@ -132,9 +177,28 @@ return {
       name = "count",
       type = "integer",
       min = 1,
-      help = "how many figures each sheet has: the closest are joined until that many are left",
+      help = "how many figures each sheet has: the closest are joined, or those that touch are parted",
     },
-    { name = "clip", type = "string", help = "the clip for the new frames; by default each sheet's name" },
+    {
+      name = "dividers",
+      choices = { "clear", "keep" },
+      default = "clear",
+      help = "what becomes of lines that are drawn between the figures or round them",
+    },
+    { name = "names", type = "list", help = "a name for each frame, row by row; they are single sprites" },
+    {
+      name = "clip",
+      type = "string",
+      group = "clips",
+      help = "the clip for the new frames; by default each sheet's name",
+    },
+    {
+      name = "clips",
+      type = "list",
+      group = "clips",
+      help = "a clip for each row, with the frames CLIP/0001...",
+    },
+    { name = "animated", type = "boolean", help = "false makes single sprites, which are in no clip" },
     {
       name = "fps",
       type = "number",
@@ -154,22 +218,28 @@ return {
     local names, old, list, cells_of, is_new = job:clip_names(), job:find_frames(), {}, {}, {}
     local timings = timings_of(job, names)
     job:count("frames", 0)
-    for _, sheet in ipairs(job:find_frames(options.only, "only")) do
-      cells_of[sheet] = not sheet.data and add_cells(job, sheet, options) or nil
+    local sheets, made, in_old_clips = {}, {}, {}
+    for _, frame in ipairs(job:find_frames(options.only, "only")) do
+      sheets[#sheets + 1] = not frame.data and frame or nil
+    end
+    for _, sheet in ipairs(sheets) do
+      made[sheet] = add_cells(job, sheet, options, sheets[2] and sheet.name .. "/" or "")
+      cells_of[sheet] = made[sheet].frames
+      in_old_clips[sheet] = naming.is_animated(options) and not options.clips and cells_of[sheet] or {}
     end
     for _, frame in ipairs(old) do
       for _, kept in ipairs(cells_of[frame] or { frame }) do
         list[#list + 1], is_new[kept] = kept, kept ~= frame or nil
       end
     end
-    if not next(cells_of) and not options.only then
+    if not sheets[1] and not options.only then
       job:warn "split: there is no sheet to cut, so the step did nothing"
     end
-    edit.replace_in_clips(job, names, cells_of)
+    edit.replace_in_clips(job, names, in_old_clips)
     job.frames = list
-    for _, sheet in ipairs(old) do
-      if (cells_of[sheet] or {})[1] then
-        enrol(job, options.clip or sheet.name, cells_of[sheet], timings[sheet] or {})
+    for _, sheet in ipairs(sheets) do
+      for _, name in ipairs(made[sheet].clips) do
+        enrol(job, name, made[sheet].in_clip[name], timings[sheet] or {})
       end
     end
     retime(job, is_new, options)

@@ -2,7 +2,7 @@
 local atlas = require "atlasrun.api"
 local ending = require "atlasrun.cli.starter.ending"
 local listing = require "atlasrun.stages.pictures.listing"
-local looks = require "atlasrun.cli.starter.looks"
+local sheets = require "atlasrun.cli.starter.sheets"
 local sizing = require "atlasrun.cli.starter.sizing"
 local surface = require "atlasrun.cli.starter.surface"
 local trials = require "atlasrun.cli.starter.trials"
@@ -13,11 +13,11 @@ local words = require "atlasrun.util.words"
 ---@field width integer of the largest
 ---@field height integer
 ---@field uneven boolean? they differ in size
----@field split string? the options that cut them from a sheet
 
 local pictures = {}
 
 local SAMPLES = 5
+local MOST_SHEETS, SEVERAL = 24, 4 -- files in a folder that is searched for sheets, and figures on one there
 
 ---@param sizes { width: integer, height: integer }[]
 ---@return atlasrun.starter.Cells
@@ -30,23 +30,33 @@ local function cells_of(sizes)
   return cells
 end
 
----@param image atlasrun.Image with its backdrop removed
----@return atlasrun.starter.Cells? # nil if it is no sheet
-local function cut_sheet(image)
-  local columns, rows = looks.grid(image)
-  if columns and rows then
-    local split = ("columns = %d, rows = %d"):format(columns, rows)
-    local cells =
-      { count = columns * rows, width = image.width // columns, height = image.height // rows, split = split }
-    return cells.count > 1 and cells or nil
+---Among other files, a sheet must have several figures, and so must all that are numbered with it: a frame of a clip
+---may well have loose parts.
+---@param files atlasrun.ListedPicture[]
+---@param found atlasrun.starter.Surface
+---@return atlasrun.starter.Sheet[] list
+---@return { width: integer, height: integer }[] sizes of all frames, once the sheets are cut
+local function find_sheets(files, found)
+  local list, sizes, of_file, plain_clips = {}, {}, {}, {}
+  for index, file in ipairs(#files <= MOST_SHEETS and files or {}) do
+    if not (file.patch or file.frames > 1 or plain_clips[file.clip]) then
+      local image = #files <= SAMPLES and found.images[index]
+        or surface.of({ listing.sample(file) }, nil, found.backdrop ~= nil).images[1]
+      local sheet = sheets.find(image, found.pixel_art or not found.backdrop)
+      of_file[file] = sheet and (not files[2] or #sheet.images >= SEVERAL) and sheet or nil
+      plain_clips[file.clip or file] = not of_file[file]
+    end
   end
-  local images, job = {}, trials.on({ image }, atlas.split { islands = true })
-  for index, frame in ipairs(job and job.frames or {}) do
-    images[index] = frame.image
+  for _, file in ipairs(files) do
+    local sheet = not plain_clips[file.clip] and of_file[file]
+    if sheet then
+      list[#list + 1], sheet.name = sheet, files[2] and file.name
+    end
+    for _, size in ipairs(sheet and sheet.images or { file }) do
+      sizes[#sizes + 1] = size
+    end
   end
-  local cells = cells_of(images)
-  cells.split = "islands = true"
-  return cells.count > 1 and cells or nil
+  return list, sizes
 end
 
 ---A backdrop counts only if every picture has it.
@@ -72,25 +82,29 @@ end
 ---@param files atlasrun.ListedPicture[]
 function pictures.write(draft, input, files)
   local found = examine(input, files, draft.out)
-  local cells = #files == 1 and not files[1].patch and cut_sheet(found.images[1]) or cells_of(files)
+  local list, sizes = find_sheets(files, found)
+  local cells = cells_of(sizes)
   local is_cut_out = found.backdrop or found.alpha
   draft:add(
     true,
     ("images { %s }"):format(draft:way_to(input)),
-    files[2] and "walk_01, walk_02... form the clip walk"
+    files[2] and not list[1] and "walk_01, walk_02... form the clip walk" or nil
   )
   surface.add_key(draft, found)
-  if #files == 1 then
-    local code = ("split { %s }"):format(cells.split or "columns = 4, rows = 2")
-    draft:add(cells.split, code, cells.split and "cuts the sheet into frames" or "if it is a sheet")
+  if is_cut_out and not found.pixel_art and list[1] then
+    surface.add_floor(draft, found.haze, found.backdrop or found.haze) -- a haze would join the figures
+  end
+  if list[1] then
+    sheets.add_steps(draft, list)
+  elseif #files == 1 then
+    draft:add(false, "split { columns = 4, rows = 2 }", "if it is a sheet")
   end
   sizing.add_scale(draft, {}, found.pixel_art)
-  if is_cut_out and not found.pixel_art then
+  if is_cut_out and not found.pixel_art and not list[1] then
     surface.add_floor(draft, found.haze, found.backdrop or found.haze)
   end
-  draft.summary = ("%s%s of %s%dx%d%s"):format(
-    cells.split and "a sheet with " or "",
-    words.counted(cells.count, "frames"),
+  draft.summary = ("%s of %s%dx%d%s"):format(
+    #list == #files and sheets.describe(list) or words.counted(cells.count, "frames"),
     cells.uneven and "up to " or "",
     cells.width,
     cells.height,

@@ -209,16 +209,13 @@ function takes.write(draft, files)
   end
   sizing.add_pivot(draft, size)
   draft.summary = describe(list) .. surface.describe(all)
-  ending.add(
-    draft,
-    {
-      side = size.side,
-      cut_out = is_cut_out,
-      pixel_art = all.pixel_art,
-      noisy = true,
-      still = still > WORTH_MORE_DRAWS,
-    }
-  )
+  ending.add(draft, {
+    side = size.side,
+    cut_out = is_cut_out,
+    pixel_art = all.pixel_art,
+    noisy = true,
+    still = still > WORTH_MORE_DRAWS,
+  })
 end
 
 return takes

@@ -1,13 +1,15 @@
 -- Decides which islands of ink make up each figure. Neighbours are weighed from the closest pair outwards, so a
 -- spark always meets its nearest figure first.
+local patches = require "atlasrun.stages.sheets.patches"
+local touching = require "atlasrun.stages.sheets.touching"
 
----@class atlasrun.Figure: atlasrun.Rect
----@field islands atlasrun.Island[]
----@field core atlasrun.Island the largest
+---@class atlasrun.Cluster: atlasrun.Rect
+---@field islands atlasrun.Patch[]
+---@field core atlasrun.Patch the largest
 ---@field ink integer
 ---@field refused atlasrun.Strait[] those to neighbours that it has not joined
 
----@alias atlasrun.JoinRule fun(large: atlasrun.Figure, small: atlasrun.Figure, gap: number): boolean
+---@alias atlasrun.JoinRule fun(large: atlasrun.Cluster, small: atlasrun.Cluster, gap: number): boolean
 
 local figures = {}
 
@@ -25,8 +27,8 @@ local function side_of(box)
 end
 
 ---The island that the median inked pixel belongs to, which no number of specks can drag down.
----@param islands atlasrun.Island[]
----@return atlasrun.Island
+---@param islands atlasrun.Patch[]
+---@return atlasrun.Patch
 local function typical_of(islands)
   local sorted, total = {}, 0
   for _, island in ipairs(islands) do
@@ -46,8 +48,8 @@ local function typical_of(islands)
   return islands[1]
 end
 
----@param figure atlasrun.Figure
----@param typical atlasrun.Island
+---@param figure atlasrun.Cluster
+---@param typical atlasrun.Patch
 ---@return boolean
 local function is_dust(figure, typical)
   local core = figure.core
@@ -55,7 +57,7 @@ local function is_dust(figure, typical)
     or core.ink <= DUST.ink and figure.ink <= DUST.share * typical.ink
 end
 
----@param typical atlasrun.Island
+---@param typical atlasrun.Patch
 ---@param most_gap integer? in place of the judgement by size
 ---@return atlasrun.JoinRule
 local function rule_for(typical, most_gap)
@@ -75,14 +77,13 @@ local function rule_for(typical, most_gap)
   end
 end
 
----@param large atlasrun.Figure
----@param small atlasrun.Figure
----@param of atlasrun.Figure[] by label
+---@param large atlasrun.Cluster
+---@param small atlasrun.Cluster
+---@param of atlasrun.Cluster[] by label
 local function absorb(large, small, of)
-  local x, y = math.min(large.x, small.x), math.min(large.y, small.y)
-  large.width = math.max(large.x + large.width, small.x + small.width) - x
-  large.height = math.max(large.y + large.height, small.y + small.height) - y
-  large.x, large.y, large.ink = x, y, large.ink + small.ink
+  local box = patches.union(large, small)
+  large.x, large.y, large.width, large.height = box.x, box.y, box.width, box.height
+  large.ink = large.ink + small.ink
   large.core = small.core.ink > large.core.ink and small.core or large.core
   for _, island in ipairs(small.islands) do
     large.islands[#large.islands + 1], of[island.label] = island, large
@@ -91,7 +92,7 @@ end
 
 ---What a spark refused is weighed again once it has joined a figure, so that a trail of sparks stays together.
 ---@param straits atlasrun.Strait[] the narrowest first
----@param of atlasrun.Figure[] by label
+---@param of atlasrun.Cluster[] by label
 ---@param joins atlasrun.JoinRule
 local function gather(straits, of, joins)
   for _, next_widest in ipairs(straits) do
@@ -112,8 +113,8 @@ local function gather(straits, of, joins)
   end
 end
 
----@param of atlasrun.Figure[] by label
----@return atlasrun.Figure[]
+---@param of atlasrun.Cluster[] by label
+---@return atlasrun.Cluster[]
 local function distinct(of)
   local list = {}
   for label, figure in ipairs(of) do
@@ -124,7 +125,7 @@ end
 
 ---Joins the closest figures until `count` are left.
 ---@param straits atlasrun.Strait[]
----@param of atlasrun.Figure[]
+---@param of atlasrun.Cluster[]
 ---@param count integer
 local function reduce(straits, of, count)
   local left = #distinct(of)
@@ -137,11 +138,45 @@ local function reduce(straits, of, count)
   end
 end
 
----@param islands atlasrun.Island[] at least one
+---@param bodies atlasrun.Patch[]
+---@param box atlasrun.Rect
+---@return atlasrun.Patch
+local function nearest(bodies, box)
+  local best, least = bodies[1], math.huge
+  for _, body in ipairs(bodies) do
+    local x, y =
+      2 * (body.x - box.x) + body.width - box.width, 2 * (body.y - box.y) + body.height - box.height
+    if x * x + y * y < least then
+      best, least = body, x * x + y * y
+    end
+  end
+  return best
+end
+
+---Puts bodies in the place of the islands that they were parted from. A strait goes to the body nearest its far side.
+---@param islands atlasrun.Patch[]
 ---@param straits atlasrun.Strait[]
----@param options { gap: integer?, count: integer? }
----@return atlasrun.Figure[]
-function figures.of(islands, straits, options)
+---@param partings atlasrun.Partings
+local function replace(islands, straits, partings)
+  local old = table.move(islands, 1, #islands, 1, {})
+  for label = 1, #islands do
+    for at, body in ipairs(partings[islands[label]] or {}) do
+      body.label = at == 1 and label or #islands + 1
+      islands[body.label] = body
+    end
+  end
+  for _, strait in ipairs(straits) do
+    local a, b = old[strait.first], old[strait.second]
+    strait.first, strait.second =
+      nearest(partings[a] or { a }, b).label, nearest(partings[b] or { b }, a).label
+  end
+end
+
+---@param islands atlasrun.Patch[]
+---@param straits atlasrun.Strait[]
+---@param gap integer?
+---@return atlasrun.Cluster[] # by label
+local function cluster(islands, straits, gap)
   local of, typical = {}, typical_of(islands)
   for label, island in ipairs(islands) do
     of[label] = {
@@ -155,7 +190,22 @@ function figures.of(islands, straits, options)
       refused = {},
     }
   end
-  gather(straits, of, rule_for(typical, options.gap))
+  gather(straits, of, rule_for(typical, gap))
+  return of
+end
+
+---@param islands atlasrun.Patch[] at least one
+---@param straits atlasrun.Strait[]
+---@param options { gap: integer?, count: integer? }
+---@return atlasrun.Cluster[]
+function figures.of(islands, straits, options)
+  local of = cluster(islands, straits, options.gap)
+  local list, wanted = distinct(of), options.count
+  local partings = #list ~= wanted and touching.part(list, wanted) or {}
+  if next(partings) then
+    replace(islands, straits, partings)
+    of = cluster(islands, straits, options.gap)
+  end
   if options.count then
     reduce(straits, of, options.count)
   end

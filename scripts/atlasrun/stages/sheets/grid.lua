@@ -1,13 +1,25 @@
 -- Cuts a sheet along a grid.
 local atlas = require "atlasrun.api"
+local overflow = require "atlasrun.stages.sheets.overflow"
+local patches = require "atlasrun.stages.sheets.patches"
 
 local grid = {}
 
----@alias atlasrun.Cell { image: atlasrun.Image, x: integer, y: integer } with its corner on the sheet
+---@alias atlasrun.Sheet { name: string, image: atlasrun.Image }
+
+---@class atlasrun.Cell
+---@field image atlasrun.Image
+---@field x integer its corner on the sheet
+---@field y integer
+---@field row integer
+---@field empty boolean?
+---@field name string? its frame's, if it becomes one
+---@field clip string?
 
 ---@class atlasrun.Axis
 ---@field size integer of a cell
 ---@field spans { from: integer, length: integer }[]
+---@field margin integer
 ---@field uneven boolean? the cells differ by a pixel
 
 ---How many cells fit. The far margin may be missing, as some tools write it, unless it could hold a cell itself.
@@ -45,10 +57,10 @@ local function divide(side, size, count, margin, spacing)
     local from, to = index * length // count, (index + 1) * length // count
     spans[index + 1] = { from = margin + from + index * spacing, length = to - from }
   end
-  return { size = (length + count - 1) // count, spans = spans, uneven = length % count ~= 0 }
+  return { size = (length + count - 1) // count, spans = spans, margin = margin, uneven = length % count ~= 0 }
 end
 
----@param sheet atlasrun.Frame
+---@param sheet atlasrun.Sheet
 ---@param options table
 local function refuse(sheet, options)
   local cell, margin, spacing = options.cell, options.margin, options.spacing
@@ -73,52 +85,80 @@ local function refuse(sheet, options)
 end
 
 ---@param axis atlasrun.Axis
----@param margin integer
 ---@return integer # where the grid and its far margin end
-local function end_of(axis, margin)
+local function end_of(axis)
   local last = axis.spans[#axis.spans]
-  return last.from + last.length + margin
+  return last.from + last.length + axis.margin
+end
+
+---@param image atlasrun.Image
+---@param layout atlasrun.Grid
+---@param options table
+---@return boolean beside, boolean below # whether ink lies beyond the cells, where the script has not counted them
+local function rest_of(image, layout, options)
+  local width, height = image.width, image.height
+  local right = options.columns and width or end_of(layout.across)
+  local bottom = options.rows and height or end_of(layout.down)
+  return right < width and image:ink_box(right, 0, width, height) ~= nil,
+    bottom < height and image:ink_box(0, bottom, width, height) ~= nil
+end
+
+---Adds a cell for what is left of a side.
+---@param axis atlasrun.Axis
+---@param spacing integer
+local function extend(axis, spacing)
+  table.insert(axis.spans, { from = end_of(axis) - axis.margin + spacing, length = axis.size })
 end
 
 ---A grid that does not suit its sheet is nearly always a wrong figure in the script.
----@param job atlasrun.Job
----@param sheet atlasrun.Frame
----@param across atlasrun.Axis
----@param down atlasrun.Axis
+---@param sheet atlasrun.Sheet
+---@param loose atlasrun.Image the ink that stays with no figure
+---@param layout atlasrun.Grid
 ---@param options table
-local function warn_of_misfit(job, sheet, across, down, options)
-  local image = sheet.image
-  local title = ("split: %s is %dx%d"):format(sheet.name, image.width, image.height)
-  local right, bottom = end_of(across, options.margin[1]), end_of(down, options.margin[2])
-  local beside = not options.columns
-    and right < image.width
-    and image:ink_box(right, 0, image.width, image.height)
-  local below = not options.rows
-    and bottom < image.height
-    and image:ink_box(0, bottom, image.width, image.height)
-  if across.uneven or down.uneven then
-    job:warn(
-      ("%s, which does not divide evenly into %d by %d; the smaller cells are padded to %dx%d"):format(
-        title,
-        #across.spans,
-        #down.spans,
-        across.size,
-        down.size
-      )
-    )
-  elseif beside or below then
-    job:warn(
-      ("%s, and its ink beyond the last whole cell of %dx%d is left out; check `cell`, `margin` and `spacing`"):format(
-        title,
-        across.size,
-        down.size
-      )
+local function refuse_rest(sheet, loose, layout, options)
+  local beside, below = rest_of(loose, layout, options)
+  if beside or below then
+    atlas.fail(
+      "%s is %dx%d, and has ink in the %d px %s its last whole cell of %dx%d; check `cell`, `margin` and `spacing`, "
+        .. 'or give rest = "keep" to make cells of it, or rest = "drop"',
+      sheet.name,
+      loose.width,
+      loose.height,
+      beside and loose.width - end_of(layout.across) or loose.height - end_of(layout.down),
+      beside and "to the right of" or "below",
+      layout.across.size,
+      layout.down.size
     )
   end
 end
 
+---@param image atlasrun.Image
+---@param layout atlasrun.Grid
+---@param shares atlasrun.Shares? if figures reach out of their cells, which then all grow alike on both sides
+---@return atlasrun.Cell[]
+local function cells_of(image, layout, shares)
+  local cells, x, y = {}, shares and shares.x or 0, shares and shares.y or 0
+  local width, height = layout.across.size + 2 * x, layout.down.size + 2 * y
+  for index, row in ipairs(layout.down.spans) do
+    for _, column in ipairs(layout.across.spans) do
+      local own = { x = column.from, y = row.from, width = column.length, height = row.length }
+      local box = { x = own.x - x, y = own.y - y, width = width, height = height }
+      local part = shares and patches.picture(shares.cut[#cells + 1] or {}, own)
+        or image:crop(own.x, own.y, own.width, own.height)
+      if width > own.width or height > own.height then
+        part = part:crop(-x, -y, width, height)
+      end
+      if shares then
+        patches.paint(part, shares.whole[#cells + 1] or {}, box)
+      end
+      cells[#cells + 1] = { image = part, x = box.x, y = box.y, row = index }
+    end
+  end
+  return cells
+end
+
 ---@param job atlasrun.Job
----@param sheet atlasrun.Frame
+---@param sheet atlasrun.Sheet
 ---@param options table
 ---@param most integer frames that the job has room for
 ---@return atlasrun.Cell[] # row by row
@@ -136,15 +176,30 @@ function grid.cut(job, sheet, options, most)
       most
     )
   end
-  warn_of_misfit(job, sheet, across, down, options)
-  local cells = {}
-  for _, row in ipairs(down.spans) do
-    for _, column in ipairs(across.spans) do
-      local part = image:crop(column.from, row.from, column.length, row.length)
-      local right, bottom = across.size - column.length, down.size - row.length
-      part = right + bottom > 0 and part:padded(0, 0, right, bottom) or part
-      cells[#cells + 1] = { image = part, x = column.from, y = row.from }
+  local layout = { across = across, down = down }
+  if across.uneven or down.uneven then
+    local text =
+      "split: %s is %dx%d, which does not divide evenly into %d by %d; the smaller cells are padded to %dx%d"
+    job:warn(
+      text:format(sheet.name, image.width, image.height, #across.spans, #down.spans, across.size, down.size)
+    )
+  end
+  for side, has_rest in ipairs(options.rest == "keep" and { rest_of(image, layout, options) } or {}) do
+    if has_rest then
+      extend(side == 1 and across or down, spacing[side])
     end
+  end
+  local insist = options.overflow == "keep"
+  local may_reach = insist or options.overflow == "auto" and overflow.is_seen(image, layout)
+  local shares = may_reach and overflow.share_out(image, layout, insist) or nil
+  if not options.rest then
+    local all = { x = 0, y = 0, width = image.width, height = image.height }
+    refuse_rest(sheet, shares and patches.picture(shares.left, all) or image, layout, options)
+  end
+  local cells = cells_of(image, layout, shares)
+  if shares then
+    local text = "split: figures of %s reach out of their cells, which grow to %dx%d to keep them whole"
+    job:note(text:format(sheet.name, cells[1].image.width, cells[1].image.height))
   end
   return cells
 end

@@ -1,20 +1,20 @@
 -- Cuts a sheet into the figures on it, wherever they lie.
 local atlas = require "atlasrun.api"
 local figures = require "atlasrun.stages.sheets.figures"
+local patches = require "atlasrun.stages.sheets.patches"
 
 local islands = {}
 
-local SHORE = 48 -- ink no more opaque than this, such as a key's haze or a glow's fringe, joins no two figures
-local LEAST_GROUND, MOST_ISLANDS = 0.01, 200000
+local LEAST_GROUND = 0.01
 
 ---What places a figure in the reading order: its body without the sparks, unless it is all sparks.
----@param figure atlasrun.Figure
+---@param figure atlasrun.Cluster
 ---@return atlasrun.Rect
 local function body_of(figure)
   return 2 * figure.core.ink > figure.ink and figure.core or figure
 end
 
----@param list atlasrun.Figure[]
+---@param list atlasrun.Cluster[]
 ---@param start "x"|"y"
 ---@param length "width"|"height"
 local function sort_by_middle(list, start, length)
@@ -36,7 +36,7 @@ local function overlap(a, a_length, b, b_length)
 end
 
 ---A figure is in a row if it is partly level with the row as a whole, and stands under none of its figures.
----@param row { figures: atlasrun.Figure[], tops: integer, heights: integer }
+---@param row { figures: atlasrun.Cluster[], tops: integer, heights: integer }
 ---@param box atlasrun.Rect
 ---@return boolean
 local function belongs(row, box)
@@ -50,10 +50,10 @@ local function belongs(row, box)
   return level > 0
 end
 
----@param list atlasrun.Figure[]
----@return atlasrun.Figure[] # row by row, each from left to right
+---@param list atlasrun.Cluster[]
+---@return { figures: atlasrun.Cluster[] }[] # the rows, each from left to right
 local function in_reading_order(list)
-  local rows, ordered = {}, {}
+  local rows = {}
   sort_by_middle(list, "y", "height")
   for _, figure in ipairs(list) do
     local box = body_of(figure)
@@ -65,12 +65,11 @@ local function in_reading_order(list)
   end
   for _, row in ipairs(rows) do
     sort_by_middle(row.figures, "x", "width")
-    table.move(row.figures, 1, #row.figures, #ordered + 1, ordered)
   end
-  return ordered
+  return rows
 end
 
----@param sheet atlasrun.Frame
+---@param sheet atlasrun.Sheet
 local function check_ground(sheet)
   local ink, area = sheet.image:ink(), sheet.image.width * sheet.image.height
   if ink == 0 then
@@ -83,41 +82,33 @@ local function check_ground(sheet)
   end
 end
 
----@param sheet atlasrun.Frame
+---@param sheet atlasrun.Sheet
 ---@param options table
 ---@return atlasrun.Cell[] # each cropped to its figure, and holding no other's ink
 function islands.cut(sheet, options)
   check_ground(sheet)
-  local labels, found, straits = atlas.kernels.shape.find_islands(sheet.image, SHORE, MOST_ISLANDS)
-  if not labels then
-    atlas.fail(
+  local found, straits = patches.of(sheet.image)
+  if not found then
+    return atlas.fail(
       "%s has over %d islands of ink, so its ground is not clean; put atlas.alpha_floor before this step",
       sheet.name,
-      MOST_ISLANDS
+      patches.MOST
     )
   end
   local list, cells = figures.of(found, straits, options), {}
   if #list < (options.count or 0) then
     atlas.fail(
       "`count` is %d, but only %d could be told apart in %s; if small figures were taken for sparks, "
-        .. "give a small `gap`; if figures touch, cut by `columns` and `rows`",
+        .. "give a small `gap`; if figures overlap, cut by `columns` and `rows`",
       options.count,
       #list,
       sheet.name
     )
   end
-  for index, figure in ipairs(in_reading_order(list)) do
-    local image = atlas.image(figure.width, figure.height)
-    cells[index] = { image = image, x = figure.x, y = figure.y }
-    for _, island in ipairs(figure.islands) do
-      atlas.kernels.shape.copy_island(
-        image,
-        island.x - figure.x,
-        island.y - figure.y,
-        sheet.image,
-        labels,
-        island
-      )
+  for index, row in ipairs(in_reading_order(list)) do
+    for _, figure in ipairs(row.figures) do
+      cells[#cells + 1] =
+        { image = patches.picture(figure.islands, figure), x = figure.x, y = figure.y, row = index }
     end
   end
   return cells

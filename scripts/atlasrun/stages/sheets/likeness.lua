@@ -1,0 +1,93 @@
+-- Tells poses of one character from unrelated things. Poses have much the same colours in the same shares, and
+-- neighbouring ones have much the same size.
+
+---@class atlasrun.Look
+---@field ink integer
+---@field colors table<integer, number> the share of its ink at each point of a coarse lattice of colours
+
+local likeness = {}
+
+local SAMPLES = 32 -- along each side
+local STEP = 32 -- levels between the lattice's points
+local SAME_COLORS = 0.72 -- the share of their colours that two poses have in common
+local SAME_SIZE = 0.6 -- the smaller pose's ink, as a share of the larger's
+local MOST_PAIRS = 64
+
+---Shares a colour among the eight points round it, so that a slight tint moves little.
+---@param colors table<integer, number>
+---@param weight number
+---@param r integer
+---@param g integer
+---@param b integer
+local function add_color(colors, weight, r, g, b)
+  local red, green, blue = r % STEP / STEP, g % STEP / STEP, b % STEP / STEP
+  local base = r // STEP << 8 | g // STEP << 4 | b // STEP
+  for corner = 0, 7 do
+    local i, j, k = corner >> 2, corner >> 1 & 1, corner & 1
+    local share = (i == 1 and red or 1 - red)
+      * (j == 1 and green or 1 - green)
+      * (k == 1 and blue or 1 - blue)
+    local key = base + (i << 8 | j << 4 | k) + 1
+    colors[key] = (colors[key] or 0) + weight * share
+  end
+end
+
+---@param image atlasrun.Image with ink
+---@return atlasrun.Look
+function likeness.look(image)
+  local bytes = image:crop(image:ink_box()):resized(SAMPLES, SAMPLES, "nearest"):bytes()
+  local colors, total = {}, 0
+  for at = 4, #bytes, 4 do
+    total = total + bytes:byte(at)
+  end
+  for at = 1, #bytes, 4 do
+    local r, g, b, a = bytes:byte(at, at + 3)
+    if a > 0 then
+      add_color(colors, a / total, r, g, b)
+    end
+  end
+  return { ink = image:ink(), colors = colors }
+end
+
+---@param a atlasrun.Look
+---@param b atlasrun.Look
+---@return number # from 0 to 1
+function likeness.shared_colors(a, b)
+  local sum = 0 -- in whole millionths, so that the order of adding does not matter
+  for key, share in pairs(a.colors) do
+    sum = sum + math.floor(1e6 * math.min(share, b.colors[key] or 0))
+  end
+  return sum / 1e6
+end
+
+---@param a atlasrun.Look
+---@param b atlasrun.Look
+---@return boolean
+function likeness.same_colors(a, b)
+  return likeness.shared_colors(a, b) >= SAME_COLORS
+end
+
+---@param a atlasrun.Look
+---@param b atlasrun.Look
+---@return boolean
+function likeness.alike(a, b)
+  return math.min(a.ink, b.ink) >= SAME_SIZE * math.max(a.ink, b.ink) and likeness.same_colors(a, b)
+end
+
+---@param images atlasrun.Image[] in reading order
+---@return boolean # whether most are like the next
+function likeness.are_poses(images)
+  local before, pairs_seen, alike = nil, 0, 0
+  for _, image in ipairs(images) do
+    if pairs_seen < MOST_PAIRS and image:ink_box() then
+      local look = likeness.look(image)
+      if before then
+        pairs_seen, alike = pairs_seen + 1, alike + (likeness.alike(before, look) and 1 or 0)
+      end
+      before = look
+    end
+  end
+  return 2 * alike > pairs_seen
+end
+
+return likeness
