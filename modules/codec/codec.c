@@ -12,6 +12,8 @@ double codec_seconds(void) {
 }
 
 static bool refuse(const Foreign *foreign, size_t size, Error *error) {
+  if (foreign && foreign->source)
+    return fail(error, "its format is %s; atlas.%s reads such files", foreign->title, foreign->source);
   if (foreign)
     return fail(error,
                 "its format is %s, which cannot be read as a still; export it again as PNG, WebP or JPEG%s",

@@ -42,7 +42,7 @@ static const Foreign foreign[] = {
     {"SVG", " svg svgz "},
     {"PSD", " psd psb ", START("8BPS\0")},
     {"XCF", " xcf ", START("gimp xcf ")},
-    {"Aseprite", " aseprite ", START("____\xe0\xa5_______\0")},
+    {"Aseprite", " aseprite ", START("____\xe0\xa5_______\0"), false, "aseprite"},
     {"Krita", " kra "},
     {"OpenRaster", " ora "},
     {"Paint.NET", " pdn ", START("PDN3")},

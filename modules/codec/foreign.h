@@ -12,7 +12,8 @@ typedef struct {
   const char *endings; // each between spaces
   const char *start;   // or NULL; `_` is any byte
   size_t start_size;
-  bool is_video; // atlas.video reads it
+  bool is_video;      // atlas.video reads it
+  const char *source; // or NULL: another stage that does
 } Foreign;
 
 // By the first bytes, or else by the ending of `name`, which may be NULL. NULL if neither tells.

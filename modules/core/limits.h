@@ -12,6 +12,11 @@ enum {
   LIMIT_BORDER = 64,
   LIMIT_PROFILE_BYTES = 16 << 20, // of a PNG's, once inflated; a JPEG holds no more
   LIMIT_THREADS = 256,
+  LIMIT_ASEPRITE_BYTES = 1 << 30,
+  LIMIT_ASEPRITE_LAYERS = 1 << 16, // a cel can name no more
+  LIMIT_ASEPRITE_DEPTH = 64,
+  LIMIT_ASEPRITE_TILESETS = 1024,
+  LIMIT_ASEPRITE_MARKS = 100000, // tags, slices and their keys
 };
 
 #endif

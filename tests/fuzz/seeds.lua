@@ -1,5 +1,6 @@
 -- Makes the inputs that the fuzzers start from, out of the bat's video: `atlasrun seeds.lua --out FOLDER`.
 package.path = "../?.lua;../?/init.lua;" .. package.path
+local aseprite = require "support.aseprite"
 local atlas = require "atlasrun"
 local films = require "footage.films"
 local footage = require "atlasrun.footage"
@@ -136,6 +137,9 @@ local seeds = atlas.stage {
     job:add_file("bat.png", bat:resized(32, 24):encode())
     add_stills(job, images[1])
     add_videos(job, images)
+    for _, depth in ipairs { 8, 16, 32 } do
+      job:add_file(("aseprite/%d.aseprite"):format(depth), aseprite.everything(depth))
+    end
   end,
 }
 

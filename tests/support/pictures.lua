@@ -17,7 +17,7 @@ function pictures.chunk(kind, data)
 end
 
 -- A zlib stream of one stored block.
-local function deflated(raw)
+function pictures.deflated(raw)
   local low, high = 1, 0
   for index = 1, #raw do
     low = (low + raw:byte(index)) % 65521
@@ -31,12 +31,12 @@ function pictures.png(width, height, depth, color_type, row, extra)
   return "\x89PNG\r\n\26\n"
     .. pictures.chunk("IHDR", string.pack(">I4I4BBBBB", width, height, depth, color_type, 0, 0, 0))
     .. (extra or "")
-    .. pictures.chunk("IDAT", deflated("\0" .. row))
+    .. pictures.chunk("IDAT", pictures.deflated("\0" .. row))
     .. pictures.chunk("IEND", "")
 end
 
 function pictures.iccp(profile)
-  return pictures.chunk("iCCP", "a name\0\0" .. deflated(profile))
+  return pictures.chunk("iCCP", "a name\0\0" .. pictures.deflated(profile))
 end
 
 function pictures.segment(marker, data)

@@ -1,4 +1,5 @@
 -- The parts of the API that stand in tables of their own: what a stage needs besides the job.
+local aseprite_files = require "atlasrun.api.aseprite_files"
 local checked = require "atlasrun.api.signatures"
 local circles = require "atlasrun.native.circles"
 local cover = require "atlasrun.native.cover"
@@ -89,6 +90,17 @@ local codec = {
   encode = native_codec.encode,
 }
 
+---@param label string
+---@param pattern any
+---@param job any
+---@return string # absolute
+local function checked_search(label, pattern, job)
+  if not jobs.is_job(job) then
+    errors.raise("%s takes a pattern and the job, not %s", label, options.show(job))
+  end
+  return options.convert(label, { name = "pattern", type = "path" }, pattern)
+end
+
 ---Finds files as `images` does.
 ---@param pattern string
 ---@param job atlasrun.Job
@@ -96,13 +108,28 @@ local codec = {
 ---@return atlasrun.PictureFile[]
 ---@return string # the folder that their names count from
 function codec.find(pattern, job, animations)
-  if not jobs.is_job(job) then
-    errors.raise("atlas.codec.find takes a pattern and the job, not %s", options.show(job))
-  end
   return picture_files.find(
-    options.convert("atlas.codec.find", { name = "pattern", type = "path" }, pattern),
+    checked_search("atlas.codec.find", pattern, job),
     job,
     { animations = animations }
+  )
+end
+
+---Finds files as `aseprite` does.
+---@param pattern string
+---@param job atlasrun.Job
+---@return atlasrun.AsepriteFile[]
+---@return boolean # whether the pattern is one file's name
+function codec.find_aseprite(pattern, job)
+  return aseprite_files.find(checked_search("atlas.codec.find_aseprite", pattern, job), job)
+end
+
+---Opens a file, and declares it as `atlas.depend` does.
+---@param file string
+---@return atlasrun.AsepriteSprite
+function codec.open_aseprite(file)
+  return aseprite_files.open(
+    options.convert("atlas.codec.open_aseprite", { name = "file", type = "path" }, file)
   )
 end
 

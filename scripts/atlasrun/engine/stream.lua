@@ -10,6 +10,10 @@ local pixels = require "atlasrun.native.pixels"
 local progress = require "atlasrun.context.progress"
 local suggest = require "atlasrun.util.suggest"
 
+---A clip that comes with a batch. Its `frames` are positions in that batch.
+---@class atlasrun.BatchClip: atlasrun.Clip
+---@field open boolean? frames of later batches will join it; otherwise it is whole
+
 ---@class atlasrun.Stream
 ---@field private parts atlasrun.JobParts
 ---@field private flow atlasrun.Flow
@@ -30,7 +34,7 @@ local BATCH_BYTES, MOST_FRAMES = 32 << 20, 4096
 ---Sends on whatever the source has added to the job, through the stream or not.
 ---@private
 ---@param specs atlasrun.FrameSpec[]? those among them that came through the stream
----@param whole table<string, atlasrun.Clip>? the clips that came with those
+---@param whole table<string, atlasrun.BatchClip>? the clips that came with those
 function Stream:flush(specs, whole)
   images.end_loans()
   local roster = self.parts.roster
@@ -41,8 +45,10 @@ function Stream:flush(specs, whole)
       self.flow.supplies:end_clip(names.checked("clip", spec.clip))
     end
   end
-  for name in pairs(whole or {}) do
-    self.flow.supplies:end_clip(names.checked("clip", name))
+  for name, clip in pairs(whole or {}) do
+    if not clip.open then
+      self.flow.supplies:end_clip(names.checked("clip", name))
+    end
   end
   frames = self.flow:send(frames, self.place)
   self.passed = roster.added
@@ -116,7 +122,7 @@ end
 
 ---@param parts atlasrun.JobParts
 ---@param owner string
----@param clips table<string, atlasrun.Clip> whose frames are positions in `added`
+---@param clips table<string, atlasrun.BatchClip> whose frames are positions in `added`
 ---@param added atlasrun.Frame[]
 local function set_clips(parts, owner, clips, added)
   for _, key in ipairs(suggest.keys(options.convert(owner, { name = "clips", type = "table" }, clips))) do
@@ -130,6 +136,7 @@ local function set_clips(parts, owner, clips, added)
     for at, position in ipairs(options.convert(owner, { name = "frames", type = "list" }, clip.frames)) do
       clip.frames[at] = added[options.integer(owner, "a clip's frame", position, 1, #added)]
     end
+    clip.open = nil
     parts.clips:set(name, clip)
   end
 end
@@ -137,7 +144,7 @@ end
 ---@private
 ---@param method string
 ---@param specs atlasrun.FrameSpec[]
----@param clips table<string, atlasrun.Clip>?
+---@param clips table<string, atlasrun.BatchClip>?
 function Stream:deliver(method, specs, clips)
   if type(specs) ~= "table" or specs[1] == nil and next(specs) ~= nil then
     local text = "stream:%s takes a list of frames, as in { { name =, image = } }, not %s"
@@ -159,7 +166,7 @@ end
 
 ---Adds frames, with their images as they are now. The source may paint on those again.
 ---@param specs atlasrun.FrameSpec[]
----@param clips table<string, atlasrun.Clip>? whole ones, whose `frames` are positions in `specs`
+---@param clips table<string, atlasrun.BatchClip>?
 function Stream:add(specs, clips)
   check_self(self, "add")
   self:deliver("add", specs, clips)
@@ -167,7 +174,7 @@ end
 
 ---As `add`, for images that the source will not use again. Their memory is freed as soon as a step replaces them.
 ---@param specs atlasrun.FrameSpec[]
----@param clips table<string, atlasrun.Clip>? whole ones, whose `frames` are positions in `specs`
+---@param clips table<string, atlasrun.BatchClip>?
 function Stream:give(specs, clips)
   check_self(self, "give")
   self:deliver("give", specs, clips)

@@ -1,4 +1,5 @@
 -- What kind of input `atlasrun init` has been given.
+local aseprite = require "atlasrun.cli.starter.aseprite"
 local codec = require "atlasrun.native.codec"
 local fs = require "atlasrun.native.fs"
 local listing = require "atlasrun.stages.pictures.listing"
@@ -56,7 +57,9 @@ end
 ---@param input string absolute
 function inputs.write(draft, input)
   local status = fs.stat(input)
-  if status and status.type ~= "folder" and not is_still(input) then
+  if aseprite.write(draft, input) then
+    return
+  elseif status and status.type ~= "folder" and not is_still(input) then
     return takes.write(draft, { input })
   end
   local videos = videos_in(input)

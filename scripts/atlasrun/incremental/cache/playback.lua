@@ -12,7 +12,7 @@ local snapshot = require "atlasrun.native.snapshot"
 ---@field held table<string, integer>
 ---@field private supplies atlasrun.Supplies
 ---@field private clips atlasrun.Clips
----@field private waiting { [integer]: { frame: atlasrun.Frame, clip: string? }, first: integer, last: integer }
+---@field private waiting { [integer]: { frame: atlasrun.Frame, clips: string[] }, first: integer, last: integer }
 ---@field private due atlasrun.Passage?
 ---@field private pictures atlasrun.Image[] of that passage
 local Playback = { hold = true }
@@ -23,9 +23,9 @@ Playback.__index = Playback
 ---@return atlasrun.Frame
 function Playback:release(index)
   local waiting, given = self.waiting, self.due.passed[index]
-  local frame, clip = waiting[waiting.first].frame, waiting[waiting.first].clip
+  local frame, clips = waiting[waiting.first].frame, waiting[waiting.first].clips
   waiting[waiting.first], waiting.first = nil, waiting.first + 1
-  if clip then
+  for _, clip in ipairs(clips) do
     self.held[clip] = self.held[clip] > 1 and self.held[clip] - 1 or nil
   end
   if frame.name ~= given.name then
@@ -45,10 +45,10 @@ end
 function Playback:pass(list)
   local waiting, passed, due = self.waiting, {}, self.due
   for _, frame in ipairs(list) do
-    local clip = self.clips:home(frame)
+    local clips = self.clips:of(frame)
     waiting.last = waiting.last + 1
-    waiting[waiting.last] = { frame = frame, clip = clip }
-    if clip then
+    waiting[waiting.last] = { frame = frame, clips = clips }
+    for _, clip in ipairs(clips) do
       self.held[clip] = (self.held[clip] or 0) + 1
     end
   end
