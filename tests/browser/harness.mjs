@@ -1,16 +1,24 @@
-// What the engine tests share: the real binary, a static server on loopback, and headless Chromium.
+// What the engine tests share: the real binary, a static server on loopback, and a browser.
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import fs from "node:fs";
 import http from "node:http";
 import os from "node:os";
 import path from "node:path";
+import readline from "node:readline";
 import { after, before } from "node:test";
 import { fileURLToPath } from "node:url";
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
 
 const binary = path.resolve(process.env.ATLASRUN ?? path.join(root, "build/atlasrun"));
+
+/** "chromium", or "firefox" if the variable TEST_BROWSER says so. */
+export const browserName = process.env.TEST_BROWSER || "chromium";
+
+/** The releases of Phaser that are installed. `helpers.phaserScene` takes one as `{ ...scene, phaser }`. */
+export const PHASERS = [3, 4];
 
 const TYPES = {
   ".css": "text/css; charset=utf-8",
@@ -71,10 +79,31 @@ export function findProgram(...names) {
   return found;
 }
 
-async function serve(mounts) {
+const LAUNCHERS = {
+  chromium({ chromium }) {
+    const executablePath = process.env.CHROMIUM ?? findProgram("chromium", "chromium-browser", "google-chrome");
+    return chromium.launch({ executablePath, args: CHROMIUM_FLAGS });
+  },
+  // The system's own Firefox is driven through WebDriver BiDi. It has WebGL only on an X display.
+  async firefox({ default: { _bidiFirefox } }) {
+    const executablePath = process.env.FIREFOX ?? findProgram("firefox-esr", "firefox");
+    const display = spawn(findProgram("Xvfb"), ["-displayfd", "1", "-screen", "0", "1920x1200x24"], {
+      stdio: ["ignore", "pipe", "ignore"],
+    });
+    process.on("exit", () => display.kill());
+    const [number] = await once(readline.createInterface(display.stdout), "line");
+    display.stdout.unref();
+    display.unref();
+    const env = { ...process.env, DISPLAY: `:${number}`, LIBGL_ALWAYS_SOFTWARE: "1" };
+    return _bidiFirefox.launch({ executablePath, headless: false, env });
+  },
+};
+
+async function serve(mounts, handlers) {
   const prefixes = Object.keys(mounts).sort((a, b) => b.length - a.length);
   const server = http.createServer((request, response) => {
     const wanted = path.posix.normalize(decodeURIComponent(request.url.split("?")[0]));
+    if (handlers.has(wanted)) return handlers.get(wanted)(request, response);
     const prefix = prefixes.find((start) => wanted.startsWith(start));
     const file = path.join(mounts[prefix], wanted.slice(prefix.length), wanted.endsWith("/") ? "index.html" : "");
     fs.readFile(file, (problem, bytes) => {
@@ -89,7 +118,8 @@ async function serve(mounts) {
 
 /**
  * Gives the tests of one file a browser and a server. The server has the checkout at / and, in place of the
- * checkout's own out/, the temporary folder `site.out`.
+ * checkout's own out/, the temporary folder `site.out`. `site.handlers.set(path, (request, response) => ...)`
+ * answers one path in another way.
  *
  *   const site = useSite();
  *   before(() => atlasrun("pipelines/bat.lua", "--out", site.out));
@@ -103,14 +133,13 @@ async function serve(mounts) {
  */
 export function useSite() {
   let server, browser;
-  const site = { out: temporaryFolder(), open };
+  const site = { out: temporaryFolder(), handlers: new Map(), open };
 
   before(async () => {
-    const { chromium } = await import("playwright-core");
-    const executablePath = process.env.CHROMIUM ?? findProgram("chromium", "chromium-browser", "google-chrome");
-    server = await serve({ "/": root, "/out/": site.out });
+    assert.ok(Object.hasOwn(LAUNCHERS, browserName), `TEST_BROWSER must be chromium or firefox, not ${browserName}`);
+    server = await serve({ "/": root, "/out/": site.out }, site.handlers);
     site.origin = `http://127.0.0.1:${server.address().port}`;
-    browser = await chromium.launch({ executablePath, args: CHROMIUM_FLAGS });
+    browser = await LAUNCHERS[browserName](await import("playwright-core"));
   });
 
   after(async () => {

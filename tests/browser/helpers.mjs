@@ -46,9 +46,9 @@ export async function pixiApplication({ width, height, ground }) {
   return { pixi, app };
 }
 
-/** Starts a Phaser game, and gives its scene once `preload` has loaded its files. */
-export async function phaserScene({ width, height, ground }, renderer, preload) {
-  const Phaser = await import("/tests/node_modules/phaser/dist/phaser.esm.js");
+/** Starts a Phaser game, and gives its scene once `preload` has loaded its files. `phaser` is 3 or 4. */
+export async function phaserScene({ width, height, ground, phaser = 3 }, renderer, preload) {
+  const Phaser = await import(`/tests/node_modules/phaser${phaser === 3 ? "" : phaser}/dist/phaser.esm.js`);
   return new Promise((resolve) => {
     const scene = {
       preload() {
@@ -58,7 +58,7 @@ export async function phaserScene({ width, height, ground }, renderer, preload) 
         resolve(this);
       },
     };
-    const look = { width, height, backgroundColor: `rgb(${ground})`, antialiasGL: false, preserveDrawingBuffer: true };
+    const look = { width, height, backgroundColor: `rgb(${ground})`, preserveDrawingBuffer: true };
     new Phaser.Game({ type: Phaser[renderer], ...look, banner: false, audio: { noAudio: true }, scene });
   });
 }
