@@ -34,6 +34,15 @@ describe("export", function()
     }, names)
   end)
 
+  it("finds a hash in the map that changes with a page's bytes, and only then", function()
+    local job = exported(frames)
+    local hash = support.map(job).pages[1].hash
+    assert.matches("^%x%x%x%x%x%x%x%x$", hash)
+    assert.equal(atlas.hash(job.pages[1].bytes), hash)
+    assert.equal(hash, support.map(exported(frames)).pages[1].hash)
+    assert.not_equal(hash, support.map(exported { frames[1], frames[2]:turned(1) }).pages[1].hash)
+  end)
+
   it("says what is wrong with its list", function()
     contains(support.error_of(atlas.export, { "canvas", "pixy" }), 'no format "pixy"', "did you mean 'pixi'?")
     contains(support.error_of(atlas.export, { "unreal" }), "the formats are", "godot, libgdx, love")

@@ -8,6 +8,7 @@ local errors = require "atlasrun.util.errors"
 local evidence = require "atlasrun.engine.evidence"
 local exporters = require "atlasrun.api.exporters"
 local host = require "atlasrun.native.host"
+local map = require "atlasrun.model.map"
 local native_image = require "atlasrun.native.image"
 local options = require "atlasrun.options"
 local pipeline = require "atlasrun.engine.pipeline"
@@ -115,6 +116,13 @@ function atlas.base64(bytes)
     errors.raise("atlas.base64 takes a string of bytes, not %s", options.show(bytes))
   end
   return require "atlasrun.util.base64"(bytes) -- loaded late, as it builds a table that few runs need
+end
+
+---A short digest in hexadecimal, as the map has for each page. Put it in a URL that must change with its file.
+---@param bytes string
+---@return string
+function atlas.hash(bytes)
+  return map.hash(options.convert("atlas.hash", { name = "bytes", type = "string" }, bytes))
 end
 
 ---Stops the run with a message for its user and no traceback.

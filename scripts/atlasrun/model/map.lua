@@ -4,6 +4,7 @@ local errors = require "atlasrun.util.errors"
 local events = require "atlasrun.model.events"
 local game_data = require "atlasrun.model.game_data"
 local gpu = require "atlasrun.model.gpu"
+local incremental = require "atlasrun.native.incremental"
 local jobs = require "atlasrun.model.job"
 local json = require "atlasrun.util.json"
 local layout = require "atlasrun.model.layout"
@@ -13,22 +14,41 @@ local layout = require "atlasrun.model.layout"
 ---@field width integer
 ---@field height integer
 ---@field bytes integer
+---@field hash string
 ---@field border integer
 ---@field bled boolean
 ---@field data boolean?
 ---@field mipmaps integer?
----@field gpu { format: string, image: string, bytes: integer, premultiplied: boolean }[]?
+---@field gpu { format: string, image: string, bytes: integer, hash: string, premultiplied: boolean }[]?
+
+---@class atlasrun.MapFrame
+---@field name string
+---@field size integer[]
+---@field box integer[]
+---@field pivot number[]
+---@field draws integer[][]
+---@field boxes table<string, number[]>?
+---@field points table<string, number[]>?
+---@field slice integer[]?
+---@field meta any
 
 ---@class atlasrun.Map the file as it parses: its indices count from 0
 ---@field format string
 ---@field version integer
 ---@field pages atlasrun.MapPage[]
 ---@field pieces integer[][] [page, x, y, width, height]
----@field frames { name: string, size: integer[], box: integer[], pivot: number[], draws: integer[][], boxes: table<string, number[]>?, points: table<string, number[]>?, slice: integer[]?, meta: any }[]
+---@field frames atlasrun.MapFrame[]
 ---@field clips table<string, { frames: integer[], durations: number[], loop: boolean, events: { [1]: integer, [2]: string }[]? }>
 ---@field resolution number?
 
 local map = { VERSION = 1 }
+
+---What the map calls a file's `hash`. It only has to tell one version of a file from the next.
+---@param bytes string
+---@return string
+function map.hash(bytes)
+  return incremental.digest(bytes):sub(1, 8)
+end
 
 ---@param turn integer
 ---@return integer
@@ -80,10 +100,11 @@ end
 local function gpu_field(page, index, name)
   local entries = {}
   for at, file in ipairs(gpu.files_of(page, index)) do
-    entries[at] = ('{"format": "%s", "image": %s, "bytes": %d, "premultiplied": true}'):format(
+    entries[at] = ('{"format": "%s", "image": %s, "bytes": %d, "hash": "%s", "premultiplied": true}'):format(
       file.format,
       json.string(map.gpu_name(name, file.format)),
-      #file.bytes
+      #file.bytes,
+      map.hash(file.bytes)
     )
   end
   return entries[1] and (', "gpu": [%s]'):format(table.concat(entries, ", ")) or ""
@@ -96,11 +117,12 @@ local function page_lines(job, names)
   local lines = {}
   for index, name in ipairs(names) do
     local page = job.pages[index]
-    lines[index] = ('{"image": %s, "width": %d, "height": %d, "bytes": %d, "border": %d, "bled": %s%s%s%s}'):format(
+    lines[index] = ('{"image": %s, "width": %d, "height": %d, "bytes": %d, "hash": "%s", "border": %d, "bled": %s%s%s%s}'):format(
       json.string(name),
       page.image.width,
       page.image.height,
       #page.bytes,
+      map.hash(page.bytes),
       page.border or job.border,
       page.bled and "true" or "false",
       page.data and ', "data": true' or "",

@@ -40,11 +40,14 @@ for _, name in ipairs { "astc-4x4", "bc7", "basis" } do
       textures.need(name, pending)
       local job = run(family, {})
       local page, entry = job.pages[1].image, support.map(job).pages[1].gpu[1]
-      local bytes = #job.pages[1].gpu[1].bytes
-      assert.same(
-        { format = name, image = "spec." .. format.ending, bytes = bytes, premultiplied = true },
-        entry
-      )
+      local bytes, hash = #job.pages[1].gpu[1].bytes, atlas.hash(job.pages[1].gpu[1].bytes)
+      assert.same({
+        format = name,
+        image = "spec." .. format.ending,
+        bytes = bytes,
+        hash = hash,
+        premultiplied = true,
+      }, entry)
       textures.check_apart(job, 4)
       local image, off, clear = decoded(job, format), 0, 0
       page:copy():map(function(r, _, _, a, x, y)
