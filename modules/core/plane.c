@@ -6,7 +6,7 @@
 #include "core/cpu.h"
 #include "core/memory.h"
 
-enum { BLOCK = 16 }; // levels
+enum { BLOCK = 16, BAND = 8192 }; // levels
 
 static size_t plane_length(const Planes *planes) {
   return ((size_t)planes->area + BLOCK - 1) / BLOCK * BLOCK;
@@ -40,27 +40,48 @@ KERNEL_BODY Level combined(Filter filter, Level a, Level b, Level c) {
   return level_min(level_min(a, b), c);
 }
 
-// Combines each level with those `step` to its left and right, then likewise above and below. Both passes
-// run over the plane as one long row, and the pixels near its edges are put right afterwards.
-KERNEL_BODY void pass(const Planes *planes, Filter filter, int step, const Level *from, Level *to) {
-  Level *restrict across = planes->spare;
-  int width = planes->width, area = planes->area, down = step * width;
-  for (int i = step; i < area - step; i++)
-    across[i] = combined(filter, from[i - step], from[i], from[i + step]);
-  for (int left = 0, right = width - 1; left < area; left += width, right += width) {
+// Combines each level of some rows with those `step` to its left and right. It runs over them as one long
+// row, and the pixels near their ends are put right afterwards.
+KERNEL_BODY void pass_across(Filter filter, int width, int rows, int step, const Level *from,
+                             Level *restrict to) {
+  int count = width * rows;
+#pragma GCC unroll 2
+  for (int i = step; i < count - step; i++) to[i] = combined(filter, from[i - step], from[i], from[i + step]);
+  for (int left = 0, right = width - 1; left < count; left += width, right += width) {
     for (int x = 0; x < step; x++) {
-      across[left + x] = combined(filter, from[left], from[left + x], from[left + x + step]);
-      across[right - x] = combined(filter, from[right - x - step], from[right - x], from[right]);
+      to[left + x] = combined(filter, from[left], from[left + x], from[left + x + step]);
+      to[right - x] = combined(filter, from[right - x - step], from[right - x], from[right]);
     }
   }
-  for (int i = down; i < area - down; i++)
-    to[i] = combined(filter, across[i - down], across[i], across[i + down]);
-  for (int top = 0, last = area - width; top < down; top += width) {
-    int bottom = last - top;
-    for (int x = 0; x < width; x++)
-      to[top + x] = combined(filter, across[x], across[top + x], across[top + down + x]);
-    for (int x = 0; x < width; x++)
-      to[bottom + x] = combined(filter, across[bottom - down + x], across[bottom + x], across[last + x]);
+}
+
+KERNEL_BODY void pass_down(Filter filter, int count, const Level *above, const Level *middle,
+                           const Level *below, Level *restrict to) {
+#pragma GCC unroll 2
+  for (int i = 0; i < count; i++) to[i] = combined(filter, above[i], middle[i], below[i]);
+}
+
+// Combines across and then down, a band of rows at a time so that they are still in the cache. `across` holds
+// the rows from `first` to before `end`.
+KERNEL_BODY void pass(const Planes *planes, Filter filter, int step, const Level *from, Level *to) {
+  const ptrdiff_t width = planes->width, down = step * width;
+  int height = planes->height, band = max_int(BAND / planes->width, 4 * step);
+  Level *across = planes->spare;
+  for (int y = 0, first = 0, end = 0; y < height;) {
+    int rows = min_int(band, height - end);
+    pass_across(filter, planes->width, rows, step, from + end * width, across + (end - first) * width);
+    end += rows;
+    for (; y < step; y++)
+      pass_down(filter, planes->width, across, across + y * width, across + y * width + down, to + y * width);
+    const Level *middle = across + (y - first) * width;
+    pass_down(filter, (end - step - y) * planes->width, middle - down, middle, middle + down, to + y * width);
+    for (y = end - step; end == height && y < height; y++) {
+      middle = across + (y - first) * width;
+      pass_down(filter, planes->width, middle - down, middle, across + (end - 1 - first) * width,
+                to + y * width);
+    }
+    if (y < height) memmove(across, across + (y - step - first) * width, 2 * (size_t)down * sizeof(Level));
+    first = y - step;
   }
 }
 
@@ -76,26 +97,41 @@ VECTOR_KERNEL(run_pass, (const Planes *planes, Filter filter, int step, const Le
 void plane_filter(const Planes *planes, Filter filter, int radius, const Level *from, Level *to) {
   int longest = min_int(planes->width, planes->height) / 2;
   for (int reached = 0; reached < radius; from = to) {
-    // Three extremes side by side make the extreme of a span three times as wide.
-    int step = filter == FILTER_BLUR ? 1 : min_int(min_int(2 * reached + 1, radius - reached), longest);
+    // Three extremes side by side make the extreme of a span three times as wide, and three means a bell
+    // twice as wide.
+    int widest = filter == FILTER_BLUR ? reached + 1 : 2 * reached + 1;
+    int step = min_int(min_int(widest, radius - reached), longest);
     run_pass(planes, filter, step, from, to);
     reached += step;
   }
 }
 
+int plane_next(const Planes *planes, const Level *plane, int at) {
+  for (uint64_t words[4]; at + BLOCK <= planes->area; at += BLOCK) {
+    for (int i = 0; i < 4; i++) memcpy(&words[i], plane + at + (ptrdiff_t)i * 4, sizeof *words);
+    if (words[0] | words[1] | words[2] | words[3]) break;
+  }
+  for (; at < planes->area; at++)
+    if (plane[at]) return at;
+  return -1;
+}
+
 int plane_list(const Planes *planes, const Level *plane, int *list) {
-  int count = 0;
-  for (int start = 0; start < planes->area; start += BLOCK) {
-    int end = min_int(start + BLOCK, planes->area);
-    if (end - start == BLOCK) {
-      uint64_t words[4];
-      memcpy(words, plane + start, sizeof words);
-      if (!(words[0] | words[1] | words[2] | words[3])) continue;
-    }
-    for (int i = start; i < end; i++) {
-      list[count] = i;
-      count += plane[i] != 0;
+  enum { WORD = sizeof(uint64_t) / sizeof(Level) };
+  int count = 0, start = 0;
+  for (const int last = planes->area - BLOCK; start <= last; start += BLOCK) {
+    uint64_t words[BLOCK / WORD];
+    for (int i = 0; i < BLOCK / WORD; i++)
+      memcpy(&words[i], plane + start + (ptrdiff_t)i * WORD, sizeof *words);
+    if (!(words[0] | words[1] | words[2] | words[3])) continue;
+    for (int word = 0; word < BLOCK / WORD; word++) {
+      for (int i = start + word * WORD; words[word] && i < start + (word + 1) * WORD; i++) {
+        list[count] = i;
+        count += plane[i] != 0;
+      }
     }
   }
+  for (; start < planes->area; start++)
+    if (plane[start]) list[count++] = start;
   return count;
 }

@@ -30,9 +30,12 @@ Level *planes_get(const Planes *planes, int index);
 
 typedef enum { FILTER_GROW, FILTER_SHRINK, FILTER_BLUR } Filter;
 
-// Gives each pixel the largest, the smallest or the binomial mean of the square of that radius (at least 1)
+// Gives each pixel the largest, the smallest or a bell-shaped mean of the square of that radius (at least 1)
 // round it. The edge repeats, and `to` may be `from`. Levels to be blurred lie within 8,000 of 0.
 void plane_filter(const Planes *planes, Filter filter, int radius, const Level *from, Level *to);
+
+// The first index from `at` on at which a plane is not 0, or -1.
+int plane_next(const Planes *planes, const Level *plane, int at);
 
 // Lists, in order, the indices at which a plane is not 0, and counts them. `list` has room for every pixel.
 int plane_list(const Planes *planes, const Level *plane, int *list);

@@ -174,33 +174,34 @@ static void fit_remainder(Backdrop *backdrop, const Patches *patches) {
 
 static void summarise(Backdrop *backdrop, const Patches *patches) {
   Vec sum = {0};
-  float variance = 0, count = 0;
+  float variance = 0, coarse = 0, count = 0;
   for (int i = 0; i < patches->count; i++) {
     if (!patches->trusted[i]) continue;
     Vec miss = patches->mean[i] - backdrop->nodes[i];
     sum += patches->mean[i];
     variance += patches->spread[i] + vec_dot(miss, miss) / 3;
+    coarse += vec_dot(miss, miss) / 3 - patches->spread[i] / 4;
     count++;
   }
   if (count == 0) return;
   backdrop->shade = vec_pixel(sum / count, 255);
   backdrop->noise = sqrtf(variance / count);
+  backdrop->mottle = sqrtf(max_float(coarse / count, 0));
+}
+
+static void add_share(Shares *shares, float apart, float allowed, float share) {
+  *(apart <= allowed ? &shares->bare : apart < BACKDROP_FAINT ? &shares->faint : &shares->strong) += share;
 }
 
 static void count_agreeing(Backdrop *backdrop, const Patches *patches) {
-  int all = 0, edge = 0, last = patches->count - 1, right = backdrop->columns - 1;
+  int last = patches->count - 1, right = backdrop->columns - 1, round = 2 * (right + backdrop->rows - 1);
   float allowed = 4 + 2 * backdrop->noise;
-  backdrop->corners = 0;
   for (int i = 0; i < patches->count; i++) {
-    if (vec_largest(patches->mean[i] - backdrop->nodes[i]) > allowed ||
-        patches->spread[i] > allowed * allowed)
-      continue;
-    all++;
-    edge += on_edge(backdrop, i);
-    backdrop->corners += i == 0 || i == right || i == last - right || i == last;
+    float apart = max_float(vec_largest(patches->mean[i] - backdrop->nodes[i]), sqrtf(patches->spread[i]));
+    add_share(&backdrop->all, apart, allowed, 1 / (float)patches->count);
+    if (on_edge(backdrop, i)) add_share(&backdrop->edge, apart, allowed, 1 / (float)round);
+    backdrop->corners += apart <= allowed && (i == 0 || i == right || i == last - right || i == last);
   }
-  backdrop->share = (float)all / (float)patches->count;
-  backdrop->edge_share = (float)edge / (float)(2 * (backdrop->columns + backdrop->rows) - 4);
 }
 
 // With no hue to tell them apart, a figure's greys would pass for backdrop, so the fit starts from the edge.
@@ -211,12 +212,9 @@ static bool near_edge(const Backdrop *backdrop, int node) {
 
 void backdrop_fit(Backdrop *backdrop, const Image *image, Pixel shade) {
   int longer = max_int(image->width, image->height);
-  backdrop->width = image->width;
-  backdrop->height = image->height;
+  *backdrop = (Backdrop){.width = image->width, .height = image->height, .shade = shade};
   backdrop->columns = clamp_int(BACKDROP_NODES * image->width / longer, 5, BACKDROP_NODES);
   backdrop->rows = clamp_int(BACKDROP_NODES * image->height / longer, 5, BACKDROP_NODES);
-  backdrop->shade = shade;
-  backdrop->noise = 0;
   bool vivid = tint_vivid(shade);
   Patches patches = {.count = backdrop->columns * backdrop->rows};
   for (int i = 0; i < patches.count; i++) {

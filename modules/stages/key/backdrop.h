@@ -5,6 +5,11 @@
 #include "stages/key/color.h"
 
 enum { BACKDROP_NODES = 33 }; // along the longer side
+enum { BACKDROP_FAINT = 40 }; // levels; what differs by more stands out
+
+typedef struct {
+  float bare, faint, strong;
+} Shares;
 
 typedef struct {
   int width, height; // of the picture
@@ -13,9 +18,12 @@ typedef struct {
   Pixel shade; // its mean colour, solid
   float noise; // the standard deviation of a channel about the field, in levels
 
-  // Of the nodes, the shares at which the picture shows the field: of all, and of those on the edge.
-  float share, edge_share;
-  int corners; // likewise, of the four
+  float mottle; // the part of that which is coarser than grain
+
+  // Of the nodes, the shares at which the picture shows the field, something faint, and something that stands
+  // out.
+  Shares all, edge;
+  int corners; // how many of the four show the field
 } Backdrop;
 
 // Fits the field to the parts of the picture that continue `shade`, a colour found on its edge.

@@ -36,13 +36,13 @@ void matte_close_bays(const Matte *matte, Level *bare) {
   for (int i = 0; i < area; i++) pale[i] = (Level)((kind[i] != KIND_SOLID) | (contrast[i] <= faint));
   plane_filter(&matte->planes, FILTER_SHRINK, mouth, pale, mask);
   matte_find_outside(matte, mask, land);
-  if (patch_next(matte, mask, 0) < 0) return; // no bay is wider than a mouth
+  if (plane_next(&matte->planes, mask, 0) < 0) return; // no bay is wider than a mouth
   plane_filter(&matte->planes, FILTER_GROW, mouth, land, land);
   for (int i = 0; i < area; i++) {
     land[i] = (Level)((kind[i] == KIND_BEYOND) | !pale[i] ? PAINT : land[i] ? OPEN : INLAND);
     mask[i] = (Level)(land[i] == INLAND);
   }
-  for (int at = 0; (at = patch_next(matte, mask, at)) >= 0;) {
+  for (int at = 0; (at = plane_next(&matte->planes, mask, at)) >= 0;) {
     Patch bay = patch_gather(matte, mask, at, matte->list);
     if (bay.area < 12 * mouth * mouth || !is_flooded(matte, &bay)) continue;
     if (!patch_ask(matte, &bay, TOPIC_BAY, paint_evidence(matte, &bay, land, mouth + 2))) continue;

@@ -16,7 +16,7 @@ static void fill_alpha(const Contour *contour) {
   const Level *kind = matte->kind, *cover = matte->cover;
   Level *restrict alpha = contour->alpha, *restrict blurred = contour->blurred;
   for (int i = 0, area = matte->planes.area; i < area; i++) {
-    Level own = (Level)(kind[i] == KIND_VEIL ? level_min(level_max(cover[i], 0), FULL) : FULL);
+    Level veil = level_min(level_max(cover[i], 0), FULL), own = (Level)(kind[i] == KIND_VEIL ? veil : FULL);
     own = (Level)(kind[i] == KIND_CLEAR ? 0 : own);
     alpha[i] = blurred[i] = (Level)(kind[i] == KIND_BEYOND ? OUTSIDE : own);
   }
@@ -44,7 +44,7 @@ typedef struct {
 } Damage;
 
 static Damage measure_damage(const Contour *contour) {
-  enum { SAMPLES = 2048, BINS = 128 };
+  enum { SAMPLES = 768, BINS = 128 };
   const Solver *solver = contour->solver;
   float rise = 0;
   int counts[BINS] = {0}, total = 0, width = contour->matte->planes.width, bin = 0;

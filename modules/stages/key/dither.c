@@ -8,6 +8,7 @@
 enum {
   COLORS = 256,
   SLOTS = 1024,
+  RIM = 4,     // pixels of the figure beside the backdrop
   TILE = 8,    // pixels a side: a pattern has its mean colour there
   COARSE = 10, // levels between neighbouring pixels; a finer pattern passes for grain
   GENTLE = 10, // levels between the means of neighbouring tiles of backdrop
@@ -125,6 +126,56 @@ static bool amid_backdrop(Palette *palette, const Image *picture, int x, int y) 
   return count >= 3;
 }
 
+// The mean of a pixel and the neighbours that may be dots of the same pattern.
+static Pixel evened(const Image *flat, int x, int y, int step) {
+  Rect near = rect_intersection((Rect){x - 1, y - 1, 3, 3}, image_rect(flat));
+  Pixel own = image_row(flat, y)[x];
+  Vec sum = {0}; // with the weight as the fourth number
+  for (int v = near.y; v < near.y + near.height; v++) {
+    for (int u = near.x; u < near.x + near.width; u++) {
+      Pixel other = image_row(flat, v)[u];
+      if (pixel_alpha(other) && pixel_distance(other, own) <= step)
+        sum += (float)((1 + (u == x)) * (1 + (v == y))) * (vec_of(other) + (Vec){0, 0, 0, 1});
+    }
+  }
+  return vec_pixel(sum / sum[3], pixel_alpha(own));
+}
+
+static bool is_near(const Image *flat, int x, int y, Pixel shade) {
+  Rect near = rect_intersection(rect_grown((Rect){x, y, 1, 1}, RIM), image_rect(flat));
+  for (int v = near.y; v < near.y + near.height; v++)
+    for (int u = near.x; u < near.x + near.width; u++)
+      if (image_row(flat, v)[u] == shade) return true;
+  return false;
+}
+
+// Paints the backdrop in its one shade. On the figure's rim the dots would be taken for opacity, so they go
+// too.
+static bool flatten(Image *picture, Palette *palette, Pixel shade, Error *error) {
+  Image flat;
+  if (!image_own(picture, error) || !image_new_raw(&flat, picture->width, picture->height, error))
+    return false;
+  int step = 0; // between the pattern's colours, in levels
+  for (int slot = 0; slot < SLOTS; slot++)
+    if (palette->in_backdrop[slot]) step = max_int(step, pixel_distance(palette->colors[slot], shade));
+  for (int y = 0; y < picture->height; y++) {
+    for (int x = 0; x < picture->width; x++) {
+      Pixel pixel = image_row(picture, y)[x];
+      bool bare = pixel_alpha(pixel) == 255 && palette->in_backdrop[slot_of(palette, pixel)];
+      image_row(&flat, y)[x] = bare && amid_backdrop(palette, picture, x, y) ? shade : pixel;
+    }
+  }
+  for (int y = 0; y < picture->height; y++) {
+    for (int x = 0; x < picture->width; x++) {
+      Pixel pixel = image_row(&flat, y)[x];
+      bool rim = pixel != shade && pixel_alpha(pixel) && is_near(&flat, x, y, shade);
+      image_row(picture, y)[x] = rim ? evened(&flat, x, y, step * 3 / 2) : pixel;
+    }
+  }
+  image_free(&flat);
+  return true;
+}
+
 bool dither_flatten(Image *picture, Pixel *shade, Error *error) {
   Palette palette = {0};
   if (min_int(picture->width, picture->height) < 4 * TILE || !is_dithered(&palette, picture)) return true;
@@ -132,21 +183,10 @@ bool dither_flatten(Image *picture, Pixel *shade, Error *error) {
   size_t tiles = (size_t)grid.columns * (size_t)grid.rows;
   grid.tiles = memory_array(tiles, sizeof(Tile), error);
   grid.queue = memory_array(tiles, sizeof(int), error);
-  Image flat;
-  bool done = grid.tiles && grid.queue && image_new_raw(&flat, picture->width, picture->height, error);
-  if (done) {
-    Pixel mean = learn_backdrop(&palette, &grid, picture);
-    if (mean) *shade = mean;
-    for (int y = 0; y < picture->height; y++) {
-      for (int x = 0; x < picture->width; x++) {
-        Pixel pixel = image_row(picture, y)[x];
-        bool bare = mean && pixel_alpha(pixel) == 255 && palette.in_backdrop[slot_of(&palette, pixel)];
-        image_row(&flat, y)[x] = bare && amid_backdrop(&palette, picture, x, y) ? mean : pixel;
-      }
-    }
-    image_replace(picture, &flat);
-  }
+  bool done = grid.tiles && grid.queue;
+  Pixel mean = done ? learn_backdrop(&palette, &grid, picture) : 0;
   free(grid.tiles);
   free(grid.queue);
-  return done;
+  if (mean) *shade = mean;
+  return done && (!mean || flatten(picture, &palette, mean, error));
 }

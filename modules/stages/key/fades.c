@@ -126,14 +126,14 @@ static bool judge(const Matte *matte, Level *reached, int topic,
   Level *restrict wide = matte->scratch[1], *inside = matte->scratch[2];
   int area = matte->planes.area;
   plane_filter(&matte->planes, FILTER_SHRINK, NARROWEST, reached, wide);
-  if (patch_next(matte, wide, 0) < 0) return false;
+  if (plane_next(&matte->planes, wide, 0) < 0) return false;
   bool any = false;
   plane_filter(&matte->planes, FILTER_GROW, 2 * NARROWEST, wide, wide);
   for (int i = 0; i < area; i++) {
     inside[i] = wide[i] = (Level)(wide[i] & reached[i]);
     reached[i] = 0;
   }
-  for (int at = 0; (at = patch_next(matte, wide, at)) >= 0;) {
+  for (int at = 0; (at = plane_next(&matte->planes, wide, at)) >= 0;) {
     Patch patch = patch_gather(matte, wide, at, matte->list);
     if (patch.area < SMALLEST) continue;
     Border border = measure_border(matte, &patch, inside);

@@ -17,6 +17,7 @@ bool findings_add(Findings *findings, Step *step, const Frame *frame, const Scen
   const Suspects *suspects = &keyed->suspects;
   add_shade(findings, keyed->shade);
   if (scene->bars.shape > findings->bars) findings->bars = scene->bars.shape;
+  findings->outline = max_float(findings->outline, keyed->outline);
   findings->suspect_frames += suspects->count > 0;
   if (suspects->count > findings->most_suspects) {
     findings->most_suspects = suspects->count;
@@ -44,6 +45,11 @@ static void tell_backdrops(const Findings *findings, Step *step) {
 
 void findings_tell(const Findings *findings, Step *step) {
   if (findings->shade_count) tell_backdrops(findings, step);
+  if (findings->outline > 0 && ((const KeySettings *)step->settings)->outline < 0)
+    step_note(step,
+              "key: the figure is drawn with lines of the backdrop's colour, so it keeps an outline of %.1f "
+              "px. `outline` sets another width, or 0 for none",
+              (double)findings->outline);
   if (!findings->suspect_frames) return;
   const Mark *worst = &step->marks[findings->worst];
   step_note(

@@ -11,6 +11,7 @@ typedef struct {
   Pixel shades[FINDINGS_BACKDROPS]; // the first few that differ plainly
   int shade_count;
   BarsShape bars; // the fullest
+  float outline;  // the widest that was restored
   int suspect_frames;
   int most_suspects; // in one frame
   size_t worst;      // the step's mark of that frame's largest patch

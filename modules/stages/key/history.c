@@ -8,6 +8,7 @@ static const float OPENING = 2;      // for a gap that is open to the backdrop i
 static const float FLEETING = 1.5f;  // for one that is soon gone, as paint is not
 static const float RELUCTANCE = .3f; // to change an answer
 
+enum { SPECK = 8 };                // pixels; a smaller patch cannot be followed from frame to frame
 enum { LASTING = 4 };              // frames
 static const float MEMORY = 0.95f; // the share of a track's past that is kept at each frame
 
@@ -35,12 +36,13 @@ static int likest(const Question *question, const Questions *among) {
 bool history_ask(Questions *questions, const Questions *settled, Question question) {
   question.evidence = clamp_float(question.evidence, -SURE, SURE);
   question.answer = question.evidence > 0;
+  if (question.area < SPECK) return question.answer;
   question.before = question.after = -1;
   int same = settled ? likest(&question, settled) : -1;
   if (same >= 0 && unlikeness(&question, &settled->items[same], 0) < 0.25f)
     question.answer = settled->items[same].answer;
   // Small patches that are beyond doubt would only take the room of those that are not.
-  bool crowded = questions->count >= QUESTIONS / 2 && question.area < 16;
+  bool crowded = questions->count >= QUESTIONS / 2 && question.area < 4 * SPECK;
   if (questions->count < QUESTIONS && !crowded) questions->items[questions->count++] = question;
   return question.answer;
 }

@@ -2,20 +2,25 @@
 #include "core/cpu.h"
 #include "stages/key/drafts.h"
 #include "stages/key/findings.h"
+#include "stages/key/shade.h"
 
 typedef struct {
   Drafts drafts;
   const Frame *batch;
   Findings findings;
+  bool believed; // some frame's backdrop is
 } State;
 
 enum { COUNT_CLEARED, COUNT_SOFT, COUNT_CUT_OUT, COUNT_SUSPECT };
 
-// Alone, a picture of one plain colour is likelier a tile than a backdrop with nothing on it.
+// With nothing on it, a plain colour is likelier a tile or a sky than a backdrop.
+static bool is_believed(const Draft *draft, const KeySettings *settings) {
+  return draft->keyed.figure || !settings->color.automatic || shade_is_screen(draft->scene.shade);
+}
+
+// A clip may begin or end with an empty frame.
 static bool is_keyed(const Draft *draft, const KeySettings *settings) {
-  bool blank =
-      !draft->clip && settings->color.automatic && !draft->scene.screen && !draft->keyed.image.pixels;
-  return draft->scene.shade && !blank;
+  return draft->scene.shade && (draft->clip || is_believed(draft, settings));
 }
 
 static bool key_prepare(Step *step, const Frame *frames, int count, Error *error) {
@@ -26,6 +31,7 @@ static bool key_prepare(Step *step, const Frame *frames, int count, Error *error
   for (int i = 0; i < count; i++) {
     const Draft *draft = state->drafts.batch.items[i];
     if (!draft || !is_keyed(draft, step->settings)) continue;
+    state->believed |= is_believed(draft, step->settings);
     step_count(step, COUNT_SUSPECT, draft->keyed.suspects.count);
     if (!findings_add(&state->findings, step, &frames[i], &draft->scene, &draft->keyed, error)) return false;
   }
@@ -69,8 +75,11 @@ static bool key_frame(Step *step, Frame *frame, Error *error) {
 }
 
 static bool key_finish(Step *step, Error *error) {
-  (void)error;
-  findings_tell(&((const State *)step->state)->findings, step);
+  const State *state = step->state;
+  if (state->findings.shade_count && !state->believed)
+    return fail(error, "no figure stands out from the plain colour in any frame, so all would be cleared. If "
+                       "that is right, give the colour as `color`; otherwise leave `key` out");
+  findings_tell(&state->findings, step);
   return true;
 }
 

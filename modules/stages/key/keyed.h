@@ -42,6 +42,7 @@ typedef struct {
   Rect window;   // where that lies
   Pixel shade;   // of the backdrop that was removed
   float outline; // as in its style
+  bool figure;   // something stands out from the backdrop
   Suspects suspects;
 } Keyed;
 

@@ -33,8 +33,8 @@ typedef struct {
   bool screen; // the backdrop is vivid
   const Backdrop *backdrop;
   Style style;
-  bool shaded;     // shadows have been lifted into `behind`
-  float tolerance; // the opacity up to which the user wants everything cleared
+  int shaded_from, shaded_to; // the indices between which shadows have been lifted into `behind`
+  float tolerance;            // the opacity up to which the user wants everything cleared
   const KeySettings *settings;
   Questions *questions;
   const Questions *settled;

@@ -5,13 +5,16 @@
 // Inks a disc round a point near a pixel, where the figure is not solid.
 static void add_disc(const Matte *matte, Level *ink, int at, float x, float y) {
   float radius = matte->style.outline + 0.5f;
-  int width = matte->planes.width, column = at % width, row = at / width, reach = (int)radius + 2;
-  for (int v = max_int(-reach, -row); v <= min_int(reach, matte->planes.height - 1 - row); v++) {
-    Level *line = ink + at + (ptrdiff_t)v * width;
-    float down = ((float)v - y) * ((float)v - y);
-    for (int u = max_int(-reach, -column), last = min_int(reach, width - 1 - column); u <= last; u++)
-      line[u] = level_max(
-          line[u], (Level)(FULL * min_float(radius - sqrtf(((float)u - x) * ((float)u - x) + down), 1)));
+  int width = matte->planes.width, column = at % width, row = at / width;
+  int left = max_int((int)(x - radius), -column), right = min_int((int)(x + radius), width - 1 - column);
+  int bottom = min_int((int)(y + radius), matte->planes.height - 1 - row);
+  for (int v = max_int((int)(y - radius), -row); v <= bottom; v++) {
+    for (int u = left, there = at + v * width + left; u <= right; u++, there++) {
+      if (ink[there] == FULL) continue;
+      float across = (float)u - x, down = (float)v - y;
+      ink[there] =
+          level_max(ink[there], (Level)(FULL * min_float(radius - sqrtf(across * across + down * down), 1)));
+    }
   }
 }
 

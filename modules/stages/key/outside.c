@@ -1,21 +1,34 @@
 // What joins the backdrop round the figure, and what the user says of the rest.
+#include <string.h>
+
 #include "stages/key/matte.h"
+
+// The first index from `at` on at which `mask` is 0. Most runs are long, so it goes four at a time.
+static int run_end(const Level *mask, int at, int area) {
+  const uint64_t ones = 0x0001000100010001;
+  for (uint64_t word; at + 4 <= area; at += 4) {
+    memcpy(&word, mask + at, sizeof word);
+    if (word != ones) break;
+  }
+  while (mask[at]) at++;
+  return at;
+}
 
 // Takes the run of `mask` through a pixel out of it, and stacks the runs that it touches above and below.
 // A run is stacked once, as its first pixel is marked.
 static int take_run(const Matte *matte, Level *mask, Level *outside, int at, int count) {
   enum { STACKED = 2 };
-  int first = at, end = at;
+  Planes before = matte->planes;
+  int first = at, end = run_end(mask, at + 1, before.area);
   while (mask[first - 1]) first--;
-  while (mask[end]) end++;
   for (int i = first; i < end; i++) mask[i] = 0;
   for (int i = first; i < end; i++) outside[i] = 1;
   for (int side = 2; side < 4; side++) {
-    for (int i = first + matte->steps[side], stop = end + matte->steps[side]; i < stop; i++) {
-      if (!mask[i]) continue;
+    before.area = end + matte->steps[side];
+    for (int i = first + matte->steps[side]; (i = plane_next(&before, mask, i)) >= 0;) {
       if (mask[i] != STACKED) matte->list[count++] = i;
       mask[i] = STACKED;
-      while (i < stop && mask[i]) i++;
+      i = run_end(mask, i + 1, matte->planes.area);
     }
   }
   return count;

@@ -1,7 +1,6 @@
 #include "stages/key/patch.h"
 
 #include <limits.h>
-#include <string.h>
 
 Patch patch_of(const Matte *matte, const int *pixels, int area) {
   Patch patch = {pixels, area};
@@ -37,16 +36,6 @@ Patch patch_gather(const Matte *matte, Level *mask, int first, int *room) {
     }
   }
   return patch_of(matte, room, area);
-}
-
-int patch_next(const Matte *matte, const Level *mask, int at) {
-  for (uint64_t words[2]; at + 8 <= matte->planes.area; at += 8) {
-    memcpy(words, mask + at, sizeof words);
-    if (words[0] | words[1]) break;
-  }
-  for (; at < matte->planes.area; at++)
-    if (mask[at]) return at;
-  return -1;
 }
 
 static Question question_of(const Matte *matte, const Patch *patch) {

@@ -18,9 +18,6 @@ Patch patch_gather(const Matte *matte, Level *mask, int first, int *room);
 // The same for pixels that are listed already.
 Patch patch_of(const Matte *matte, const int *pixels, int area);
 
-// The next pixel of `mask` from `at` on, or -1.
-int patch_next(const Matte *matte, const Level *mask, int at);
-
 // Decides a question about a patch, with the clip's help. `evidence` is the logarithm of the odds for yes.
 bool patch_ask(const Matte *matte, const Patch *patch, int topic, float evidence);
 

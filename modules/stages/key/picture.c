@@ -86,7 +86,14 @@ bool picture_style(Style *style, const Image *image, const Scene *scene, const K
   return done;
 }
 
+static bool stands_out(const Matte *matte) {
+  for (int i = 0; i < matte->planes.area; i++)
+    if (matte->distance[i] >= BACKDROP_FAINT) return true;
+  return false;
+}
+
 static bool remove_backdrop(Keyed *keyed, Matte *matte, const Image *picture, Error *error) {
+  keyed->figure = stands_out(matte);
   matte->questions->reach = 3 + max_int(matte->window.width, matte->window.height) / 25;
   if (matte->screen) {
     matte_sort_screen(matte);

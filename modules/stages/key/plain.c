@@ -54,20 +54,22 @@ static bool in_valley(const Matte *matte, int at) {
 // The wide parts of the backdrop are clear. It goes on from them to their banks, and then along crevices.
 static void clear_crevices(const Matte *matte, const Level *bare) {
   Level *restrict kind = matte->kind, *restrict shore = matte->scratch[0];
-  int area = matte->planes.area, ink = matte->style.ink;
-  for (int round = 0; round <= max_int(ink, 1); round++) {
-    plane_filter(&matte->planes, FILTER_SHRINK, 1, kind, shore);
-    for (int i = 0; i < area; i++)
-      shore[i] = (Level)((shore[i] == KIND_CLEAR) & bare[i] & (kind[i] == KIND_SOLID));
-    for (int i = 0; i < area; i++) kind[i] = (Level)(shore[i] ? KIND_CLEAR : kind[i]);
-  }
-  if (ink) return;
-  for (int next = 0, count = plane_list(&matte->planes, shore, matte->list); next < count; next++) {
-    for (int side = 0; side < 4; side++) {
-      int to = matte->list[next] + matte->steps[side];
-      if (kind[to] != KIND_SOLID || !bare[to] || !in_valley(matte, to)) continue;
-      kind[to] = KIND_CLEAR;
-      matte->list[count++] = to;
+  int row = matte->planes.width, ink = matte->style.ink, next = 0;
+  const int round[8] = {-1, 1, -row, row, -row - 1, -row + 1, row - 1, row + 1};
+  plane_filter(&matte->planes, FILTER_SHRINK, 1, kind, shore);
+  for (int i = 0, area = matte->planes.area; i < area; i++)
+    shore[i] = (Level)((shore[i] == KIND_CLEAR) & bare[i] & (kind[i] == KIND_SOLID));
+  int count = plane_list(&matte->planes, shore, matte->list);
+  for (int i = 0; i < count; i++) kind[matte->list[i]] = KIND_CLEAR;
+  for (int layer = 0; next < count && (!ink || layer < ink); layer++) {
+    bool bank = layer < max_int(ink, 1);
+    for (int end = count; next < end; next++) {
+      for (int side = 0; side < (bank ? 8 : 4); side++) {
+        int to = matte->list[next] + round[side];
+        if (kind[to] != KIND_SOLID || !bare[to] || (!bank && !in_valley(matte, to))) continue;
+        kind[to] = KIND_CLEAR;
+        matte->list[count++] = to;
+      }
     }
   }
 }
@@ -85,8 +87,11 @@ static void clear_outside(const Matte *matte, const Level *bare) {
 static void measure_again(const Matte *matte) {
   Level *restrict cover = matte->cover, *restrict least = matte->scratch[0];
   measure_contrast(matte, matte->distance, least);
-  for (int i = 0, area = matte->planes.area; i < area; i++)
-    cover[i] = (Level)(matte->kind[i] == KIND_VEIL ? cover[i] : least[i]);
+  const Level *kind = matte->kind;
+  for (int i = 0, area = matte->planes.area; i < area; i++) {
+    Level old = cover[i], anew = least[i];
+    cover[i] = (Level)(kind[i] == KIND_VEIL ? old : anew);
+  }
 }
 
 // Only what was near a shadow can have become bare. What else is bare and still solid was found to be paint.

@@ -63,7 +63,7 @@ static void weigh_alone(const Matte *matte, const Level *bare, Level *mask, Leve
   silhouette_measure(&silhouette);
   if (inked) find_seams(matte, bare, seam);
   for (int i = 0, area = matte->planes.area; i < area; i++) inside[i] = own[i] = 0;
-  for (int at = 0; (at = patch_next(matte, mask, at)) >= 0;) {
+  for (int at = 0; (at = plane_next(&matte->planes, mask, at)) >= 0;) {
     Patch patch = patch_gather(matte, mask, at, matte->list);
     patch_fill(&patch, inside, 1);
     float evidence = pocket_weigh(&silhouette, &patch, inside, inked ? shortest_seam(&patch, seam) : 0);
@@ -102,11 +102,11 @@ bool matte_find_pockets(const Matte *matte, const Level *bare) {
   enum { SMALLEST_SUSPECT = 9 }; // pixels; a smaller patch is a highlight or a dot of ink
   Level *mask = matte->scratch[0], *kin = matte->scratch[1], *own = matte->scratch[2];
   find_candidates(matte, bare, matte->style.ink, mask);
-  if (patch_next(matte, mask, 0) < 0) return false;
+  if (plane_next(&matte->planes, mask, 0) < 0) return false;
   weigh_alone(matte, bare, mask, own);
   find_kin(matte, own, kin);
   bool any = false;
-  for (int at = 0; (at = patch_next(matte, own, at)) >= 0;) {
+  for (int at = 0; (at = plane_next(&matte->planes, own, at)) >= 0;) {
     float alone = (float)own[at] / POINT;
     Patch patch = patch_gather(matte, own, at, matte->list);
     float evidence = alone + weigh_kin(matte, &patch, kin);

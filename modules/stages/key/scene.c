@@ -8,17 +8,36 @@
 #include "stages/key/dither.h"
 #include "stages/key/shade.h"
 
-// Any colour could be a sky or a wall, so it has to be smooth, and to surround the figure. A figure may run
-// off one side, but only the ground of a scene takes both corners there.
-static Pixel plain_shade(const Image *picture) {
+// Grass and rock are mottled. A vivid screen may be too, by its folds, as its hue still tells it from the
+// figure.
+static bool is_smooth(const Backdrop *backdrop) {
+  return backdrop->mottle <= max_float(1.5f, 0.08f * (float)tint_strength(backdrop->shade));
+}
+
+// A sky has clouds and a night has dim shapes, which run on to the picture's edge. A figure stands out.
+static bool is_scenery(const Backdrop *backdrop) {
+  float along_edge = ramp(backdrop->edge.faint - backdrop->edge.strong / 4, 0.03f, 0.08f);
+  return along_edge > 0 && backdrop->all.faint > 0.04f + (1.5f - 1.4f * along_edge) * backdrop->all.strong;
+}
+
+// A figure may run off one side, but only the ground of a scene takes both corners there.
+static bool surrounds(const Backdrop *backdrop) {
   const float most_of_edge = 0.55f, least_of_picture = 0.25f;
   const float roughest = 5; // levels of noise: more than a camera's grain is texture
-  Shade shade = shade_find(picture, image_rect(picture), 0);
-  if (!shade.color || shade.clear > 0) return 0;
+  return backdrop->edge.bare >= most_of_edge && backdrop->corners >= 3 &&
+         backdrop->all.bare >= least_of_picture && backdrop->noise <= roughest;
+}
+
+// Only a bright screen is believed for its colour alone. Any other colour could be a sky, a wall or a lawn.
+static Pixel unhinted_shade(const Image *picture) {
+  Pixel vivid = shade_guess(picture);
+  Shade shade = shade_find(picture, image_rect(picture), vivid);
+  if (!shade.color || (shade.clear > 0 && (!vivid || shade.share < 0.5f))) return 0;
+  if (shade_is_screen(vivid)) return vivid;
   Backdrop backdrop;
-  backdrop_fit(&backdrop, picture, shade.color);
-  bool surrounds = backdrop.edge_share >= most_of_edge && backdrop.corners >= 3;
-  return surrounds && backdrop.share >= least_of_picture && backdrop.noise <= roughest ? shade.color : 0;
+  backdrop_fit(&backdrop, picture, vivid ? vivid : shade.color);
+  if (!is_smooth(&backdrop) || (!shade_has_screen_hue(vivid) && is_scenery(&backdrop))) return 0;
+  return vivid ? vivid : surrounds(&backdrop) ? shade.color : 0;
 }
 
 static Pixel hinted_shade(const Image *picture, Pixel hint) {
@@ -31,14 +50,6 @@ static Pixel hinted_shade(const Image *picture, Pixel hint) {
   return shade.share >= 0.5f && shade.clear == 0 ? shade.color : 0;
 }
 
-static Pixel shade_of(const Image *picture, Pixel hint) {
-  if (hint) return hinted_shade(picture, hint);
-  Pixel guess = shade_guess(picture);
-  if (!guess) return plain_shade(picture);
-  Shade shade = shade_find(picture, image_rect(picture), guess);
-  return shade.clear > 0 && shade.share < 0.5f ? 0 : guess;
-}
-
 bool scene_picture(const Bars *bars, const Image *image, Image *picture, Pixel *shade, Error *error) {
   if (!bars_remove(bars, image, picture, error)) return false;
   if (dither_flatten(picture, shade, error)) return true;
@@ -49,7 +60,7 @@ bool scene_picture(const Bars *bars, const Image *image, Image *picture, Pixel *
 static bool shade_inside(const Bars *bars, const Image *image, Pixel hint, Pixel *shade, Error *error) {
   Image picture;
   if (!scene_picture(bars, image, &picture, shade, error)) return false;
-  *shade = shade_of(&picture, hint);
+  *shade = hint ? hinted_shade(&picture, hint) : unhinted_shade(&picture);
   image_free(&picture);
   return true;
 }
@@ -80,12 +91,19 @@ static bool find_inside_bars(Scene *scene, const Image *image, Pixel hint, Error
   return true;
 }
 
+// A pale or earthy colour shares its hue with skin and cloth, and is keyed by shape as grey is.
+static bool is_keyed_by_hue(Pixel shade) {
+  const int ample = 64;   // levels of tint
+  const float pale = 160; // luma
+  return tint_strength(shade) >= ample || (shade_has_screen_hue(shade) && yuv_of(vec_of(shade))[0] < pale);
+}
+
 bool scene_find(Scene *scene, const Image *image, Pixel hint, Error *error) {
   *scene = (Scene){.bars.area = image_rect(image), .width = image->width, .height = image->height};
   if (!find_inside_bars(scene, image, hint, error)) return false;
   if (scene->bars.shape == BARS_NONE && !shade_inside(&scene->bars, image, hint, &scene->shade, error))
     return false;
-  scene->screen = tint_vivid(scene->shade);
+  scene->screen = is_keyed_by_hue(scene->shade);
   return true;
 }
 

@@ -80,10 +80,14 @@ Shade shade_find_again(const Image *image, Rect area, Pixel earlier) {
   return commonest(image, area, earlier, SAME_BACKDROP);
 }
 
-bool shade_is_screen(Pixel shade) {
+bool shade_has_screen_hue(Pixel shade) {
   for (int i = 0; i < 3; i++)
-    if (resembles(shade, SCREENS[i])) return tint_strength(shade) >= BRIGHT;
+    if (resembles(shade, SCREENS[i])) return true;
   return false;
+}
+
+bool shade_is_screen(Pixel shade) {
+  return shade_has_screen_hue(shade) && tint_strength(shade) >= BRIGHT;
 }
 
 bool shade_is_neutral(Pixel shade) {

@@ -20,7 +20,8 @@ Shade shade_find_again(const Image *image, Rect area, Pixel earlier);
 // The colour of the picture's vivid backdrop, with no hint; 0 if nothing on its edge is plainly one.
 Pixel shade_guess(const Image *image);
 
-// Whether it is bright magenta, green or blue.
+// Whether it is magenta, green or blue; and whether it is a bright one.
+bool shade_has_screen_hue(Pixel shade);
 bool shade_is_screen(Pixel shade);
 
 // Whether it is about white, grey or black.

@@ -37,16 +37,21 @@ void matte_lift_shadows(Matte *matte, Level *shadow) {
       matte->list[count++] = to;
     }
   }
-  matte->shaded = count > 0;
+  matte->shaded_from = area;
+  for (int i = 0; i < count; i++) {
+    matte->shaded_from = min_int(matte->shaded_from, matte->list[i]);
+    matte->shaded_to = max_int(matte->shaded_to, matte->list[i] + 1);
+  }
 }
 
 void matte_restore_shadows(const Matte *matte) {
-  if (!matte->shaded || matte->settings->shadow == SHADOW_DROP) return;
+  if (matte->settings->shadow == SHADOW_DROP) return;
   Rect window = matte->window;
   Pixel *field = (Pixel *)matte->scratch[0];
   float grain =
       (1 + matte->backdrop->noise) / (yuv_of(vec_of(matte->backdrop->shade))[0] + 1) + matte->tolerance;
   for (int y = 0; y < window.height; y++) {
+    if (matte_row(matte, y + 1) < matte->shaded_from || matte_row(matte, y) >= matte->shaded_to) continue;
     backdrop_row(matte->backdrop, window.x, window.y + y, window.width, field);
     for (int x = 0, at = matte_row(matte, y); x < window.width; x++, at++) {
       if (matte->behind[at] == field[x]) continue;

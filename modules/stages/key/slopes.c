@@ -85,8 +85,8 @@ static void even_doubtful(const Matte *matte, Level *restrict alpha, Level *rest
   const Level *cover = matte->cover, *contrast = matte->distance;
   plane_filter(&matte->planes, FILTER_GROW, 2, doubt, doubt);
   plane_filter(&matte->planes, FILTER_BLUR, 3, doubt, doubt);
-  plane_filter(&matte->planes, FILTER_BLUR, 6, alpha, blurred);
-  plane_filter(&matte->planes, FILTER_BLUR, 6, blurred, wider);
+  plane_filter(&matte->planes, FILTER_BLUR, 4, alpha, blurred);
+  plane_filter(&matte->planes, FILTER_BLUR, 3, blurred, wider);
   for (int i = 0, count = plane_list(&matte->planes, doubt, matte->list); i < count; i++) {
     int at = matte->list[i];
     if (matte->kind[at] == KIND_VEIL || matte->kind[at] == KIND_BEYOND) continue;
@@ -113,16 +113,17 @@ void matte_find_slopes(const Matte *matte) {
   }
   int count = plane_list(&matte->planes, shore, matte->list);
   for (int i = 0; i < count; i++) add_slopes(matte, &slopes, matte->list[i]);
-  Level *alpha = slopes.sum;
+  Level *alpha = slopes.sum, *restrict cover = matte->cover;
+  const Level *weight = slopes.weight;
   count = plane_list(&matte->planes, slopes.weight, matte->list);
   for (int i = 0; i < count; i++)
     alpha[matte->list[i]] = (Level)(alpha[matte->list[i]] / slopes.weight[matte->list[i]]);
   for (int i = 0; i < area; i++) {
-    Level whole = (Level)(kind[i] == KIND_VEIL ? matte->cover[i] : kind[i] == KIND_CLEAR ? 0 : FULL);
-    alpha[i] = (Level)(slopes.weight[i] ? alpha[i] : whole);
+    Level veil = cover[i], sloping = alpha[i], whole = (Level)(kind[i] == KIND_CLEAR ? 0 : FULL);
+    whole = (Level)(kind[i] == KIND_VEIL ? veil : whole);
+    alpha[i] = (Level)(weight[i] ? sloping : whole);
   }
-  if (matte->blur > 0) even_doubtful(matte, alpha, slopes.doubt);
-  Level *restrict cover = matte->cover;
+  if (matte->blur > 0 && matte->style.outline == 0) even_doubtful(matte, alpha, slopes.doubt);
   for (int i = 0; i < area; i++) {
     Level rim = (Level)(shore[i] | ((kind[i] == KIND_CLEAR) & (alpha[i] >= PERCENT(2))) |
                         ((kind[i] == KIND_SOLID) & (alpha[i] < PERCENT(97))));

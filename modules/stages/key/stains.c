@@ -43,7 +43,7 @@ bool matte_clear_stains(const Matte *matte, bool smears) {
   plane_filter(&matte->planes, FILTER_GROW, 1, matte->distance, strongest);
   for (int i = 0, area = matte->planes.area; i < area; i++)
     mask[i] = (Level)((kind[i] == KIND_SOLID) & (strongest[i] <= faint));
-  for (int at = 0; (at = patch_next(matte, mask, at)) >= 0;) {
+  for (int at = 0; (at = plane_next(&matte->planes, mask, at)) >= 0;) {
     Patch patch = patch_gather(matte, mask, at, matte->list);
     Border border = measure_border(matte, &patch, strongest, faint);
     bool speck = patch.area <= SPECK && border.open > border.closed;

@@ -107,10 +107,10 @@ void matte_judge_tinted(const Matte *matte) {
   enum { PAINTED = 24, NEAR = 64 }; // an area and a distance in pixels
   Level *mask = matte->scratch[0], *restrict paint = matte->scratch[1], *inside = matte->scratch[2];
   find_tinted(matte, mask);
-  if (patch_next(matte, mask, 0) < 0) return;
+  if (plane_next(&matte->planes, mask, 0) < 0) return;
   for (int i = 0, area = matte->planes.area; i < area; i++) inside[i] = paint[i] = 0;
   int listed = 0, painted = 0;
-  for (int at = 0; (at = patch_next(matte, mask, at)) >= 0;) {
+  for (int at = 0; (at = plane_next(&matte->planes, mask, at)) >= 0;) {
     Patch patch = patch_gather(matte, mask, at, matte->list + listed);
     listed += patch.area;
     patch_fill(&patch, inside, 1);
@@ -124,7 +124,7 @@ void matte_judge_tinted(const Matte *matte) {
   for (int i = 0; i < listed; i++) mask[matte->list[i]] = 1;
   int through = 0;
   bool glass = false;
-  for (int at = 0; (at = patch_next(matte, mask, at)) >= 0;) {
+  for (int at = 0; (at = plane_next(&matte->planes, mask, at)) >= 0;) {
     Patch patch = patch_gather(matte, mask, at, matte->list + through);
     Verdict verdict = judge(matte, &patch, inside, paint[patch.middle]);
     if (verdict != PAINT) through += patch.area;

@@ -3,8 +3,6 @@
 #include "core/memory.h"
 #include "stages/key/spot.h"
 
-enum { ROUNDS = 3 };
-
 // Marks the rim, and the parts of veils that are near it or have an edge. The rest needs no solving.
 static void mark_mixed(const Matte *matte, Level *restrict mixed) {
   Level *high = matte->scratch[1], *low = matte->scratch[2];
@@ -50,7 +48,8 @@ static int list_neighbours(const Matte *matte, const Level *mixed, int *list) {
 }
 
 static void solve(const Matte *matte, const Solver *solver) {
-  for (int round = 0; round < ROUNDS; round++) {
+  int rounds = matte->screen ? 3 : 1; // on a plain backdrop the first opacity is good already
+  for (int round = 0; round < rounds; round++) {
     for (int layer = 0, first = 0; layer <= LAYERS; first = solver->ends[layer++]) {
       spots_refine(matte, solver->spots, solver->index, first, solver->ends[layer]);
       for (Spot *spot = solver->spots + first; spot < solver->spots + solver->ends[layer]; spot++) {
@@ -96,7 +95,7 @@ bool matte_unmix(const Matte *matte, Error *error) {
     solver.index[matte->list[i]] = i;
   }
   solve(matte, &solver);
-  if (matte->blur > 0) contour_smooth(matte, &solver, mixed);
+  if (matte->blur > 0 && matte->style.outline == 0) contour_smooth(matte, &solver, mixed);
   for (const Spot *spot = solver.spots; spot < solver.spots + count; spot++) {
     bool changed = spot < solver.spots + solved
                        ? !spot->inner

@@ -96,10 +96,11 @@ static void spread_from_backdrop(const Veils *veils) {
 // So it goes on from the smoke that it reached for free, with too little to spend on a figure's edge.
 static void spread_from_smoke(const Veils *veils) {
   Level *restrict smoke = veils->matte->planes.spare, *restrict cost = veils->cost;
+  const Level *verdict = veils->verdict;
   for (int i = 0, area = veils->matte->planes.area; i < area; i++) {
-    smoke[i] = (Level)(veils->verdict[i] == SEEN_THROUGH && cost[i] == 0);
-    if (veils->verdict[i] != SEEN_THROUGH) continue;
-    cost[i] = (Level)(smoke[i] ? BUDGET * 3 / 4 : BUDGET);
+    Level spent = cost[i], again = (Level)(spent == 0 ? BUDGET * 3 / 4 : BUDGET);
+    smoke[i] = (Level)((verdict[i] == SEEN_THROUGH) & (spent == 0));
+    cost[i] = (Level)(verdict[i] == SEEN_THROUGH ? again : spent);
   }
   flood(veils, smoke, true);
 }
@@ -179,7 +180,7 @@ static bool is_shadow(const Matte *matte, const Stretch *patch) {
 
 static void judge(const Veils *veils, int topic, bool (*is_seen_through)(const Matte *, const Stretch *)) {
   const Matte *matte = veils->matte;
-  for (int i = 0, area = matte->planes.area; i < area; i++) {
+  for (int i = 0; (i = plane_next(&matte->planes, veils->verdict, i)) >= 0; i++) {
     if (veils->verdict[i] != UNJUDGED) continue;
     Stretch patch = gather(veils, i);
     bool seen_through = is_seen_through(matte, &patch);
