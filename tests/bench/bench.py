@@ -14,6 +14,7 @@ import key
 import loop
 import memory
 import newcomer
+import pixel_grid
 import seams
 import speed
 from harness import Bench
@@ -28,6 +29,7 @@ PARTS = {
     "loop": loop,
     "cache": cache,
     "seams": seams,
+    "pixel_grid": pixel_grid,
     "newcomer": newcomer,
 }
 

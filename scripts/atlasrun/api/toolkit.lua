@@ -1,5 +1,6 @@
 -- The parts of the API that stand in tables of their own: what a stage needs besides the job.
 local aseprite_files = require "atlasrun.api.aseprite_files"
+local cells = require "atlasrun.native.cells"
 local checked = require "atlasrun.api.signatures"
 local circles = require "atlasrun.native.circles"
 local cover = require "atlasrun.native.cover"
@@ -159,6 +160,7 @@ end
 ---@field figures fun(images: atlasrun.Image[], with_silhouettes: boolean?): atlasrun.Figures
 ---@field cover atlasrun.native.cover
 ---@field hold fun(images: atlasrun.Image[], clips: integer[], tolerance: integer, draws: number, border: integer, block: integer): atlasrun.Held
+---@field pixel_grid fun(images: atlasrun.Image[], pitch: number?, colors: integer?): atlasrun.PixelGrid
 ---@field shape atlasrun.native.shape
 ---@field circles atlasrun.native.circles
 local kernels = {
@@ -168,6 +170,7 @@ local kernels = {
   cover = cover,
   morph = motion.morph,
   hold = hold.run,
+  pixel_grid = cells.recover,
   thumbnails = cycle.thumbnails,
   shape = shape,
   circles = circles,

@@ -1,0 +1,150 @@
+#include "cells/recover.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "cells/colors.h"
+#include "cells/sample.h"
+#include "core/limits.h"
+#include "core/memory.h"
+#include "core/threads.h"
+
+// The pitch is measured in so many frames, and a picture has at least so many cells along its longer side.
+enum { MEASURED_FRAMES = 24, LEAST_CELLS = 4 };
+// In pixels: smaller blurred cells have no pixel of their own colour.
+#define LEAST_BLURRED_PITCH 2.5
+// The true pitch may differ from a given one by this factor.
+#define ROUGHLY 1.04
+// An exact cell may be narrower than the pitch by a pixel of rounding, and by this factor.
+#define NARROWEST 1.2
+
+typedef struct {
+  CellFrame *frames;
+  int count;
+  CellResult *result;
+} Clip;
+
+void cell_frame_free(CellFrame *frame) {
+  image_free(&frame->source);
+  image_free(&frame->cells);
+  for (int axis = 0; axis < 2; axis++) {
+    free(frame->edges[axis].weights);
+    free(frame->lines[axis].at);
+  }
+  *frame = (CellFrame){0};
+}
+
+static bool find_edges(void *context, int index, Error *error) {
+  const Clip *clip = context;
+  CellFrame *frame = &clip->frames[index / 2];
+  Edges *edges = &frame->edges[index % 2];
+  free(edges->weights);
+  edges->weights = NULL;
+  return (clip->result->exact ? edges_exact : edges_blurred)(&frame->source, index % 2, edges, error);
+}
+
+static bool find_lines(void *context, int index, Error *error) {
+  const Clip *clip = context;
+  CellFrame *frame = &clip->frames[index / 2];
+  int axis = index % 2;
+  double pitch = clip->result->pitch.along[axis];
+  return (clip->result->exact ? lines_through : lines_follow)(&frame->edges[axis], pitch, &frame->lines[axis], error);
+}
+
+static bool find_cells(void *context, int index, Error *error) {
+  const Clip *clip = context;
+  CellFrame *frame = &clip->frames[index];
+  return clip->result->exact ? sample_exact(&frame->source, frame->lines, &frame->cells, error)
+                             : sample_blurred(&frame->source, frame->lines, &frame->cells, &frame->noise, error);
+}
+
+static bool measure_pitch(const Clip *clip, double given, double least, double most, Error *error) {
+  Repeats *repeats = memory_array(2, sizeof *repeats, error);
+  if (!repeats) return false;
+  int side = 0, measured = min_int(clip->count, MEASURED_FRAMES);
+  for (int i = 0; i < measured; i++) {
+    const CellFrame *frame = &clip->frames[(int64_t)i * clip->count / measured];
+    for (int axis = 0; axis < 2; axis++) repeats_add(&repeats[axis], &frame->edges[axis]);
+    side = max_int(side, max_int(frame->source.width, frame->source.height));
+  }
+  CellResult *result = clip->result;
+  if (given > 0) {
+    result->pitch = pitch_find(repeats, fmax(given / ROUGHLY, PITCH_LEAST), given * ROUGHLY);
+    if (!pitch_is_sure(result->pitch)) result->pitch = pitch_find(repeats, given, given);
+    result->found = !result->exact || given <= most;
+  } else {
+    result->pitch = pitch_find(repeats, least, fmin(most, (double)side / LEAST_CELLS));
+    result->found = pitch_is_sure(result->pitch);
+  }
+  free(repeats);
+  return true;
+}
+
+// Art that was enlarged cleanly has no two neighbouring columns or rows that both bring a change.
+static bool find_pitch(Clip *clip, double given, Error *error) {
+  clip->result->exact = true;
+  if (!threads_run(2 * clip->count, find_edges, clip, error)) return false;
+  int gap = LIMIT_SIDE;
+  for (int i = 0; i < 2 * clip->count; i++) gap = min_int(gap, edges_least_gap(&clip->frames[i / 2].edges[i % 2]));
+  if (gap >= PITCH_LEAST && !measure_pitch(clip, given, PITCH_LEAST, fmin((gap + 1) * NARROWEST, PITCH_MOST), error))
+    return false;
+  if (clip->result->found) return true;
+  clip->result->exact = false;
+  return threads_run(2 * clip->count, find_edges, clip, error) &&
+         measure_pitch(clip, given, LEAST_BLURRED_PITCH, PITCH_MOST, error);
+}
+
+static int compare_sizes(const CellFrame *a, const CellFrame *b) {
+  return a->source.width != b->source.width ? a->source.width - b->source.width : a->source.height - b->source.height;
+}
+
+static int by_size(const void *first, const void *second) {
+  const CellFrame *a = *(CellFrame *const *)first, *b = *(CellFrame *const *)second;
+  return compare_sizes(a, b) ? compare_sizes(a, b) : (a > b) - (a < b);
+}
+
+// The frames of each size share a grid. `sizes` has room for two numbers a frame.
+static bool find_all_cells(Clip *clip, CellFrame **sorted, int (*sizes)[2], Error *error) {
+  for (int i = 0; i < clip->count; i++) sorted[i] = &clip->frames[i];
+  qsort((void *)sorted, (size_t)clip->count, sizeof(CellFrame *), by_size);
+  for (int sampled = 0; sampled < 2; sampled++) {
+    if (!threads_run((2 - sampled) * clip->count, sampled ? find_cells : find_lines, clip, error)) return false;
+    for (int start = 0, end = 0; start < clip->count; start = end) {
+      while (end < clip->count && compare_sizes(sorted[start], sorted[end]) == 0) end++;
+      if (sampled && !frames_share_size(sorted + start, end - start, sizes[start], error)) return false;
+      for (int axis = 0; !sampled && axis < 2; axis++)
+        if (!frames_share_lines(sorted + start, end - start, axis, clip->result->exact, &sizes[start][axis], error))
+          return false;
+    }
+  }
+  return true;
+}
+
+static bool share_palette(const Clip *clip, int most, Error *error) {
+  Image *images = memory_array((size_t)clip->count, sizeof *images, error);
+  if (!images) return false;
+  double noise = 0;
+  for (int i = 0; i < clip->count; i++) {
+    images[i] = clip->frames[i].cells;
+    noise += clip->frames[i].noise / clip->count;
+  }
+  bool done = colors_reduce(images, clip->count, noise, most, &clip->result->colors, error);
+  free(images);
+  return done;
+}
+
+bool cells_recover(CellFrame *frames, int count, CellSettings settings, CellResult *result, Error *error) {
+  Clip clip = {frames, count, result};
+  *result = (CellResult){0};
+  if (count == 0) return true;
+  if (!find_pitch(&clip, settings.pitch, error)) return false;
+  if (!result->found) return true;
+  CellFrame **sorted = (CellFrame **)memory_array((size_t)count, sizeof(CellFrame *), error);
+  int(*sizes)[2] = memory_array((size_t)count, sizeof *sizes, error);
+  bool done = sorted && sizes && find_all_cells(&clip, sorted, sizes, error);
+  free((void *)sorted);
+  free(sizes);
+  for (int i = 0; done && i < 2 * count; i++)
+    result->misfit += lines_misfit(&frames[i / 2].lines[i % 2], &frames[i / 2].edges[i % 2]) / (2 * count);
+  return done && ((result->exact && !settings.colors) || share_palette(&clip, settings.colors, error));
+}
