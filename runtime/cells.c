@@ -23,8 +23,8 @@ static void push_frame(lua_State *L, CellFrame *frame) {
 static int recover(lua_State *L) {
   static const HandleType type = {FRAMES_TYPE, release_frames};
   CellSettings settings = {luaL_optnumber(L, 2, 0), lua_isnoneornil(L, 3) ? 0 : check_int(L, 3, 1, 256)};
-  luaL_argcheck(L, lua_isnoneornil(L, 2) || (settings.pitch >= PITCH_LEAST && settings.pitch <= PITCH_MOST), 2,
-                "the pitch is out of range");
+  luaL_argcheck(L, lua_isnoneornil(L, 2) || (settings.pitch >= PITCH_LEAST && settings.pitch <= PITCH_MOST),
+                2, "the pitch is out of range");
   collect_images(L);
   int count = 0;
   const Item *items = push_image_items(L, 1, &count);

@@ -29,7 +29,8 @@ Window window_of(const Lines *lines, int cell, double share, int length) {
   return window;
 }
 
-// The share of a blur that reaches further than `distance` to one side. Three box blurs stand for the Gaussian.
+// The share of a blur that reaches further than `distance` to one side. Three box blurs stand for the
+// Gaussian.
 static double tail(double distance, double deviation) {
   double t = fabs(distance) / (2 * deviation), rest = fmax(1.5 - t, 0);
   double share = t < 0.5 ? 0.5 - t * (0.75 - t * t / 3) : rest * rest * rest / 6;
@@ -68,10 +69,12 @@ static void unmix(float *values, size_t step, int count, const Leak *leaks, floa
     factors[i] = factor = leaks[i].after * scale;
     values[(size_t)i * step] = value = (values[(size_t)i * step] - leaks[i].before * value) * scale;
   }
-  for (int i = count - 2; i >= 0; i--) values[(size_t)i * step] = value = values[(size_t)i * step] - factors[i] * value;
+  for (int i = count - 2; i >= 0; i--)
+    values[(size_t)i * step] = value = values[(size_t)i * step] - factors[i] * value;
 }
 
-// Leaves the sharp values in `work`, with the whole means that they would give. Returns how far off those are.
+// Leaves the sharp values in `work`, with the whole means that they would give. Returns how far off those
+// are.
 static double try_blur(const Means *means, double blur, Work *work) {
   size_t width = (size_t)means->lines[0].cells, area = width * (size_t)means->lines[1].cells;
   for (int forward = 0; forward < 2; forward++) {

@@ -14,7 +14,8 @@ Window window_of(const Lines *lines, int cell, double share, int length);
 
 // How much of that pixel is in the window.
 static inline float window_weight(Window window, int pixel) {
-  return (float)((window.to < pixel + 1 ? window.to : pixel + 1) - (window.from > pixel ? window.from : pixel));
+  return (float)((window.to < pixel + 1 ? window.to : pixel + 1) -
+                 (window.from > pixel ? window.from : pixel));
 }
 
 // The share of each cell's width that shows its own colour best.
@@ -27,8 +28,8 @@ typedef struct {
   float *middles, *wholes; // the means over WINDOW_MIDDLE of each cell, and over all of it
 } Means;
 
-// Finds the blur that explains how the two means differ. Turns `middles` into the values before that blur, and
-// `wholes` into what is left unexplained.
+// Finds the blur that explains how the two means differ. Turns `middles` into the values before that blur,
+// and `wholes` into what is left unexplained.
 bool blur_undo(Means *means, Error *error);
 
 #endif

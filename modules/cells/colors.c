@@ -6,11 +6,13 @@
 #include "core/memory.h"
 
 enum { BIN_BITS = 6, BINS = 1 << (3 * BIN_BITS), MOST_SEEDS = 512, MOST_COLORS = 255, ROUNDS = 3 };
-// Distances in RGB, in levels. Two colours are one if they are nearer than the radius, which grows with the noise.
+// Distances in RGB, in levels. Two colours are one if they are nearer than the radius, which grows with the
+// noise.
 #define LEAST_RADIUS 5.0
 #define MOST_RADIUS 20.0
 #define RADIUS_A_NOISE 1.5
-// A colour of a single pixel is a stray up to so many radii from another; one of n pixels, up to 1 / sqrt(n) of it.
+// A colour of a single pixel is a stray up to so many radii from another; one of n pixels, up to 1 / sqrt(n)
+// of it.
 #define STRAY 2.0
 
 typedef struct {
@@ -86,7 +88,8 @@ static Cluster *gather(const Image *images, int count, size_t *found, Error *err
 static bool sow(const Cluster *bins, size_t count, double radius, Clusters *clusters) {
   clusters->count = 0;
   for (size_t i = 0; i < count; i++) {
-    if (i > 0 && squared_distance(&clusters->items[nearest(clusters, &bins[i])], &bins[i]) <= radius * radius) continue;
+    if (i > 0 && squared_distance(&clusters->items[nearest(clusters, &bins[i])], &bins[i]) <= radius * radius)
+      continue;
     if (clusters->count == MOST_SEEDS) return false;
     clusters->items[clusters->count++] = bins[i];
   }
@@ -104,7 +107,8 @@ static void settle(const Cluster *bins, size_t count, Clusters *clusters) {
   }
 }
 
-// Joins the pair that adds the least squared error, of all if there are too many, and else of those that are one.
+// Joins the pair that adds the least squared error, of all if there are too many, and else of those that are
+// one.
 static bool join_pair(Clusters *clusters, double radius, int most) {
   Cluster *items = clusters->items, *first = NULL, *second = NULL;
   double least = INFINITY;
@@ -124,7 +128,8 @@ static bool join_pair(Clusters *clusters, double radius, int most) {
   return true;
 }
 
-// A pixel keeps the colour that it had in the frame before if that is nearly as good, so that noise does not flicker.
+// A pixel keeps the colour that it had in the frame before if that is nearly as good, so that noise does not
+// flicker.
 static void paint(Image *image, const Image *before, const Clusters *clusters, double slack) {
   for (size_t at = 0; at < image_area(image); at++) {
     Pixel pixel = image->pixels[at];
@@ -132,10 +137,11 @@ static void paint(Image *image, const Image *before, const Clusters *clusters, d
     Cluster own = cluster_of(pixel), best = clusters->items[nearest(clusters, &own)];
     if (before && pixel_alpha(before->pixels[at])) {
       Cluster earlier = cluster_of(before->pixels[at]);
-      if (sqrt(squared_distance(&earlier, &own)) < sqrt(squared_distance(&best, &own)) + slack) best = earlier;
+      if (sqrt(squared_distance(&earlier, &own)) < sqrt(squared_distance(&best, &own)) + slack)
+        best = earlier;
     }
-    image->pixels[at] = pixel_of((int)(best.mean[0] + 0.5), (int)(best.mean[1] + 0.5), (int)(best.mean[2] + 0.5),
-                                 pixel_alpha(pixel));
+    image->pixels[at] = pixel_of((int)(best.mean[0] + 0.5), (int)(best.mean[1] + 0.5),
+                                 (int)(best.mean[2] + 0.5), pixel_alpha(pixel));
   }
 }
 
@@ -143,7 +149,8 @@ bool colors_reduce(Image *images, int count, double noise, int most, int *used, 
   size_t found = 0;
   Cluster *bins = gather(images, count, &found, error);
   if (!bins) return false;
-  double radius = fmin(LEAST_RADIUS + RADIUS_A_NOISE * noise, MOST_RADIUS), spacing = most ? LEAST_RADIUS : radius;
+  double radius = fmin(LEAST_RADIUS + RADIUS_A_NOISE * noise, MOST_RADIUS),
+         spacing = most ? LEAST_RADIUS : radius;
   Clusters clusters;
   while (!sow(bins, found, spacing, &clusters)) spacing *= 1.25;
   for (int pass = 0; pass < 2; pass++) {
@@ -152,7 +159,8 @@ bool colors_reduce(Image *images, int count, double noise, int most, int *used, 
   }
   free(bins);
   for (int i = 0; i < count; i++) {
-    bool follows = i > 0 && images[i - 1].width == images[i].width && images[i - 1].height == images[i].height;
+    bool follows =
+        i > 0 && images[i - 1].width == images[i].width && images[i - 1].height == images[i].height;
     paint(&images[i], follows ? &images[i - 1] : NULL, &clusters, noise > 0 ? radius / 2 : 0);
   }
   *used = clusters.count;

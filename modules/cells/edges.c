@@ -5,8 +5,8 @@
 
 #include "core/memory.h"
 
-// Slopes are in levels a pixel. Of pure noise, about 1% is steeper than three times its lower quartile. In busy
-// art that quartile is an edge itself, hence the upper bound.
+// Slopes are in levels a pixel. Of pure noise, about 1% is steeper than three times its lower quartile. In
+// busy art that quartile is an edge itself, hence the upper bound.
 enum { NOISE_FACTOR = 3, LEAST_NOISE = 4, MOST_NOISE = 20, NOISE_STRIDE = 8 };
 // A steeper slope counts no more, so that an outline does not outvote all that is inside it.
 #define STEEP 48.0F
@@ -56,7 +56,8 @@ static void load_line(Scan *scan, int line) {
   for (size_t i = 0; i < length; i++) {
     Pixel pixel = pixels[i * step];
     int alpha = pixel_alpha(pixel);
-    for (int c = 0; c < 3; c++) values[(size_t)c * length + i] = (int16_t)(pixel_channel(pixel, c) * alpha / 255);
+    for (int c = 0; c < 3; c++)
+      values[(size_t)c * length + i] = (int16_t)(pixel_channel(pixel, c) * alpha / 255);
     values[3 * length + i] = (int16_t)alpha;
   }
 }

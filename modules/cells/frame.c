@@ -69,7 +69,8 @@ static bool is_opaque(const Image *image) {
 static void find_transform(CellFrame *frame, int axis, int offset) {
   const Lines *lines = &frame->lines[axis];
   int first = lines->first, last = lines->last;
-  frame->scale[axis] = last > first ? (last - first) / (lines->at[last] - lines->at[first]) : 1 / lines->pitch;
+  frame->scale[axis] =
+      last > first ? (last - first) / (lines->at[last] - lines->at[first]) : 1 / lines->pitch;
   frame->corner[axis] = offset + first - lines->at[first] * frame->scale[axis];
 }
 
@@ -82,8 +83,10 @@ static bool lay_into(CellFrame *frame, Rect box, Error *error) {
   bool opaque = is_opaque(cells);
   for (int y = 0; y < box.height; y++)
     for (int x = 0; x < box.width; x++) {
-      int from_x = clamp_int(x - left, 0, cells->width - 1), from_y = clamp_int(y - top, 0, cells->height - 1);
-      if (opaque || (from_x == x - left && from_y == y - top)) image_row(&result, y)[x] = image_row(cells, from_y)[from_x];
+      int from_x = clamp_int(x - left, 0, cells->width - 1),
+          from_y = clamp_int(y - top, 0, cells->height - 1);
+      if (opaque || (from_x == x - left && from_y == y - top))
+        image_row(&result, y)[x] = image_row(cells, from_y)[from_x];
     }
   image_replace(&frame->cells, &result);
   find_transform(frame, 0, left);
@@ -96,7 +99,8 @@ bool frames_share_size(CellFrame **frames, int count, const int size[2], Error *
   for (int i = 0; i < count; i++) {
     const Image *cells = &frames[i]->cells;
     if (is_opaque(cells)) continue;
-    box = rect_union(box, rect_moved(pixels_ink_box(cells, image_rect(cells)), frames[i]->shift[0], frames[i]->shift[1]));
+    box = rect_union(
+        box, rect_moved(pixels_ink_box(cells, image_rect(cells)), frames[i]->shift[0], frames[i]->shift[1]));
   }
   for (int i = 0; i < count; i++)
     if (!lay_into(frames[i], box, error)) return false;

@@ -13,8 +13,8 @@ typedef struct {
   double corner[2], scale[2]; // a place in the source lies at corner + scale * place in the result
 } CellFrame;
 
-// For frames of one size, each with its own lines. Those that agree get the lines of them all; the others keep
-// theirs, shifted to the nearest of those. `size` gets the common number of cells along that axis.
+// For frames of one size, each with its own lines. Those that agree get the lines of them all; the others
+// keep theirs, shifted to the nearest of those. `size` gets the common number of cells along that axis.
 bool frames_share_lines(CellFrame **frames, int count, int axis, bool exact, int *size, Error *error);
 
 // Lays their cells into pictures of that size, which grow alike if ink would be lost.

@@ -12,7 +12,8 @@
 #define UNEVEN 0.4
 // A cell that is a quarter too wide costs about what a line on a typical edge gains.
 #define STIFFNESS 14.0
-// A line is shown by edges if it has this share of a typical line's weight, and stands out of its surroundings.
+// A line is shown by edges if it has this share of a typical line's weight, and stands out of its
+// surroundings.
 #define FAINTEST 0.02
 #define CONTRAST 2.0
 // The pitch that is given counts as much as so many measured cells.
@@ -27,7 +28,8 @@ static int cells_in(double distance, double pitch) {
   return (int)floor(distance / pitch + 0.5);
 }
 
-// Short gaps first: their cells can be counted with a rough pitch, and make it good enough for the longer ones.
+// Short gaps first: their cells can be counted with a rough pitch, and make it good enough for the longer
+// ones.
 static double refined_pitch(const double *marks, int count, double given) {
   double pitch = given;
   for (int longest = 2; longest <= 128; longest *= 4) {
@@ -44,8 +46,7 @@ static double refined_pitch(const double *marks, int count, double given) {
 }
 
 // Marks are the places of the lines that edges show, in rising order; there is room for two.
-static bool fill_between(double *marks, int count, int length, double given, Lines *lines, Error *error) {
-  double pitch = refined_pitch(marks, count, given);
+static bool fill_between(double *marks, int count, int length, double pitch, Lines *lines, Error *error) {
   if (count == 0) {
     marks[count++] = 0;
     marks[count++] = length;
@@ -64,7 +65,8 @@ static bool fill_between(double *marks, int count, int length, double given, Lin
   for (int k = 0; k < before; k++) *at++ = start + (marks[0] - start) * k / before;
   for (int i = 1; i < count; i++) {
     double gap = marks[i] - marks[i - 1];
-    for (int k = 0, cells = max_int(cells_in(gap, pitch), 1); k < cells; k++) *at++ = marks[i - 1] + gap * k / cells;
+    for (int k = 0, cells = max_int(cells_in(gap, pitch), 1); k < cells; k++)
+      *at++ = marks[i - 1] + gap * k / cells;
   }
   *at++ = marks[count - 1];
   for (int k = 1; k <= after; k++) *at++ = marks[count - 1] + (end - marks[count - 1]) * k / after;
@@ -77,7 +79,7 @@ bool lines_through(const Edges *edges, double pitch, Lines *lines, Error *error)
   int count = 0;
   for (int at = 1; at < edges->length; at++)
     if (edges->weights[(size_t)at * EDGE_BINS] > 0) marks[count++] = at;
-  bool done = fill_between(marks, count, edges->length, pitch, lines, error);
+  bool done = fill_between(marks, count, edges->length, refined_pitch(marks, count, pitch), lines, error);
   free(marks);
   return done;
 }
@@ -138,11 +140,20 @@ bool lines_follow(const Edges *edges, double pitch, Lines *lines, Error *error) 
         weight_near(edges, i, NEAR * step, &marks[room - ++count]);
     }
     memmove(marks, marks + room - count, (size_t)count * sizeof *marks);
-    done = fill_between(marks, count, edges->length, pitch, lines, error);
+    done = fill_between(marks, count, edges->length, refined_pitch(marks, count, pitch), lines, error);
   }
   free(places);
   free(marks);
   return done;
+}
+
+bool lines_respace(Lines *lines, int length, double pitch, Error *error) {
+  Lines spaced;
+  if (!fill_between(lines->at + lines->first, lines->last - lines->first + 1, length, pitch, &spaced, error))
+    return false;
+  free(lines->at);
+  *lines = spaced;
+  return true;
 }
 
 bool lines_copy(const Lines *from, Lines *to, Error *error) {
@@ -172,6 +183,7 @@ double lines_misfit(const Lines *lines, const Edges *edges) {
 
 int lines_shift(const Lines *lines, const Lines *others) {
   double sum = 0;
-  for (int k = lines->first, cell = 0; k <= lines->last; k++) sum += in_cells(others, lines->at[k], &cell) - k;
+  for (int k = lines->first, cell = 0; k <= lines->last; k++)
+    sum += in_cells(others, lines->at[k], &cell) - k;
   return (int)floor(sum / (lines->last - lines->first + 1) + 0.5);
 }

@@ -18,6 +18,9 @@ bool lines_follow(const Edges *edges, double pitch, Lines *lines, Error *error);
 // A line on each of the exact edges, and evenly spaced ones between them.
 bool lines_through(const Edges *edges, double pitch, Lines *lines, Error *error);
 
+// Lays the margins out again, with a pitch that is known better.
+bool lines_respace(Lines *lines, int length, double pitch, Error *error);
+
 bool lines_copy(const Lines *from, Lines *to, Error *error);
 
 // 0 if all edges lie on lines, 0.5 if they lie anywhere.

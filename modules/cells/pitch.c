@@ -5,8 +5,8 @@
 // The ratio of one tried pitch to the next; and the steps by which a cell's sides may differ, about 15%.
 #define STEP 1.005
 enum { MOST_STEPS = 840, ASPECT_STEPS = 28 };
-// In units of fit, for each step. Square cells are likelier. A grid of half the pitch fits sharp edges as well as
-// the true one, so the larger is favoured, by 0.04 an octave.
+// In units of fit, for each step. Square cells are likelier. A grid of half the pitch fits sharp edges as
+// well as the true one, so the larger is favoured, by 0.04 an octave.
 #define ASPECT_COST 0.004
 #define SIZE_GAIN 0.0003
 // Art without a grid reaches a fit of about CHANCE / sqrt(lines), and regular patterns in it add a little.

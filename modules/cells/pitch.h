@@ -1,12 +1,17 @@
-// The distance at which edges repeat, from their autocorrelation. It does not depend on where the grid starts,
-// so frames whose grids are shifted add up, and neither does slow drift harm it.
+// The distance at which edges repeat, from their autocorrelation. It does not depend on where the grid
+// starts, so frames whose grids are shifted add up, and neither does slow drift harm it.
 #ifndef CELLS_PITCH_H
 #define CELLS_PITCH_H
 
 #include "cells/edges.h"
 
 // Pairs of edges count up to PITCH_REACH cells apart.
-enum { PITCH_LEAST = 2, PITCH_MOST = 128, PITCH_REACH = 8, PITCH_LAGS = PITCH_MOST * PITCH_REACH * EDGE_BINS };
+enum {
+  PITCH_LEAST = 2,
+  PITCH_MOST = 128,
+  PITCH_REACH = 8,
+  PITCH_LAGS = PITCH_MOST * PITCH_REACH * EDGE_BINS
+};
 
 // Along one axis. A zeroed one is empty.
 typedef struct {

@@ -18,11 +18,22 @@ enum { MEASURED_FRAMES = 24, LEAST_CELLS = 4 };
 // An exact cell may be narrower than the pitch by a pixel of rounding, and by this factor.
 #define NARROWEST 1.2
 
+// Pitches that differ by less than this factor are measurements of one.
+#define SAME_PITCH 1.03
+// Beyond this misfit so many edges lie inside cells that the picture would be spoiled.
+#define MOST_MISFIT 0.1
+
 typedef struct {
   CellFrame *frames;
   int count;
   CellResult *result;
 } Clip;
+
+typedef struct {
+  CellFrame **frames;
+  int count;
+  bool exact;
+} Group;
 
 void cell_frame_free(CellFrame *frame) {
   image_free(&frame->source);
@@ -48,14 +59,15 @@ static bool find_lines(void *context, int index, Error *error) {
   CellFrame *frame = &clip->frames[index / 2];
   int axis = index % 2;
   double pitch = clip->result->pitch.along[axis];
-  return (clip->result->exact ? lines_through : lines_follow)(&frame->edges[axis], pitch, &frame->lines[axis], error);
+  return (clip->result->exact ? lines_through : lines_follow)(&frame->edges[axis], pitch, &frame->lines[axis],
+                                                              error);
 }
 
 static bool find_cells(void *context, int index, Error *error) {
-  const Clip *clip = context;
-  CellFrame *frame = &clip->frames[index];
-  return clip->result->exact ? sample_exact(&frame->source, frame->lines, &frame->cells, error)
-                             : sample_blurred(&frame->source, frame->lines, &frame->cells, &frame->noise, error);
+  const Group *group = context;
+  CellFrame *frame = group->frames[index];
+  return group->exact ? sample_exact(&frame->source, frame->lines, &frame->cells, error)
+                      : sample_blurred(&frame->source, frame->lines, &frame->cells, &frame->noise, error);
 }
 
 static bool measure_pitch(const Clip *clip, double given, double least, double most, Error *error) {
@@ -85,8 +97,10 @@ static bool find_pitch(Clip *clip, double given, Error *error) {
   clip->result->exact = true;
   if (!threads_run(2 * clip->count, find_edges, clip, error)) return false;
   int gap = LIMIT_SIDE;
-  for (int i = 0; i < 2 * clip->count; i++) gap = min_int(gap, edges_least_gap(&clip->frames[i / 2].edges[i % 2]));
-  if (gap >= PITCH_LEAST && !measure_pitch(clip, given, PITCH_LEAST, fmin((gap + 1) * NARROWEST, PITCH_MOST), error))
+  for (int i = 0; i < 2 * clip->count; i++)
+    gap = min_int(gap, edges_least_gap(&clip->frames[i / 2].edges[i % 2]));
+  if (gap >= PITCH_LEAST &&
+      !measure_pitch(clip, given, PITCH_LEAST, fmin((gap + 1) * NARROWEST, PITCH_MOST), error))
     return false;
   if (clip->result->found) return true;
   clip->result->exact = false;
@@ -94,8 +108,27 @@ static bool find_pitch(Clip *clip, double given, Error *error) {
          measure_pitch(clip, given, LEAST_BLURRED_PITCH, PITCH_MOST, error);
 }
 
+// A small figure says little about how many cells its margins hold; both axes of all frames say more.
+static bool share_pitch(const Clip *clip, Error *error) {
+  double length = 0, cells = 0;
+  for (int i = 0; i < 2 * clip->count; i++) {
+    const Lines *lines = &clip->frames[i / 2].lines[i % 2];
+    length += lines->pitch * (lines->last - lines->first);
+    cells += lines->last - lines->first;
+  }
+  for (int i = 0; cells > 0 && i < 2 * clip->count; i++) {
+    CellFrame *frame = &clip->frames[i / 2];
+    double pitch = length / cells, own = frame->lines[i % 2].pitch;
+    if (fmax(own / pitch, pitch / own) < SAME_PITCH &&
+        !lines_respace(&frame->lines[i % 2], frame->edges[i % 2].length, pitch, error))
+      return false;
+  }
+  return true;
+}
+
 static int compare_sizes(const CellFrame *a, const CellFrame *b) {
-  return a->source.width != b->source.width ? a->source.width - b->source.width : a->source.height - b->source.height;
+  return a->source.width != b->source.width ? a->source.width - b->source.width
+                                            : a->source.height - b->source.height;
 }
 
 static int by_size(const void *first, const void *second) {
@@ -103,19 +136,18 @@ static int by_size(const void *first, const void *second) {
   return compare_sizes(a, b) ? compare_sizes(a, b) : (a > b) - (a < b);
 }
 
-// The frames of each size share a grid. `sizes` has room for two numbers a frame.
-static bool find_all_cells(Clip *clip, CellFrame **sorted, int (*sizes)[2], Error *error) {
+// The frames of each size share a grid. `sorted` has room for them all.
+static bool share_grids(const Clip *clip, CellFrame **sorted, Error *error) {
   for (int i = 0; i < clip->count; i++) sorted[i] = &clip->frames[i];
   qsort((void *)sorted, (size_t)clip->count, sizeof(CellFrame *), by_size);
-  for (int sampled = 0; sampled < 2; sampled++) {
-    if (!threads_run((2 - sampled) * clip->count, sampled ? find_cells : find_lines, clip, error)) return false;
-    for (int start = 0, end = 0; start < clip->count; start = end) {
-      while (end < clip->count && compare_sizes(sorted[start], sorted[end]) == 0) end++;
-      if (sampled && !frames_share_size(sorted + start, end - start, sizes[start], error)) return false;
-      for (int axis = 0; !sampled && axis < 2; axis++)
-        if (!frames_share_lines(sorted + start, end - start, axis, clip->result->exact, &sizes[start][axis], error))
-          return false;
-    }
+  for (int start = 0, end = 0; start < clip->count; start = end) {
+    while (end < clip->count && compare_sizes(sorted[start], sorted[end]) == 0) end++;
+    Group group = {sorted + start, end - start, clip->result->exact};
+    int size[2];
+    for (int axis = 0; axis < 2; axis++)
+      if (!frames_share_lines(group.frames, group.count, axis, group.exact, &size[axis], error)) return false;
+    if (!threads_run(group.count, find_cells, &group, error)) return false;
+    if (!frames_share_size(group.frames, group.count, size, error)) return false;
   }
   return true;
 }
@@ -139,12 +171,13 @@ bool cells_recover(CellFrame *frames, int count, CellSettings settings, CellResu
   if (count == 0) return true;
   if (!find_pitch(&clip, settings.pitch, error)) return false;
   if (!result->found) return true;
-  CellFrame **sorted = (CellFrame **)memory_array((size_t)count, sizeof(CellFrame *), error);
-  int(*sizes)[2] = memory_array((size_t)count, sizeof *sizes, error);
-  bool done = sorted && sizes && find_all_cells(&clip, sorted, sizes, error);
-  free((void *)sorted);
-  free(sizes);
-  for (int i = 0; done && i < 2 * count; i++)
+  if (!threads_run(2 * count, find_lines, &clip, error) || !share_pitch(&clip, error)) return false;
+  for (int i = 0; i < 2 * count; i++)
     result->misfit += lines_misfit(&frames[i / 2].lines[i % 2], &frames[i / 2].edges[i % 2]) / (2 * count);
+  result->found = settings.pitch > 0 || result->misfit <= MOST_MISFIT;
+  if (!result->found) return true;
+  CellFrame **sorted = (CellFrame **)memory_array((size_t)count, sizeof(CellFrame *), error);
+  bool done = sorted && share_grids(&clip, sorted, error);
+  free((void *)sorted);
   return done && ((result->exact && !settings.colors) || share_palette(&clip, settings.colors, error));
 }

@@ -17,7 +17,8 @@ typedef struct {
   int colors;    // 0 if they were left as they are
 } CellResult;
 
-// Takes the frames of a clip, zeroed but for `source`. If a grid is found, each gets `cells`, `corner` and `scale`.
+// Takes the frames of a clip, zeroed but for `source`. If a grid is found, each gets `cells`, `corner` and
+// `scale`.
 bool cells_recover(CellFrame *frames, int count, CellSettings settings, CellResult *result, Error *error);
 
 void cell_frame_free(CellFrame *frame);

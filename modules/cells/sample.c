@@ -6,8 +6,8 @@
 #include "cells/blur.h"
 #include "core/memory.h"
 
-// In levels. A pixel further than STRANGER from the main colour of a cell's middle belongs to a neighbour that
-// reaches in. A cell whose brightness differs by EDGE from the next lies on an edge.
+// In levels. A pixel further than STRANGER from the main colour of a cell's middle belongs to a neighbour
+// that reaches in. A cell whose brightness differs by EDGE from the next lies on an edge.
 enum { STRANGER = 72, EDGE = 12 };
 enum { PROBES = 9, NOISE_BINS = 256, NOISE_BINS_A_LEVEL = 8 };
 
@@ -31,7 +31,8 @@ static Pixel pixel_from(Tone tone) {
   if (tone.at[3] < 127.5F) return 0;
   float scale = 255 / tone.at[3], luma = tone.at[0] * scale;
   float blue = luma + tone.at[1] * scale, red = luma + tone.at[2] * scale;
-  return pixel_of(level_of(red), level_of((luma - 0.299F * red - 0.114F * blue) / 0.587F), level_of(blue), 255);
+  return pixel_of(level_of(red), level_of((luma - 0.299F * red - 0.114F * blue) / 0.587F), level_of(blue),
+                  255);
 }
 
 static float distance_of(Tone a, Tone b) {
@@ -81,7 +82,8 @@ bool sample_exact(const Image *image, const Lines lines[2], Image *cells, Error 
   if (!image_new_raw(cells, lines[0].cells, lines[1].cells, error)) return false;
   for (int y = 0; y < cells->height; y++) {
     const Pixel *row = image_row(image, window_of(&lines[1], y, 0, image->height).last);
-    for (int x = 0; x < cells->width; x++) image_row(cells, y)[x] = row[window_of(&lines[0], x, 0, image->width).last];
+    for (int x = 0; x < cells->width; x++)
+      image_row(cells, y)[x] = row[window_of(&lines[0], x, 0, image->width).last];
   }
   return true;
 }
@@ -131,7 +133,8 @@ bool sample_blurred(const Image *image, const Lines lines[2], Image *cells, doub
   find_means(image, lines, area, middles, wholes);
   bool done = true;
   for (size_t c = 0; done && c < 4; c++)
-    done = blur_undo(&(Means){lines, {image->width, image->height}, middles + c * area, wholes + c * area}, error);
+    done = blur_undo(&(Means){lines, {image->width, image->height}, middles + c * area, wholes + c * area},
+                     error);
   for (size_t i = 0; i < area; i++) cells->pixels[i] = pixel_from(tone_at(middles, area, i));
   *noise = noise_of(cells, middles, wholes);
   free(middles);

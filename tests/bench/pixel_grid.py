@@ -115,6 +115,11 @@ def store(picture: Image.Image, codec: str, folder: Path) -> Path:
     return path
 
 
+def ink_of(pixels: Pixels) -> Pixels:
+    rows, columns = np.nonzero(pixels[..., 3])
+    return pixels[rows.min():rows.max() + 1, columns.min():columns.max() + 1]
+
+
 def right_share(truth: Pixels, found: Pixels | None, tolerance: int) -> float:
     """Of the pixels that have ink in either, backdrop aside. A wrong size has none right."""
     if found is None or found.shape != truth.shape:
@@ -155,8 +160,11 @@ def run(bench: Bench, seed: int = 1) -> None:
         peer = hardened(Image.open(path).resize(truth.shape[1::-1], Image.NEAREST))
         if KINDS[title].keyed:
             peer[(np.abs(peer.astype(int) - MAGENTA) < 64).all(axis=2)] = 0
+        theirs = right_share(truth, peer, tolerance)
+        if KINDS[title].offset and found is not None:  # nothing shows how many cells an empty, cut margin had
+            truth, found = ink_of(truth), ink_of(found)
         is_sized = found is not None and found.shape == truth.shape
-        rows[title].append((is_sized, right_share(truth, found, tolerance), right_share(truth, peer, tolerance)))
+        rows[title].append((is_sized, right_share(truth, found, tolerance), theirs))
     print(f"\nTrue pixels from enlarged art\n  {'':22}{'right size':>12}{'pixels, %':>12}{'worst':>8}{'resize':>8}")
     for title, row in rows.items():
         sizes, ours, theirs = np.array(row).T

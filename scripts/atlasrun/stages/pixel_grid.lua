@@ -31,7 +31,8 @@ local function borrowed_grid(frames, pitch, colors)
   local grid = pitch and grid_of(frames, pitch, colors)
   if not grid or grid.misfit > BORROWED_MISFIT then
     local text = "%s shows no grid of enlarged pixels: it is at its true size already, or it is not pixel art. "
-      .. "Remove this step, or limit it with `only`. If there is a grid, give the side of a cell as `pitch`"
+      .. "Remove this step, or limit it with `only`. If there is a grid, `split` a sheet first, "
+      .. "or give the side of a cell as `pitch`"
     atlas.fail(text, subject_of(frames))
   end
   return assert(grid)
@@ -49,7 +50,13 @@ local function apply(frames, grid, job)
   local colors = grid.colors > 0 and atlas.text.counted(grid.colors, "colours") or "its own colours"
   local image = frames[1].image
   job:note(
-    ("%s: pitch %.1f, %dx%d pixels, %s"):format(subject_of(frames), grid.pitch, image.width, image.height, colors)
+    ("%s: pitch %.1f, %dx%d pixels, %s"):format(
+      subject_of(frames),
+      grid.pitch,
+      image.width,
+      image.height,
+      colors
+    )
   )
 end
 

@@ -1,6 +1,7 @@
 -- A first script for a folder of frames, or for one picture, which may be a sheet.
 local atlas = require "atlasrun.api"
 local ending = require "atlasrun.cli.starter.ending"
+local enlarged = require "atlasrun.cli.starter.enlarged"
 local listing = require "atlasrun.stages.pictures.listing"
 local sheets = require "atlasrun.cli.starter.sheets"
 local sizing = require "atlasrun.cli.starter.sizing"
@@ -99,6 +100,7 @@ function pictures.write(draft, input, files)
   elseif #files == 1 then
     draft:add(false, "split { columns = 4, rows = 2 }", "if it is a sheet")
   end
+  local pitch = enlarged.add_for_pictures(draft, found, input, #files)
   sizing.add_scale(draft, {}, found.pixel_art)
   if is_cut_out and not found.pixel_art and not list[1] then
     surface.add_floor(draft, found.haze, found.backdrop or found.haze)
@@ -112,7 +114,7 @@ function pictures.write(draft, input, files)
   )
   ending.add(
     draft,
-    { side = math.max(cells.width, cells.height), cut_out = is_cut_out, pixel_art = found.pixel_art }
+    { side = math.max(cells.width, cells.height) / pitch, cut_out = is_cut_out, pixel_art = found.pixel_art }
   )
 end
 

@@ -2,6 +2,7 @@
 local Draft = require "atlasrun.cli.starter.draft"
 local atlas = require "atlasrun.api"
 local ending = require "atlasrun.cli.starter.ending"
+local enlarged = require "atlasrun.cli.starter.enlarged"
 local footage = require "atlasrun.footage"
 local path = require "atlasrun.util.path"
 local sizing = require "atlasrun.cli.starter.sizing"
@@ -17,6 +18,7 @@ local words = require "atlasrun.util.words"
 ---@field is_animation boolean a short GIF, APNG, WebP or AVIF
 ---@field span atlasrun.starter.Span
 ---@field figure atlasrun.starter.Figure?
+---@field pitch number? of its cells, if it is enlarged pixel art
 ---@field frame_bytes number in the atlas, at its own size
 ---@field still number the share of its ink that `hold` stores only once
 
@@ -58,6 +60,7 @@ local function sample(take)
     take[field] = value
   end
   take.figure = (take.backdrop or take.alpha) and sizing.figure_in(take.images) or nil
+  take.pitch = enlarged.pitch_of(take.images)
   take.still = still_share(take)
   take.frame_bytes, take.images = BYTES_A_PIXEL * (1 - take.still) * surface.ink(take.images) / #samples, {}
 end
@@ -185,6 +188,7 @@ function takes.write(draft, files)
     clip = taken[clip] and ("%s-%d"):format(clip, index) or clip
     list[index], taken[clip] = examine(file, clip), true
   end
+  local pitch = enlarged.mark_takes(list)
   local size, still = sizing.choose(list), 0
   for _, take in ipairs(list) do
     take.frame_bytes, still = take.frame_bytes * size.factors[take] ^ 2, math.max(still, take.still)
@@ -196,6 +200,9 @@ function takes.write(draft, files)
   end
   local all = add_keys(draft, list)
   local is_cut_out = all.backdrop or all.alpha
+  if pitch then
+    enlarged.add_step(draft, true)
+  end
   sizing.add_scale(draft, size, all.pixel_art)
   for _, take in ipairs(all.pixel_art and {} or list) do
     local loop = take.span.loop
@@ -210,7 +217,7 @@ function takes.write(draft, files)
   sizing.add_pivot(draft, size)
   draft.summary = describe(list) .. surface.describe(all)
   ending.add(draft, {
-    side = size.side,
+    side = size.side / (pitch or 1),
     cut_out = is_cut_out,
     pixel_art = all.pixel_art,
     noisy = true,
