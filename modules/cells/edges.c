@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/memory.h"
 
@@ -94,8 +95,10 @@ static float noise_of(Scan *scan) {
   return (float)max_int(level, LEAST_NOISE);
 }
 
-static void add_peaks(const Scan *scan, float noise, Edges *edges) {
+// Returns the steepest.
+static float add_peaks(const Scan *scan, float noise, Edges *edges) {
   const float *slopes = scan->slopes;
+  float steepest = 0;
   for (int i = 1; i < scan->length; i++) {
     float left = slopes[i - 1], top = slopes[i], right = slopes[i + 1];
     if (top <= noise || top < left || top <= right) continue;
@@ -104,7 +107,9 @@ static void add_peaks(const Scan *scan, float noise, Edges *edges) {
     int bin = (int)place;
     edges->weights[bin] += weight * ((float)bin + 1 - place);
     edges->weights[bin + 1] += weight * (place - (float)bin);
+    steepest = fmaxf(steepest, top);
   }
+  return steepest;
 }
 
 bool edges_blurred(const Image *image, int axis, Edges *edges, Error *error) {
@@ -113,14 +118,16 @@ bool edges_blurred(const Image *image, int axis, Edges *edges, Error *error) {
   scan.slopes = memory_array((size_t)scan.length + 1, sizeof(float), error);
   bool done = scan.values && scan.slopes && edges_new(edges, scan.length, error);
   if (done) {
-    float noise = noise_of(&scan);
+    float noise = noise_of(&scan), steepest = 0;
     load_line(&scan, -1);
     load_line(&scan, 0);
     for (int line = 0; line < scan.lines; line++) {
       load_line(&scan, line + 1);
       find_slopes(&scan);
-      add_peaks(&scan, noise, edges);
+      steepest = fmaxf(steepest, add_peaks(&scan, noise, edges));
     }
+    // Grain, or the bands in a gradient, and no edge at all.
+    if (steepest < 2 * noise) memset(edges->weights, 0, (size_t)edges_bins(edges) * sizeof(float));
   }
   free(scan.values);
   free(scan.slopes);
