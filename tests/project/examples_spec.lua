@@ -34,6 +34,13 @@ describe("the example", function()
     assert.same({ { 28, 28, 28, 28 }, { { 8, "land" } } }, { large.frames[11].slice, large.clips.hop.events })
   end)
 
+  it("gardener is one wave, without its backdrop or the pocket inside his arm", function()
+    local box = run "pipelines/gardener.lua"
+    local map, result = box:json "out/gardener.json", box:json("report.json").pipelines[1]
+    assert.same({ 20, {} }, { #map.clips.wave.frames, result.warnings })
+    assert.near(20300, result.stats.ink_px / 20, 600)
+  end)
+
   it("stages outline, recolour and export", function()
     local box = run "examples/stages/stickers.lua"
     local map, page = box:json "out/stickers.json", box:image "out/stickers.png"

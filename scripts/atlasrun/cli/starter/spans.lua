@@ -20,8 +20,12 @@ local MOST_FPS, LEAST_FPS = 30, 12
 ---@return atlasrun.starter.Span?
 local function best_loop(take, fps, max)
   local to = take.duration > SEARCHED and SEARCHED or nil
-  local loop =
-    take.video:find_loops({ to = to, fps = fps, max = max, morph = take.pixel_art and 0 or nil })[1]
+  local wish = { to = to, fps = fps, max = max }
+  local loop = take.video:find_loops(wish)[1]
+  if loop and loop.closes == "morph" and loop.morph then -- the script will search with that morph
+    wish.morph = loop.morph.frames
+    loop = take.video:find_loops(wish)[1]
+  end
   if loop and loop.returns and loop.closes then
     local frames = fps and math.ceil((loop.to - loop.from) * fps) or loop.length
     return { loop = loop, to = to, fps = fps, max = max, frames = frames }
@@ -31,7 +35,7 @@ end
 ---@param take atlasrun.starter.Take
 ---@param fps integer?
 ---@return atlasrun.starter.Span
-local function whole(take, fps)
+function spans.whole(take, fps)
   return { fps = fps, frames = fps and math.ceil(take.duration * fps) or take.frames }
 end
 
@@ -49,7 +53,7 @@ end
 ---@return atlasrun.starter.Span # whatever memory that takes
 function spans.best(take)
   local fps = not take.is_animation and take.fps > MOST_FPS + 1 and thinned(take, MOST_FPS * 0.8) or nil
-  return take.video.loop and not take.is_animation and best_loop(take, fps) or whole(take, fps)
+  return take.video.loop and not take.is_animation and best_loop(take, fps) or spans.whole(take, fps)
 end
 
 ---A shorter loop is better than a lower frame rate, but an action that is no loop stays whole.
@@ -63,7 +67,7 @@ function spans.within(take, best, most)
   end
   local slow = thinned(take, LEAST_FPS) or best.fps
   if not best.loop then
-    return whole(take, slow)
+    return spans.whole(take, slow)
   end
   local function shorter(fps)
     local max = math.floor(10 * most / (fps or take.fps)) / 10

@@ -74,6 +74,11 @@ local function examine(file, clip)
   take.is_animation = ANIMATIONS[(file:match "%.(%w+)$" or ""):lower()] and take.duration <= LONGEST_ANIMATION
   take.span = spans.best(take)
   sample(take)
+  local loop = take.span.loop
+  if loop and not (take.figure or loop.repeats or loop.closes == "cut") then -- smoke looks alike on its way in and out
+    take.span = spans.whole(take, take.span.fps)
+    sample(take)
+  end
   return take
 end
 
@@ -204,7 +209,7 @@ function takes.write(draft, files)
     enlarged.add_step(draft, true)
   end
   sizing.add_scale(draft, size, all.pixel_art)
-  for _, take in ipairs(all.pixel_art and {} or list) do
+  for _, take in ipairs(list) do
     local loop = take.span.loop
     if loop and loop.closes == "morph" and loop.morph then
       local code = ("clip { %s, morph = %d }"):format(Draft.literal(take.clip), loop.morph.frames)

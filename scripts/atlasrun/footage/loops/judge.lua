@@ -13,6 +13,8 @@ local REPEATED = 0.4
 local LIVELY, LIVELY_IF_REPEATED = 0.5, 0.25
 -- Spans at one place whose lengths differ by less than this factor are the same loop.
 local SAME_LENGTH = 1.2
+-- A longer loop takes more memory, and a shorter one shows its flaw more often.
+local BEST_SECONDS = 1
 -- In levels: the codec's noise, which keeps a standstill from counting as a perfect match.
 local NOISE = 0.5
 -- Every pair of this many is compared.
@@ -22,6 +24,7 @@ local MOST_SIFTED = 500
 ---@field closes "cut"|"morph"|false
 ---@field repeats boolean
 ---@field flaw number of the joint that would be used
+---@field seconds number
 ---@field fragment? boolean it is only a part of the action
 ---@field loop atlasrun.footage.Loop
 
@@ -166,7 +169,7 @@ function judge.sift(spans, thumbnails)
   return list
 end
 
----The shortest good loop comes first. Among the others, half the flaw makes up for four times the length.
+---The shortest good loop comes first. Among the others that are long, half the flaw makes up for four times the length.
 ---@param list atlasrun.footage.Candidate[]
 ---@param most integer how many to keep
 ---@return atlasrun.footage.Candidate[]
@@ -183,7 +186,8 @@ function judge.rank(list, most)
       return 1, span.length * (1 + (math.min(ratio(span.cut), judge.SEAMLESS) + unlike_its_echo(span)) / 2)
     end
     local is_lesser = not (is_whole and span.returns)
-    return grade(span) + (is_lesser and 4 or 0), span.flaw * math.sqrt(span.length)
+    local seconds = math.max(span.seconds, 1e-3)
+    return grade(span) + (is_lesser and 4 or 0), span.flaw * math.sqrt(seconds + BEST_SECONDS ^ 2 / seconds)
   end)
   return distinct(list, most)
 end

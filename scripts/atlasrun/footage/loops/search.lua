@@ -156,7 +156,11 @@ function Search:search_window()
     local has_room = span.morph or (wish.morph or 0) == 0 or judge.is_seamless(span)
     wanted[#wanted + 1] = has_room and (span.returns or seconds >= least) and span or nil
   end
-  for _, span in ipairs(judge.rank(judge.sift(wanted, self.thumbnails), MOST_LOOPS)) do
+  local sifted = judge.sift(wanted, self.thumbnails)
+  for _, span in ipairs(sifted) do
+    span.seconds = self.times[span.cut.first + span.length] - self.times[span.cut.first]
+  end
+  for _, span in ipairs(judge.rank(sifted, MOST_LOOPS)) do
     span.loop = self:loop_of(span)
     span.cut.first = span.loop.first
     table.insert(self.found, span)
