@@ -18,9 +18,12 @@ end
 function film.noisy(image, seed, size)
   local random = support.random(seed)
   size = size or 3
+  local function shaken(value)
+    return math.min(math.max(value + random(-size, size), 0), 255)
+  end
   return image:copy():map(function(r, g, b, a)
     if a > 0 then
-      return r + random(-size, size), g + random(-size, size), b + random(-size, size), a
+      return shaken(r), shaken(g), shaken(b), a
     end
   end)
 end

@@ -42,6 +42,28 @@ describe("hold", function()
     end)
   end
 
+  it("keeps to the tolerance for any cells, shifts, borders and draws", function()
+    local changed = 0
+    for seed = 1, 20 do
+      local random = support.random(seed)
+      local sprite, tolerance = support.sprite(random(12, 50), random(12, 50), seed), random(10, 255)
+      local frames = film.clip("odd", random(2, 7), function(index)
+        local cell = atlas.image(sprite.width + random(-6, 6), sprite.height + random(-6, 6))
+        cell:paste(film.noisy(sprite, index), random(-1, 1) * 4, 0)
+        cell:fill(255, 0, 0, random(0, 255), random(0, 20), random(0, 20), 5, 5)
+        return cell
+      end)
+      local job =
+        film.packed(frames, { atlas.hold { tolerance = tolerance }, border = random(0, 5) }, random(1, 20))
+      for index, frame in ipairs(frames) do
+        local worst = film.difference(frame.image, job.frames[index].image)
+        assert.is_true(worst <= tolerance, seed)
+        changed = changed + (worst > 0 and 1 or 0)
+      end
+    end
+    assert.is_true(changed > 20)
+  end)
+
   it("lets a slow drift move in steps of under a third of a pixel", function()
     local step = largest_step(held(drift).frames, function(image)
       local cover = 0
