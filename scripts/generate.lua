@@ -21,9 +21,8 @@ end
 local function print_section(title, summary, declared)
   print(("\n%s\n\n%s."):format(title, markdown(summary:gsub("^%l", string.upper))))
   print(declared[1] and "\n| Option | Does | Takes |\n|---|---|---|" or "\nIt has no options.")
-  for _, option in ipairs(declared) do
-    local terms = help.terms_of(option, declared)
-    print(("| `%s` | %s | %s |"):format(option.name, markdown(option.help or ""), markdown(terms)))
+  for _, row in ipairs(help.rows_of(declared)) do
+    print(("| `%s` | %s | %s |"):format(row.name, markdown(row.help), markdown(row.terms)))
   end
 end
 

@@ -92,8 +92,9 @@ const Stage stage_bleed = {
                           .choices = (const char *const[]){"clear", "extend", "auto", NULL},
                           .help = "what lies beyond the cell: nothing, or its outermost pixels; auto extends "
                                   "tiles and nine-slices"},
-                         {"color", OPTION_BOOLEAN, offsetof(Settings, color), "false",
-                          .help = "spread colour under alpha 0, for engines that filter straight alpha"},
+                         {"color", OPTION_BOOLEAN, offsetof(Settings, color),
+                          .help = "spread colour under alpha 0, for engines that filter straight alpha; by "
+                                  "default if an export or mipmaps need it"},
                          {0}},
     .settings_size = sizeof(Settings),
     .counters = {"border pixels"},

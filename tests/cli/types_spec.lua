@@ -11,9 +11,12 @@ describe("atlasrun types", function()
       local class =
         text:match("@class atlasrun%.options%." .. name .. "\n.-function atlasrun%." .. name .. "%(")
       for _, option in ipairs(catalog.find(name).options) do
-        support.contains(class, "@field " .. option.name .. "? ")
+        if not option.options then -- other specs add exporters to this process
+          support.contains(class, "@field " .. option.name .. "? ")
+        end
       end
     end
+    support.contains(text, "@field phaser? atlasrun.options.export.phaser ")
     support.contains(text, "function Job:add_frame(spec) end", "function Frame:pad(", "function Image:map(")
     for name in text:gmatch "atlasrun%.%u%w*" do
       assert(text:find("@class " .. name .. "%W") or text:find("@alias " .. name .. "%W"), name)

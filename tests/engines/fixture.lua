@@ -134,6 +134,9 @@ local scatter = atlas.stage {
   end,
 }
 
+-- Without it, `pack` would add the real one.
+local no_bleed = atlas.stage { name = "no_bleed", provides = "bleed", run = function() end }
+
 atlas.pipeline(settings.name) {
   border = settings.border,
   frames {},
@@ -142,7 +145,7 @@ atlas.pipeline(settings.name) {
   settings.dice and atlas.dice(settings.dice) or {},
   atlas.dedupe { flips = settings.dice ~= nil },
   settings.scatter and scatter {} or atlas.pack(settings.pack or {}),
-  settings.bleed ~= false and atlas.bleed(settings.bleed or {}) or {},
+  settings.bleed ~= false and atlas.bleed(settings.bleed or {}) or no_bleed {},
   atlas.encode { format = settings.format, gpu = settings.gpu or nil, block = settings.block or nil },
   atlas.verify { tolerance = settings.gpu and 30 or settings.special and 4 or nil },
   atlas.export(settings.formats),

@@ -7,11 +7,12 @@ local suggest = require "atlasrun.util.suggest"
 
 ---@class atlasrun.Exporter
 ---@field name string what `export` calls it
----@field write fun(job: atlasrun.Job, map: atlasrun.Map) adds its files with job:add_file
----@field summary string? one line, for readers of the script
+---@field write fun(job: atlasrun.Job, map: atlasrun.Map, options: table) adds its files with job:add_file
+---@field summary string? one line, for help
+---@field options table<string, atlasrun.Option>|atlasrun.Option[]|nil declared as a stage's are
 ---@field whole_frames boolean? its engine draws a frame as one unmirrored piece, so anything else is refused
 ---@field rotate "cw"|"ccw"|nil with `whole_frames`, the way that its engine expects a rotated piece to be stored
----@field constraints atlasrun.Constraints? what its engine needs of the layout
+---@field constraints? atlasrun.Constraints|fun(options: table): atlasrun.Constraints what its engine needs of the layout
 ---@field check_name? fun(kind: "pipeline"|"frame"|"clip", name: string): string? why it cannot hold that name
 
 local exporters = {}
@@ -22,12 +23,13 @@ local FIELDS = options.declare("atlas.exporter", {
     name = "write",
     type = "function",
     required = true,
-    help = "a function(job, map) that calls job:add_file",
+    help = "a function(job, map, options) that calls job:add_file",
   },
   { name = "summary", type = "string" },
+  { name = "options", type = "table" },
   { name = "whole_frames", type = "boolean" },
   { name = "rotate", choices = { "cw", "ccw" } },
-  { name = "constraints", type = "table" },
+  { name = "constraints", type = "any" },
   { name = "check_name", type = "function" },
 })
 
@@ -52,7 +54,14 @@ function exporters.define(declaration)
   end
   local exporter =
     options.complete("atlas.exporter", FIELDS, options.read("atlas.exporter", FIELDS, declaration))
-  exporter.constraints = exporter.constraints and constraints.add({}, exporter.constraints)
+  exporter.options = options.declare(("exporter '%s'"):format(exporter.name), exporter.options)
+  if exporter.name == "formats" then
+    errors.raise "atlas.exporter: 'formats' is an option of export; choose another name"
+  elseif exporter.constraints and type(exporter.constraints) ~= "function" then
+    local wanted =
+      options.convert("atlas.exporter", { name = "constraints", type = "table" }, exporter.constraints)
+    exporter.constraints = constraints.add({}, wanted)
+  end
   known[exporter.name] = exporter
 end
 
@@ -68,6 +77,12 @@ function exporters.find(name)
     require(known[name] --[[@as string]])
   end
   return known[name] --[[@as atlasrun.Exporter?]]
+end
+
+---@param name string of an exporter
+---@return table
+function exporters.defaults(name)
+  return options.complete("export." .. name, assert(exporters.find(name)).options, {})
 end
 
 return exporters

@@ -24,6 +24,11 @@ require "atlasrun.api.job_output"
 require "atlasrun.api.job_steps"
 require "atlasrun.api.steps"
 
+---@class atlasrun.exporters
+---@field names fun(): string[]
+---@field find fun(name: any): atlasrun.Exporter?
+---@field defaults fun(name: string): table its options, when a script gives none
+
 ---@class atlasrun
 ---@field text atlasrun.text
 ---@field path atlasrun.path
@@ -31,7 +36,7 @@ require "atlasrun.api.steps"
 ---@field kernels atlasrun.kernels
 ---@field json atlasrun.json
 ---@field limits table<"side"|"pixels"|"frames"|"pieces"|"border"|"block"|"mipmaps"|"threads", integer>
----@field exporters { names: (fun(): string[]), find: fun(name: any): atlasrun.Exporter? }
+---@field exporters atlasrun.exporters
 local atlas = {
   text = toolkit.text,
   path = toolkit.path,
@@ -39,7 +44,7 @@ local atlas = {
   kernels = toolkit.kernels,
   json = toolkit.json,
   limits = host.limits,
-  exporters = { names = exporters.names, find = exporters.find },
+  exporters = { names = exporters.names, find = exporters.find, defaults = exporters.defaults },
 }
 
 ---Of a frame in a clip, in milliseconds.

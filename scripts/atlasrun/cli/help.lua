@@ -85,6 +85,23 @@ function help.terms_of(option, declared)
   return table.concat(terms, "; ")
 end
 
+---The options to list, with those inside a table as TABLE.OPTION. A table that takes none is left out.
+---@param declared atlasrun.Option[]
+---@return { name: string, help: string, terms: string }[]
+function help.rows_of(declared)
+  local rows = {}
+  for _, option in ipairs(declared) do
+    for _, row in ipairs(help.rows_of(option.options or {})) do
+      row.name, rows[#rows + 1] = option.name .. "." .. row.name, row
+    end
+    if not option.options then
+      rows[#rows + 1] =
+        { name = option.name, help = option.help or "", terms = help.terms_of(option, declared) }
+    end
+  end
+  return rows
+end
+
 ---@param name string
 ---@return string
 function help.stage(name)
@@ -97,13 +114,8 @@ function help.stage(name)
   local lines =
     { ("%s: %s"):format(stage.name or name, stage.summary), stage.phase and "phase: " .. stage.phase or nil }
   lines[#lines + 1] = stage.options[1] and "" or "\nIt has no options."
-  for _, option in ipairs(stage.options) do
-    lines[#lines + 1] = ("  %-14s %s\n  %14s (%s)"):format(
-      option.name,
-      option.help or "",
-      "",
-      help.terms_of(option, stage.options)
-    )
+  for _, row in ipairs(help.rows_of(stage.options)) do
+    lines[#lines + 1] = ("  %-14s %s\n  %14s (%s)"):format(row.name, row.help, "", row.terms)
   end
   return table.concat(lines, "\n") .. "\n"
 end

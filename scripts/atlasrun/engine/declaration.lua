@@ -12,7 +12,7 @@ local suggest = require "atlasrun.util.suggest"
 ---@class atlasrun.StageDeclaration
 ---@field name string
 ---@field summary string? one line, for help
----@field options table<string, atlasrun.Option>|atlasrun.Option[]|nil
+---@field options table<string, atlasrun.Option>|atlasrun.Option[]|function|nil a function gives them anew at each use
 ---@field frame? fun(frame: atlasrun.Frame, options: table, job: atlasrun.Job, near: atlasrun.Neighbours): any
 ---@field window? integer|fun(options: table): integer how many neighbours `frame` gets on each side
 ---@field clip? fun(frames: atlasrun.Frame[], options: table, job: atlasrun.Job, name: string?)
@@ -56,6 +56,16 @@ local suggest = require "atlasrun.util.suggest"
 ---@overload fun(job: atlasrun.Job): atlasrun.Job
 
 local declaration = { Stage = { __name = "atlasrun.stage" }, Step = { __name = "atlasrun.step" } }
+
+---@type table<atlasrun.Stage, fun(): atlasrun.Option[]> for the stages whose options a function gives
+local option_makers = setmetatable({}, { __mode = "k" })
+
+---@param stage atlasrun.Stage
+---@param key string
+---@return atlasrun.Option[]?
+function declaration.Stage.__index(stage, key)
+  return key == "options" and option_makers[stage]() or nil
+end
 
 local ONLY = { name = "only", type = "glob", help = "work only on the frames whose names match" }
 local WORK = { "frame", "clip", "batch", "run", "source" }
@@ -179,18 +189,20 @@ local function inherit(stage, label)
   end
 end
 
----@param stage table
+---@param declared atlasrun.Option[]
 ---@param label string
-local function add_only(stage, label)
-  for _, option in ipairs(stage.options) do
+---@return atlasrun.Option[]
+local function with_only(declared, label)
+  for _, option in ipairs(declared) do
     if option.name == "only" and option.type ~= "glob" and option.type ~= "string" then
       local text = "%s has an option 'only', which every frame stage takes as a pattern of names; rename it"
       errors.raise(text, label)
     elseif option.name == "only" then
-      return
+      return declared
     end
   end
-  table.insert(stage.options, ONLY)
+  table.insert(declared, ONLY)
+  return declared
 end
 
 ---@param declared atlasrun.StageDeclaration
@@ -213,10 +225,18 @@ function declaration.define(declared, native)
     inherit(stage, label)
   end
   stage.phase = stage.phase or stage.source and "source"
-  stage.options = options.declare(label, declared.options)
   stage.per_frame = not (stage.run or stage.source) and (not native or native.per_frame)
-  if stage.per_frame then
-    add_only(stage, label)
+  local function checked(specs)
+    local list = options.declare(label, specs)
+    return stage.per_frame and with_only(list, label) or list
+  end
+  local maker = declared.options
+  if type(maker) == "function" then
+    stage.options, option_makers[stage] = nil, function()
+      return checked(maker())
+    end
+  else
+    stage.options = checked(maker)
   end
   for field, value in pairs(stage) do
     stage[field] = value or nil

@@ -23,7 +23,7 @@ local unused_steps = require "atlasrun.engine.unused_steps"
 ---@field steps atlasrun.Use[]
 ---@field job atlasrun.Job as yet without frames, but with all its constraints
 ---@field private firsts table<string|atlasrun.Stage, atlasrun.Use>
----@field private nesting integer[] the places of the steps that may hold others
+---@field private nesting atlasrun.Use[] the steps that may hold others
 local Plan = {}
 Plan.__index = Plan
 
@@ -42,9 +42,9 @@ end
 ---@param last integer?
 ---@return boolean
 function Plan:is_open(first, last)
-  for _, index in ipairs(self.nesting) do
-    if index >= first then
-      return index <= (last or index)
+  for _, use in ipairs(self.nesting) do
+    if use.index >= first then
+      return use.index <= (last or use.index)
     end
   end
   return false
@@ -53,22 +53,33 @@ end
 ---@package
 ---@param step atlasrun.Step
 ---@param phase atlasrun.Phase
+---@param index integer? by default the end
 ---@return atlasrun.Use
-function Plan:append(step, phase)
+function Plan:insert(step, phase, index)
   local use, stage = plan.use(step, self.job, phase), step.stage
-  use.index = #self.steps + 1
-  self.steps[use.index], self.nesting[#self.nesting + 1] = use, stage.nests and use.index or nil
+  table.insert(self.steps, index or #self.steps + 1, use)
+  for place = index or #self.steps, #self.steps do
+    self.steps[place].index = place
+  end
+  self.nesting[#self.nesting + 1] = stage.nests and use or nil
   self.firsts[stage], self.firsts[use.role] = self.firsts[stage] or use, self.firsts[use.role] or use
   return use
 end
 
----Adds an output step at the end for the step that calls for it, unless the pipeline has one of that stage.
+---Adds a step for the one that calls for it, unless the pipeline has one of that stage: an output step at the end,
+---and any other right after its cause.
 ---@param step atlasrun.Step
 ---@param cause atlasrun.Use
 function Plan:ensure(step, cause)
   unused_steps.used(step)
   if not self:find(step.stage.name) then
-    self:append(step, "output").where = cause.where
+    local phase = step.stage.phase or "output"
+    local use = self:insert(step, phase, phase ~= "output" and cause.index + 1 or nil)
+    use.where = cause.where
+    constraints.add(
+      jobs.parts(self.job).constraints,
+      declaration.resolved(use.stage, "constraints", use.options) or {}
+    )
   end
 end
 
@@ -172,7 +183,7 @@ function plan.make(list, job, from_scratch)
   local self = setmetatable({ steps = {}, job = job, firsts = {}, nesting = {} }, Plan)
   local phase, wanted = parts.reference and "layout" or "pixels", {}
   for _, step in ipairs(steps) do
-    local use = self:append(step, phase)
+    local use = self:insert(step, phase)
     phase = (use.phase == "layout" or use.phase == "output") and use.phase or phase
     on_behalf(use, function()
       constraints.add(wanted, declaration.resolved(use.stage, "constraints", use.options) or {})

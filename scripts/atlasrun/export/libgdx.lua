@@ -41,6 +41,7 @@ end
 
 atlas.exporter {
   name = "libgdx",
+  constraints = { bleed_color = true },
   whole_frames = true,
   rotate = "ccw",
   check_name = function(kind, name)

@@ -17,6 +17,7 @@ local types = require "atlasrun.options.types"
 ---@field required boolean? it, or one of its group, must be given
 ---@field group string? options of one group exclude each other, and one that is given ousts the default
 ---@field with string? another option, without which this one does nothing and is refused
+---@field options atlasrun.Option[]? the fields of a table, declared in the same way
 ---@field help string?
 
 local options = {}
@@ -24,7 +25,7 @@ local options = {}
 -- stylua: ignore
 local FIELDS = {
   "name", "type", "default", "default_text", "min", "max", "choices", "switchable", "automatic", "position",
-  "required", "group", "with", "help",
+  "required", "group", "with", "options", "help",
 }
 
 ---A value as a script would spell it.
@@ -80,6 +81,8 @@ function options.convert(owner, option, value)
       options.show(value),
       ending
     )
+  elseif option.options then
+    return options.read(owner .. "." .. option.name, option.options, converted)
   end
   return converted
 end
@@ -147,6 +150,7 @@ local function declare_one(owner, name, spec)
   end
   option.name = name
   option.type = spec.choices and "choice"
+    or spec.options and "table"
     or spec.type
     or types[type(spec.default)] and type(spec.default)
     or "any"
@@ -159,6 +163,7 @@ local function declare_one(owner, name, spec)
     )
   end
   check_declared(label, option)
+  option.options = spec.options and options.declare(label, spec.options)
   if option.default_text then
     option.default = options.parse(option, option.default_text)
   end
@@ -317,6 +322,9 @@ function options.complete(owner, declared, given)
       elseif option.default ~= nil then
         values[option.name] = options.convert(owner, option, option.default)
       end
+    end
+    if option.options and values[option.name] then
+      values[option.name] = options.complete(owner .. "." .. option.name, option.options, values[option.name])
     end
   end
   for _, option in ipairs(declared) do

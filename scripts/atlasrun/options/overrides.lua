@@ -1,4 +1,4 @@
--- `--set [PIPELINE:]STAGE.OPTION=VALUE`.
+-- `--set [PIPELINE:]STAGE.OPTION=VALUE`, or STAGE.TABLE.OPTION for an option that has options of its own.
 local errors = require "atlasrun.util.errors"
 local fs = require "atlasrun.native.fs"
 local options = require "atlasrun.options"
@@ -56,14 +56,37 @@ local function apply_one(override, declared, values)
   end
 end
 
+---@param values table
+---@return table
+local function copy_of(values)
+  local copy = {}
+  for name, value in pairs(values) do
+    copy[name] = value
+  end
+  return copy
+end
+
+---@param override atlasrun.Override
+---@param stage string
+---@param declared atlasrun.Option[]
+---@param values table
+local function apply_within(override, stage, declared, values)
+  if override.stage == stage then
+    return apply_one(override, declared, values)
+  end
+  local outer = options.find(stage, declared, override.stage:sub(#stage + 2))
+  values[outer.name] = copy_of(outer.options and values[outer.name] or {})
+  apply_one(override, outer.options or {}, values[outer.name])
+end
+
 ---@param pipeline string
 ---@param stage string
 ---@return atlasrun.Override[]
 function overrides.reaching(pipeline, stage)
   local list = {}
   for _, override in ipairs(settings.overrides) do
-    list[#list + 1] = override.stage == stage and (override.pipeline or pipeline) == pipeline and override
-      or nil
+    local named = override.stage == stage or override.stage:match "^(.+)%.[^.]+$" == stage
+    list[#list + 1] = named and (override.pipeline or pipeline) == pipeline and override or nil
   end
   return list
 end
@@ -75,13 +98,10 @@ end
 ---@param given table
 ---@return table
 function overrides.apply(pipeline, stage, declared, given)
-  local values = {}
-  for name, value in pairs(given) do
-    values[name] = value
-  end
+  local values = copy_of(given)
   for _, override in ipairs(overrides.reaching(pipeline, stage)) do
     override.used = true
-    local applied, problem = errors.try(apply_one, nil, override, declared, values)
+    local applied, problem = errors.try(apply_within, nil, override, stage, declared, values)
     if not applied then
       errors.raise_at(nil, "--set %s: %s", override.text, problem)
     end

@@ -7,6 +7,8 @@ return {
     return { edge = options.edge, bleed_color = options.color }
   end,
   plan = function(options, plan)
-    options.color = plan.job.constraints.bleed_color
+    if options.color == nil then
+      options.color = plan.job.constraints.bleed_color or false
+    end
   end,
 }

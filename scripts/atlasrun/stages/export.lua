@@ -15,9 +15,35 @@ local function check_formats(formats)
     end
     seen[name] = true
   end
-  return not formats[1]
-      and "it needs a format; the formats are " .. table.concat(atlas.exporters.names(), ", ")
-    or nil
+end
+
+---Those in the list, and then those that only have options.
+---@param settings table
+---@return { exporter: atlasrun.Exporter, options: table }[]
+local function chosen(settings)
+  local list, seen = {}, { formats = true }
+  for _, names in ipairs { settings.formats or {}, atlas.text.keys(settings) } do
+    for _, name in ipairs(names) do
+      if not seen[name] then
+        local options = settings[name] or atlas.exporters.defaults(name)
+        seen[name], list[#list + 1] = true, { exporter = atlas.exporters.find(name), options = options }
+      end
+    end
+  end
+  return list
+end
+
+---A script may add exporters at any time, and each is an option.
+---@return atlasrun.Option[]
+local function declare_options()
+  local names = atlas.exporters.names()
+  local help = ("any of %s, or a script's own"):format(table.concat(names, ", "))
+  local declared = { { name = "formats", type = "list", position = 1, help = help } }
+  for index, name in ipairs(names) do
+    local exporter = assert(atlas.exporters.find(name))
+    declared[index + 1] = { name = name, options = exporter.options, help = exporter.summary }
+  end
+  return declared
 end
 
 ---@type atlasrun.StageDeclaration
@@ -29,28 +55,26 @@ return {
   order = 80,
   repeats = true,
   needs = "encode",
-  options = {
-    {
-      name = "formats",
-      type = "list",
-      position = 1,
-      required = true,
-      help = ("any of %s, or a script's own"):format(table.concat(atlas.exporters.names(), ", ")),
-    },
-  },
+  options = declare_options,
   check = function(settings)
-    return check_formats(settings.formats)
+    return check_formats(settings.formats or {})
+      or not chosen(settings)[1] and "it needs a format; the formats are " .. table.concat(
+        atlas.exporters.names(),
+        ", "
+      )
+      or nil
   end,
   constraints = function(settings)
     local wanted = {}
-    for index, name in ipairs(settings.formats) do
-      wanted[index] = assert(atlas.exporters.find(name)).constraints or {}
+    for index, format in ipairs(chosen(settings)) do
+      local own = format.exporter.constraints
+      wanted[index] = (type(own) == "function" and (own(format.options) or {})) or own or {}
     end
     return wanted
   end,
   plan = function(settings, plan)
-    for _, name in ipairs(settings.formats) do
-      local problem = refusals.of_plan(assert(atlas.exporters.find(name)), plan)
+    for _, format in ipairs(chosen(settings)) do
+      local problem = refusals.of_plan(format.exporter, plan)
       if problem then
         return problem
       end
@@ -58,13 +82,12 @@ return {
   end,
   run = function(job, settings)
     local before = #job:files()
-    for _, name in ipairs(settings.formats) do
-      local exporter, map, files =
-        assert(atlas.exporters.find(name)), atlas.json.decode((job:atlas())), #job:files()
+    for _, format in ipairs(chosen(settings)) do
+      local exporter, map, files = format.exporter, atlas.json.decode((job:atlas())), #job:files()
       local problem = refusals.of_map(exporter, job.name, map)
       if problem then
         atlas.fail(problem)
-      elseif type((exporter.write(job, map))) == "string" and #job:files() == files then
+      elseif type((exporter.write(job, map, format.options))) == "string" and #job:files() == files then
         atlas.fail(
           "'%s' returned text and added no file; pass the text to job:add_file(name, text)",
           exporter.name

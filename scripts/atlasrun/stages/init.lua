@@ -32,6 +32,7 @@ local function load(name)
   table.move(native.options or {}, 1, #(native.options or {}), 1, declared.options)
   for field, value in pairs(in_lua[name] and require(in_lua[name]) or {}) do
     declared[field] = field == "options"
+        and type(value) == "table"
         and table.move(value, 1, #value, #declared.options + 1, declared.options)
       or value
   end

@@ -1,5 +1,8 @@
 local atlas = require "atlasrun.api"
 
+local RIM = "pack: a palette has no room for the colour under alpha 0 that an export asks for, so its engine shows "
+  .. "a dark rim on filtered art; leave `palettes` out, or draw with the nearest filter"
+
 ---@param options table
 ---@return integer # of a page
 local function longest_side(options)
@@ -43,12 +46,25 @@ end
 local function plan_palettes(options, plan, use)
   local wanted, encode = plan.job.constraints, plan:find(atlas.encode)
   options.palettes = wanted.format or options.palettes
-  if wanted.bleed_color then
+  if ((plan:find(atlas.bleed) or {}).options or {}).color then
     return "bleed { color = true } adds colours that a palette has no room for; leave `palettes` or `color` out"
   elseif encode and encode.options.quality then
     return "lossy pages have no palette; leave out `palettes`, or encode's `quality`"
   elseif encode then
     plan:ensure(atlas.weigh {}, use)
+  end
+  if wanted.bleed_color then
+    wanted.bleed_color, options.leaves_rim = false, true
+  end
+end
+
+---Without `bleed`, filtering shows the cuts of a diced frame, and some engines show a dark rim.
+---@param plan atlasrun.Plan
+---@param use atlasrun.Use
+local function plan_bleed(plan, use)
+  local has_cuts = plan:find "dice" and plan.job.border > 0
+  if plan:find "encode" and (has_cuts or plan.job.constraints.bleed_color) then
+    plan:ensure(atlas.bleed {}, use)
   end
 end
 
@@ -138,7 +154,9 @@ return {
     return { max_size = longest_side(options), mipmaps = mipmaps, bleed_color = bleed_color }
   end,
   check = check,
-  plan = plan_pack,
+  plan = function(options, plan, use)
+    return plan_pack(options, plan, use) or plan_bleed(plan, use)
+  end,
   run = function(job, options, native)
     if options.mipmaps > (job.constraints.mipmaps or 0) then
       local text = "the steps before it must know of its mipmaps; list pack among the pipeline's own steps, "
@@ -151,5 +169,8 @@ return {
       page.gpu = nil
     end
     warn_of_large_frames(job, options.max_size)
+    if options.leaves_rim then
+      job:warn(RIM)
+    end
   end,
 }

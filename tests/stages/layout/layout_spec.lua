@@ -124,6 +124,8 @@ describe("bleed", function()
 end)
 
 describe("lossy WebP", function()
+  local no_bleed = atlas.stage { name = "no_bleed", provides = "bleed", run = function() end }
+
   local function edge_error(bleed)
     local frames = {}
     for index, color in ipairs { { 220, 30, 30 }, { 30, 200, 40 }, { 40, 50, 230 } } do
@@ -132,7 +134,7 @@ describe("lossy WebP", function()
     local job = support.job(frames, {
       atlas.dice { cell = 15 },
       atlas.pack {},
-      bleed and atlas.bleed { edge = "extend" },
+      bleed and atlas.bleed { edge = "extend" } or no_bleed {},
       atlas.encode { quality = 95 },
       atlas.verify { tolerance = 255 },
     })

@@ -37,10 +37,16 @@ end
 ---@param declared atlasrun.Option[]
 ---@return string[]
 local function class_of(name, declared)
-  local lines = { "---@class " .. name }
+  local lines = {}
   for _, option in ipairs(declared) do
+    lines[#lines + 1] = option.options
+      and table.concat(class_of(name .. "." .. option.name, option.options), "\n") .. "\n"
+  end
+  lines[#lines + 1] = "---@class " .. name
+  for _, option in ipairs(declared) do
+    local own_class = option.options and name .. "." .. option.name
     local about = ("%s (%s)"):format(option.help or "", help.terms_of(option, declared))
-    lines[#lines + 1] = ("---@field %s? %s # %s"):format(option.name, type_of(option), about)
+    lines[#lines + 1] = ("---@field %s? %s # %s"):format(option.name, own_class or type_of(option), about)
     if option.position then
       local key, kind = option.position, type_of(option)
       lines[#lines + 1] = option.type == "list" and "---@field [integer] any # " .. about
