@@ -29,8 +29,8 @@ end
 ---@param image atlasrun.Image
 ---@return string
 local function cropped_cel(layer, image)
-  local x, y, width, height = image:ink_box()
-  return ase.image_cel(layer, image:crop(assert(x), y, width, height), { x = x, y = y })
+  local box = { image:ink_box() }
+  return ase.image_cel(layer, image:crop(table.unpack(box)), { x = box[1], y = box[2] })
 end
 
 ---@param pose integer[]

@@ -70,7 +70,7 @@ end
 ---@param input string
 ---@return boolean # whether the input is an Aseprite file, or holds some
 function aseprite.write(draft, input)
-  local job = { out = draft.out, warn = function() end } --[[@as atlasrun.Job]]
+  local job = { out = draft.out, warn = function() end } --[[@as any]]
   local files, single = aseprite_files.find(input, job)
   if not files[1] or single and not aseprite_files.has_ending(input) then
     return false
