@@ -15,7 +15,7 @@ step = $(if $(V),,@echo '  $(1)';)
 
 LUA = $(firstword $(foreach name,lua5.4 lua-5.4 lua54 lua,$(shell pkg-config --exists '$(name) >= 5.4' && echo $(name))))
 CJSON := lua5.4-cjson
-LIBRARIES := zlib libdeflate libpng libwebp libwebpdemux libjpeg lcms2 libgif libuv libxxhash libutf8proc
+LIBRARIES := zlib libdeflate libpng libwebp libwebpdemux libjpeg lcms2 libgif libuv libxxhash libutf8proc expat
 # Unfused, unreordered floating point keeps the bytes the same on every instruction set.
 LANGUAGE := -std=c11 -D_GNU_SOURCE -ffp-contract=off -fno-math-errno -fno-trapping-math -pthread
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wvla -Wno-missing-field-initializers

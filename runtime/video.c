@@ -218,6 +218,7 @@ static int weigh_alpha(lua_State *L) {
   AlphaSigns signs = alpha_signs(check_image(L, 1));
   lua_newtable(L);
   set_integer(L, "too_bright", signs.too_bright);
+  set_integer(L, "above_alpha", signs.above_alpha);
   for (int i = 0; i < ALPHA_OCTAVES; i++) {
     lua_newtable(L);
     set_integer(L, "pixels", signs.octaves[i].pixels);

@@ -17,6 +17,7 @@ AlphaSigns alpha_signs(const Image *image) {
   for (size_t i = 0; i < image_area(image); i++) {
     Pixel pixel = image->pixels[i];
     int alpha = pixel_alpha(pixel);
+    signs.above_alpha += strongest(pixel) > alpha;
     if (alpha == 255 || strongest(pixel) <= BLACK) continue;
     signs.too_bright += brightness(pixel) > alpha + RINGING;
     if (alpha == 0) continue;

@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
   AlphaOctave octaves[ALPHA_OCTAVES]; // alpha 1, 2 to 3, 4 to 7 and so on
   int64_t too_bright;                 // pixels that are brighter than their alpha, which no product is
+  int64_t above_alpha;                // the same with no allowance for compression
 } AlphaSigns;
 
 AlphaSigns alpha_signs(const Image *image);

@@ -52,6 +52,7 @@ function Decoder:close() end
 ---@class atlasrun.native.AlphaSigns
 ---@field [integer] { pixels: integer, alpha: integer, color: integer }
 ---@field too_bright integer
+---@field above_alpha integer the same with no allowance for compression
 
 ---@class atlasrun.native.video
 ---@field picture fun(): atlasrun.native.Picture

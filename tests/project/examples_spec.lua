@@ -41,6 +41,13 @@ describe("the example", function()
     assert.near(20300, result.stats.ink_px / 20, 600)
   end)
 
+  it("unpack keeps the clips of its old atlas, in less memory", function()
+    local box = run "pipelines/unpack.lua"
+    local report = box:json("report.json").pipelines[1]
+    assert.same({ 36, 12 }, { report.stats.frames, #box:json("out/unpack.json").clips.flame.frames })
+    assert.is_true(report.memory.atlas_bytes < report.old_atlas.bytes)
+  end)
+
   it("stages outline, recolour and export", function()
     local box = run "examples/stages/stickers.lua"
     local map, page = box:json "out/stickers.json", box:image "out/stickers.png"

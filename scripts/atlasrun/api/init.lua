@@ -35,6 +35,8 @@ require "atlasrun.api.steps"
 ---@field codec atlasrun.codec
 ---@field kernels atlasrun.kernels
 ---@field json atlasrun.json
+---@field xml atlasrun.native.xml
+---@field files atlasrun.files
 ---@field limits table<"side"|"pixels"|"frames"|"pieces"|"border"|"block"|"mipmaps"|"threads", integer>
 ---@field exporters atlasrun.exporters
 local atlas = {
@@ -43,6 +45,8 @@ local atlas = {
   codec = toolkit.codec,
   kernels = toolkit.kernels,
   json = toolkit.json,
+  xml = toolkit.xml,
+  files = require "atlasrun.api.files",
   limits = host.limits,
   exporters = { names = exporters.names, find = exporters.find, defaults = exporters.defaults },
 }

@@ -102,6 +102,17 @@ function Job:count_error(before, after)
   jobs.parts(self, "count_error").log:count_error(pixels.solid_error(before, after))
 end
 
+---Says what the atlas took that a source has read, which the report shows beside the new one.
+---@param bytes integer its pages, decoded
+---@param file_bytes integer and as files
+function Job:count_old_atlas(bytes, file_bytes)
+  local log = jobs.parts(self, "count_old_atlas").log
+  log.add_old_atlas(log.line or {}, {
+    bytes = options.integer("job:count_old_atlas", "bytes", bytes, 0, 1 << 50),
+    file_bytes = options.integer("job:count_old_atlas", "file_bytes", file_bytes, 0, 1 << 50),
+  })
+end
+
 ---Adds a line of text to the report.
 ---@param text string
 function Job:note(text)

@@ -216,6 +216,8 @@ return {
     object = "fields: table, order: table?",
     string = "text: string",
     number = "number: number",
-    decode = "text: string",
+    decode = "text: string, ordered: boolean?",
+    keys = "object: table",
   }),
+  xml = checked("atlas.xml", require "atlasrun.native.xml", { elements = "text: string" }),
 }

@@ -122,6 +122,17 @@ local function atlas_facts(data, paint)
   if stats.file_bytes > 0 then
     table.insert(facts, { "file size", words.size(stats.file_bytes) })
   end
+  local old = data.old_atlas
+  if old and old.bytes > 0 and old.file_bytes > 0 then
+    local text = ("%s in memory, %s as files; this one takes %s of that memory"):format(
+      words.size(old.bytes),
+      words.size(old.file_bytes),
+      paint("green", ("%.0f%%"):format(100 * memory.atlas_bytes / old.bytes))
+    )
+    local share = stats.file_bytes > 0
+      and (" and %.0f%% of the bytes"):format(100 * stats.file_bytes / old.file_bytes)
+    table.insert(facts, { "the old atlas", text .. (share or "") })
+  end
   if loss then
     local text = "%.2f at piece edges, %.2f inside them, %.2f on the worst frame"
     table.insert(

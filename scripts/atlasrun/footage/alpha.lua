@@ -14,6 +14,9 @@ local ENOUGH_PIXELS = 8
 -- The octaves of alpha that are compared, best first: from 16 up, and then from 8, where noise has a say.
 local OCTAVES = { 5, 6, 7, 8, 4 }
 
+-- A soft edge spans this many octaves, and a few flat panes and shadows do not.
+local MANY_OCTAVES = 4
+
 -- A fade-in or a dark opening proves little, so the seconds after it are looked at too, this often.
 local SURVEY_SECONDS, SURVEY_STEP = 4, 0.25
 
@@ -58,6 +61,7 @@ end
 ---@param signs atlasrun.native.AlphaSigns
 local function add(total, signs)
   total.too_bright = total.too_bright + signs.too_bright
+  total.above_alpha = total.above_alpha + signs.above_alpha
   for index, octave in ipairs(signs) do
     for name, sum in pairs(octave) do
       total[index][name] = total[index][name] + sum
@@ -79,6 +83,25 @@ local function survey(reader, span, from, signs)
       add(signs, native.alpha_signs(shot.image))
     end
   end)
+end
+
+---Without loss, no product is above its alpha at all. Straight colour keeps below it over many octaves only if it is
+---as dark as the faintest of them, so a rise from the first to the last is enough, whatever lies between.
+---@param images atlasrun.Image[] that were stored without loss
+---@return boolean
+function alpha.of_stills(images)
+  local total = images[1] and native.alpha_signs(images[1])
+  for index = 2, #images do
+    add(total, native.alpha_signs(images[index]))
+  end
+  if not total or total.above_alpha > 0 then
+    return false
+  end
+  local means = {}
+  for _, octave in ipairs(total) do
+    means[#means + 1] = octave.pixels >= ENOUGH_PIXELS and octave.color / octave.pixels or nil
+  end
+  return #means >= MANY_OCTAVES and means[#means] > 2 * means[1] or fades_with_alpha(total)
 end
 
 ---@param shots atlasrun.footage.Shot[] the next of the clip

@@ -231,4 +231,17 @@ function footage.frame(file, seconds)
   return image
 end
 
+---Whether the colour of lossless pictures looks multiplied by its alpha. One verdict holds for them all.
+---@param images atlasrun.Image[]
+---@return boolean
+function footage.is_premultiplied(images)
+  return alpha.of_stills(images)
+end
+
+---Divides colour by alpha, in place.
+---@param images atlasrun.Image[]
+function footage.unpremultiply(images)
+  native.finish(images, true)
+end
+
 return footage

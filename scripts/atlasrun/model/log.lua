@@ -20,6 +20,7 @@ local console = require "atlasrun.context.console"
 ---@field matched table<string, true> the patterns of its `only` that a frame has matched
 ---@field packed boolean? it made the pages
 ---@field marks atlasrun.Mark[]?
+---@field old_atlas { bytes: integer, file_bytes: integer }? what the atlases took that it read frames from
 ---@field lanes integer the parts that it has absorbed
 ---@field cached integer how many of those came from the cache; 1 of none if it did as a whole
 ---@field notes string[]? only a part of a line has these, and the next two
@@ -94,6 +95,15 @@ local function append(from, to)
   table.move(from or {}, 1, #(from or {}), #to + 1, to)
 end
 
+---@param total { old_atlas: table? }
+---@param more { bytes: integer, file_bytes: integer }?
+function Log.add_old_atlas(total, more)
+  local before = total.old_atlas or { bytes = 0, file_bytes = 0 }
+  total.old_atlas = more
+      and { bytes = before.bytes + more.bytes, file_bytes = before.file_bytes + more.file_bytes }
+    or total.old_atlas
+end
+
 ---@param line atlasrun.Line
 ---@param part atlasrun.Line
 function Log:absorb(line, part)
@@ -107,6 +117,7 @@ function Log:absorb(line, part)
   for pattern in pairs(part.matched) do
     line.matched[pattern] = true
   end
+  Log.add_old_atlas(line, part.old_atlas)
   line.marks = line.marks or part.marks and {}
   append(part.marks, line.marks or {})
   append(part.inputs, line.inputs)

@@ -1,4 +1,5 @@
 -- What a run did, as data: for --report, and for the table that closes the run.
+local Log = require "atlasrun.model.log"
 local host = require "atlasrun.native.host"
 local json = require "atlasrun.util.json"
 local memory = require "atlasrun.model.memory"
@@ -137,8 +138,10 @@ end
 function report.data_of(result)
   local figures, steps, loss = result.stats, {}, result.proof and result.proof.loss
   local occupancy = result.occupancy and rounded(result.occupancy, 4)
+  local total = {}
   for index, line in ipairs(result.lines) do
     steps[index] = step_data(line, occupancy)
+    Log.add_old_atlas(total, line.old_atlas)
   end
   local names = {}
   for index, file in ipairs(report.files_of(result)) do
@@ -163,6 +166,7 @@ function report.data_of(result)
       budget_bytes = result.budget,
       total_bytes = 4 * figures.atlas_px + scratch,
     },
+    old_atlas = total.old_atlas,
     lossy_error = loss
       and { edge = rounded(loss.edge, 4), inside = rounded(loss.inside, 4), worst_frame = loss.worst_frame },
     notes = result.notes,

@@ -61,6 +61,12 @@ local function keys_of(value)
   return keys
 end
 
+---@param object table
+---@return string[] # in the order in which `encode` writes them
+function json.keys(object)
+  return keys_of(object) or {}
+end
+
 ---@param value any
 ---@param depth integer
 ---@param indent string
@@ -107,14 +113,56 @@ local function with_integers(value)
   return type(value) == "number" and math.tointeger(value) or value
 end
 
+---@param text string
+---@param from integer a string's opening quote
+---@return integer # its closing one
+local function end_of_string(text, from)
+  local at = assert(text:find('["\\]', from + 1))
+  while text:sub(at, at) ~= '"' do
+    at = assert(text:find('["\\]', at + 2))
+  end
+  return at
+end
+
+---lua-cjson forgets the order of keys, and which empty tables were objects, so the text is gone through for those.
+---@param text string valid JSON
+---@param root any what it decodes to
+local function mark_objects(text, root)
+  local open, at = { { value = { root }, key = 1 } }, text:find '["{[]'
+  while at do
+    local sign, top = text:sub(at, at), open[#open]
+    if sign == '"' then
+      local from = at
+      at = end_of_string(text, from)
+      if top.order and not top.key then
+        top.key = cjson.decode(text:sub(from, at))
+        table.insert(top.order, top.key)
+      end
+    elseif sign == "," then
+      top.key = not top.order and top.key + 1 or nil
+    elseif sign == "{" or sign == "[" then
+      local value, order = top.value[top.key], sign == "{" and {} or nil
+      value = type(value) == "table" and value or {} -- a key may come twice
+      open[#open + 1] =
+        { value = setmetatable(value, order and { order = order }), order = order, key = not order and 1 }
+    else
+      open[#open] = nil
+    end
+    at = open[2] and text:find('["{}[%],]', at + 1)
+  end
+end
+
 ---Whole numbers come back as integers.
 ---@param text string
+---@param ordered boolean? objects come back as `object` makes them, with their keys in the text's order
 ---@return any value nil if the text is not JSON
 ---@return string? problem
-function json.decode(text)
+function json.decode(text, ordered)
   local parsed, value = pcall(cjson.decode, (text:gsub("^\xef\xbb\xbf", "")))
   if not parsed then
     return nil, value
+  elseif ordered and type(value) == "table" then
+    mark_objects(text, value)
   end
   return with_integers(value)
 end

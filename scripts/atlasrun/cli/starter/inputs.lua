@@ -8,6 +8,7 @@ local path = require "atlasrun.util.path"
 local picture_files = require "atlasrun.api.picture_files"
 local pictures = require "atlasrun.cli.starter.pictures"
 local takes = require "atlasrun.cli.starter.takes"
+local unpack = require "atlasrun.cli.starter.unpack"
 local words = require "atlasrun.util.words"
 
 local inputs = {}
@@ -57,7 +58,9 @@ end
 ---@param input string absolute
 function inputs.write(draft, input)
   local status = fs.stat(input)
-  if aseprite.write(draft, input) then
+  if unpack.suits(input) and not (status and status.type == "folder") then
+    return unpack.write(draft, input)
+  elseif aseprite.write(draft, input) then
     return
   elseif status and status.type ~= "folder" and not is_still(input) then
     return takes.write(draft, { input })
@@ -65,7 +68,7 @@ function inputs.write(draft, input)
   local videos = videos_in(input)
   local found, root = picture_files.find(
     input,
-    { out = draft.out, warn = function() end } --[[@as atlasrun.Job]],
+    { out = draft.out, warn = function() end } --[[@as any]],
     { animations = true, may_be_empty = videos[1] ~= nil }
   )
   local files, names, only_takes = sort_out(listing.of(found, root, {}), videos)

@@ -155,10 +155,11 @@ local function counters_in(name, index)
     return ("x"):rep(#measure)
   end)
   local alone, joined = {}, {}
-  for from, after in masked:gmatch "()%d+()" do
+  for from, digits in masked:gmatch "()(%d+)" do
+    local after = from + #digits
     local head, tail = folder .. base:sub(1, from - 1), base:sub(after)
     local list = (head:sub(-1):find "%a" or tail:find "^%a") and joined or alone
-    table.insert(list, 1, { index = index, digits = base:sub(from, after - 1), head = head, tail = tail })
+    table.insert(list, 1, { index = index, digits = digits, head = head, tail = tail })
     if #alone + #joined == MOST_NUMBERS then
       break
     end
