@@ -1,6 +1,7 @@
 // The bodies are the peaks of the ink's thickness. A flood from them then meets at the weakest joints.
 #include "shape/bodies.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "core/memory.h"
@@ -12,6 +13,7 @@ enum {
   FINE = 8,      // steps of strength to one of thickness
   LOOK = 4,      // how far round a pixel to look for a body that it abuts, in its own thicknesses
   CONTRAST = 64, // levels between two colours that are surely two things
+  THIN = 10, // a joint that is so many times weaker than a body is no flank or limb
   WAYS = 8,
 };
 
@@ -28,6 +30,7 @@ typedef struct {
   BodyRule rule;
   Spot *spots;
   Pixel *labels;
+  int firm; // the strength above which all joints are alike
   int count, first[LEVELS], last[LEVELS];
 } Relief;
 
@@ -129,8 +132,8 @@ static int strength_of(const Relief *relief, int at) {
       contrast =
           max_int(contrast, abs(pixel_channel(pixels[at], channel) - pixel_channel(pixels[next], channel)));
   }
-  int whole = FINE * own * own / near;
-  return min_int(whole - whole * min_int(contrast, CONTRAST) / (4 * CONTRAST), LEVELS - 1);
+  int whole = (int)(FINE * own * sqrt((double)own / near));
+  return min_int(whole - whole * min_int(contrast, CONTRAST) / (4 * CONTRAST), relief->firm);
 }
 
 // Labels the thick middle of each body. A root then holds its label, negated, in place of its area.
@@ -144,6 +147,7 @@ static bool seed(Relief *relief, Chart *chart, Error *error) {
       chart->islands[chart->count++] = (Island){0};
       root->area = -(int)chart->count;
     }
+    if (relief->rule.halfway) relief->firm = min_int(relief->firm, FINE * root->peak / THIN);
     relief->labels[at] = (Pixel)-root->area;
     enqueue(relief, LEVELS - 1, at);
   }
@@ -180,7 +184,7 @@ bool bodies_find(const Image *image, BodyRule rule, Image *labels, Chart *chart,
   size_t bytes = image_area(image) * sizeof(Spot);
   if (!image_new(labels, image->width, image->height, error) || !memory_reserve(bytes, error)) return false;
   Relief relief = {image, rule, memory_array(image_area(image), sizeof(Spot), error), labels->pixels,
-                   (int)image_area(image)};
+                   LEVELS - 1, (int)image_area(image)};
   bool done = relief.spots && survey(&relief, chart, error);
   free(relief.spots);
   memory_release(bytes);

@@ -65,8 +65,9 @@ function shape.find_islands(image, shore, most) end
 ---@param shore integer
 ---@param least integer pixels in a body
 ---@param neck integer the thickest joint between two bodies, in % of the thinner body
+---@param halfway boolean? thick joints are cut halfway between the bodies, and not where they are weakest
 ---@return atlasrun.Image labels, atlasrun.Island[] bodies
-function shape.find_bodies(image, shore, least, neck) end
+function shape.find_bodies(image, shore, least, neck, halfway) end
 
 ---Copies one island's pixels, and no others, with its box's corner at (x, y).
 ---@param target atlasrun.Image

@@ -7,6 +7,7 @@ local atlas = require "atlasrun.api"
 local patches = { MOST = 200000 }
 
 local SHORE = 48 -- ink no more opaque than this, such as a key's haze or a glow's fringe, joins no two figures
+local EVEN = 0.015 -- the share by which poses differ in ink by chance
 
 ---@param image atlasrun.Image
 ---@param labels atlasrun.Image
@@ -64,13 +65,32 @@ function patches.picture(list, box)
   return patches.paint(atlas.image(box.width, box.height), list, box)
 end
 
+---@param bodies atlasrun.Island[]
+---@param ink integer of them all
+---@return number # how far they are from equal shares, as a part of such a share
+local function unevenness(bodies, ink)
+  local sum = 0
+  for _, body in ipairs(bodies) do
+    sum = sum + (body.ink * #bodies / ink - 1) ^ 2
+  end
+  return math.sqrt(sum / #bodies)
+end
+
+---Poses have much the same ink, so a cut that leaves them unequal has given one the limb of another.
 ---@param patch atlasrun.Patch
 ---@param least number pixels in a body
 ---@param neck integer the thickest joint, in % of the thinner body
 ---@return atlasrun.Patch[] # which hold all its ink; none if it is one body
 function patches.bodies(patch, least, neck)
-  local image = patches.picture({ patch }, patch)
-  local labels, bodies = atlas.kernels.shape.find_bodies(image, SHORE, math.ceil(math.max(least, 1)), neck)
+  local image, find = patches.picture({ patch }, patch), atlas.kernels.shape.find_bodies
+  local labels, bodies = find(image, SHORE, math.ceil(least), neck)
+  local off = bodies[2] and unevenness(bodies, patch.ink) or 0
+  if off > EVEN then
+    local other_labels, others = find(image, SHORE, math.ceil(least), neck, true)
+    if unevenness(others, patch.ink) < off - EVEN then
+      labels, bodies = other_labels, others
+    end
+  end
   return listed(image, labels, bodies, patch)
 end
 

@@ -11,7 +11,7 @@ local touching = {}
 local BODY_SHARES = { 0.55, 0.4 }
 local CROWD = 1.5 -- an island with this many figures' ink may hold two
 -- The thickest joint, in % of a body's thickness: with other figures or a count to go by, and with neither.
-local NECK, THIN_NECK = 70, 45
+local NECK, THIN_NECK = 90, 80
 local LEAST_CHAIN, MOST_CHAIN = 3, 128 -- figures in an island that has no others to compare with
 local SMALLEST = 64 -- pixels in a figure that can be judged
 local MOST_MODELS = 16
