@@ -3,6 +3,9 @@
 
 ---@class atlasrun.Look
 ---@field ink integer
+---@field width integer of its box
+---@field height integer
+---@field samples string the pixels of that box, made small
 ---@field colors table<integer, number> the share of its ink at each point of a coarse lattice of colours
 
 local likeness = {}
@@ -35,7 +38,8 @@ end
 ---@param image atlasrun.Image with ink
 ---@return atlasrun.Look
 function likeness.look(image)
-  local bytes = image:crop(image:ink_box()):resized(SAMPLES, SAMPLES, "nearest"):bytes()
+  image = image:crop(image:ink_box())
+  local bytes = image:resized(SAMPLES, SAMPLES, "nearest"):bytes()
   local colors, total = {}, 0
   for at = 4, #bytes, 4 do
     total = total + bytes:byte(at)
@@ -46,7 +50,7 @@ function likeness.look(image)
       add_color(colors, a / total, r, g, b)
     end
   end
-  return { ink = image:ink(), colors = colors }
+  return { ink = image:ink(), colors = colors, samples = bytes, width = image.width, height = image.height }
 end
 
 ---@param a atlasrun.Look
@@ -58,6 +62,19 @@ function likeness.shared_colors(a, b)
     sum = sum + math.floor(1e6 * math.min(share, b.colors[key] or 0))
   end
   return sum / 1e6
+end
+
+---@param a atlasrun.Look
+---@param b atlasrun.Look
+---@return number # from 0 to 1: how well their outlines and the proportions of their boxes agree
+function likeness.shared_shape(a, b)
+  local both, either = 0, 1
+  for at = 4, #a.samples, 4 do
+    local first, second = a.samples:byte(at), b.samples:byte(at)
+    both, either = both + math.min(first, second), either + math.max(first, second)
+  end
+  local stretch = a.width * b.height / (a.height * b.width)
+  return both / either * math.sqrt(math.min(stretch, 1 / stretch))
 end
 
 ---@param a atlasrun.Look
