@@ -18,6 +18,14 @@ function figures.block(width, height, r, g, b)
   return atlas.image(width, height):fill(r or 200, g or 200, b or 200, 255)
 end
 
+-- A figure of 40x100 that holds a sword of some length out to the right.
+function figures.knight(sword)
+  local image = atlas.image(40 + sword, 100):fill(200, 90, 40, 255, 0, 26, 28, 44)
+  image:fill(228, 180, 150, 255, 3, 0, 22, 26):fill(200, 90, 40, 255, 28, 46, 12, 8)
+  image:fill(50, 55, 90, 255, 2, 70, 9, 30):fill(50, 55, 90, 255, 17, 70, 9, 30)
+  return image:fill(200, 200, 220, 255, 40, 48, sword, 4)
+end
+
 -- A clear image with each { image, x, y } laid on it.
 function figures.sheet(width, height, parts)
   local sheet = atlas.image(width, height)

@@ -1,5 +1,6 @@
 -- A first script for a folder of frames, or for one picture, which may be a sheet.
 local atlas = require "atlasrun.api"
+local cropped = require "atlasrun.cli.starter.cropped"
 local ending = require "atlasrun.cli.starter.ending"
 local enlarged = require "atlasrun.cli.starter.enlarged"
 local listing = require "atlasrun.stages.pictures.listing"
@@ -99,6 +100,8 @@ function pictures.write(draft, input, files)
     sheets.add_steps(draft, list)
   elseif #files == 1 then
     draft:add(false, "split { columns = 4, rows = 2 }", "if it is a sheet")
+  elseif found.alpha then
+    cropped.add_steps(draft, files)
   end
   local pitch = enlarged.add_for_pictures(draft, found, input, #files)
   sizing.add_scale(draft, {}, found.pixel_art)

@@ -16,11 +16,13 @@ local trials = require "atlasrun.cli.starter.trials"
 ---@field on_grid boolean?
 ---@field are_poses boolean?
 ---@field row_clips boolean? each row is a clip
+---@field stands boolean? it shows a solid figure, and not smoke or sparks
 ---@field unsteady boolean? its figure does not keep to one place in its cells
 ---@field name string? its frame's, if there are other frames
 
 local sheets = {}
 
+local GLOW = 48 -- the alpha up to which ink may fill the space between the cells
 local FPS = 12 -- drawn poses are further apart than filmed frames
 
 ---@param cells { image: atlasrun.Image, row: integer }[]
@@ -62,6 +64,9 @@ function sheets.find(image, by_hand)
   local found, cells = pcall(islands.cut, { name = "sheet", image = image }, {})
   local sheet = sheet_of(found and cells or {}, "islands = true")
   local columns, rows = looks.grid(image)
+  if not columns or columns * rows == 1 and sheet.images[2] then
+    columns, rows = looks.grid(assert(trials.on({ image }, atlas.alpha_floor { max = GLOW })).frames[1].image)
+  end
   if columns and rows then
     local gridded = by_grid(image, columns, rows)
     local is_crowded = sheet.are_poses
@@ -72,10 +77,17 @@ function sheets.find(image, by_hand)
   end
   if sheet.are_poses then
     sheet.row_clips = poses.rows_are_clips(sheet.rows)
-    sheet.unsteady = not sheet.on_grid
-      or sizing.figure_in(sheet.images) ~= nil and (not by_hand or poses.jitter(sheet.images))
+    sheet.stands = sizing.figure_in(sheet.images) ~= nil
+    sheet.unsteady = not sheet.on_grid or sheet.stands and (not by_hand or poses.jitter(sheet.images))
   end
   return sheet.images[2] and sheet or nil
+end
+
+---@param sheet atlasrun.starter.Sheet
+---@param index integer
+---@return string # a literal
+local function row_name(sheet, index)
+  return Draft.literal((sheet.name and sheet.name .. "/" or "") .. "row" .. index)
 end
 
 ---@param sheet atlasrun.starter.Sheet
@@ -83,7 +95,7 @@ end
 local function split_step(sheet)
   local options, names = { sheet.cut }, {}
   for index = 1, sheet.row_clips and #sheet.rows or 0 do
-    names[index] = Draft.literal((sheet.name and sheet.name .. "/" or "") .. "row" .. index)
+    names[index] = row_name(sheet, index)
   end
   options[#options + 1] = names[1] and ("clips = { %s }"):format(table.concat(names, ", "))
   options[#options + 1] = sheet.are_poses and "fps = " .. FPS or "animated = false"
@@ -97,19 +109,20 @@ end
 ---@param draft atlasrun.starter.Draft
 ---@param list atlasrun.starter.Sheet[]
 function sheets.add_steps(draft, list)
-  local unsteady = {}
   for _, sheet in ipairs(list) do
     draft:add(true, split_step(sheet))
-    unsteady[#unsteady + 1] = sheet.unsteady and Draft.literal((sheet.name or "") .. "/**") or nil
+    local only = sheet.name and ", only = " .. Draft.literal(sheet.name .. "/**") or ""
+    if sheet.unsteady and sheet.stands then
+      draft:add(true, ('align { "world"%s }'):format(only), "one cell, with the feet on the pivot")
+    elseif sheet.unsteady then
+      draft:add(true, ('align { "screen"%s }'):format(only), "one cell, and no drift")
+    elseif sheet.stands then
+      local like = sheet.row_clips and ", like = " .. row_name(sheet, 1) or ""
+      draft:add(true, ('pivot { "feet"%s%s }'):format(like, only), 'where it stands; "center" suits a flier')
+    end
   end
-  if unsteady[1] then
-    local code = list[1].name and ('align { "world", only = { %s } }'):format(table.concat(unsteady, ", "))
-    draft:add(true, code or 'align "world"', "one cell, with the feet on the pivot")
-  elseif not list[1].name then
-    local stands = list[1].are_poses and sizing.figure_in(list[1].images)
-    local like = list[1].row_clips and 'pivot { "feet", like = "row1" }'
-    local code = stands and (like or 'pivot "feet"') or 'pivot { "bottom", of = "ink" }'
-    draft:add(stands, code, 'where it stands; "center" suits a flier')
+  if not list[1].are_poses then
+    draft:add(false, 'pivot { "bottom", of = "ink" }', "stands each on the ground")
   end
 end
 

@@ -101,14 +101,26 @@ end
 
 ---@param sheet atlasrun.Image
 ---@param patch atlasrun.Patch
+---@param image atlasrun.Image the patch alone
+---@param rows atlasrun.Line[]
+---@param columns atlasrun.Line[]
+---@return boolean # whether the lines are the patch's edges, and stand round a figure
+local function holds_ink(sheet, patch, image, rows, columns)
+  local margin = math.max(rows[1].from, columns[1].from, image.height - rows[#rows].to, image.width - columns[#columns].to)
+  local x, y = patch.x + columns[1].to, patch.y + rows[1].to
+  local width, height = columns[#columns].from - columns[1].to, rows[#rows].from - rows[1].to
+  return margin <= FRINGE and math.min(width, height) > 0 and sheet:crop(x, y, width, height):ink() >= width + height
+end
+
+---@param sheet atlasrun.Image
+---@param patch atlasrun.Patch
 ---@return atlasrun.Image? # the patch without its lines, if it has any
 ---@return integer? # how many it had
 local function without_lines(sheet, patch)
   local image = patches.picture({ patch }, patch)
   local turned = image:turned(TRANSPOSED)
   local rows, columns = lines_in(image), lines_in(turned)
-  local around = sheet:crop(patch.x, patch.y, patch.width, patch.height):ink() > patch.ink
-  local is_frame = rows[2] and columns[2] and around
+  local is_frame = rows[2] and columns[2] and holds_ink(sheet, patch, image, rows, columns)
   local spans = rows[1] and patch.width >= ACROSS * sheet.width
     or columns[1] and patch.height >= ACROSS * sheet.height
   if not (is_frame or spans) then
@@ -128,7 +140,7 @@ end
 ---@return atlasrun.Image # the same one, if it has no lines
 ---@return integer # how many were cleared
 function dividers.clear(sheet)
-  local list = sheet:ink() < sheet.width * sheet.height and patches.of(sheet) or {}
+  local list = sheet:ink() < sheet.width * sheet.height and patches.of_figures(sheet) or {}
   local kept, remains, count = {}, {}, 0
   for _, patch in ipairs(list) do
     local image, lines = nil, nil

@@ -14,6 +14,11 @@ local SAMPLES = 32 -- along each side
 local STEP = 32 -- levels between the lattice's points
 local SAME_COLORS = 0.72 -- the share of their colours that two poses have in common
 local SAME_SIZE = 0.6 -- the smaller pose's ink, as a share of the larger's
+-- From one frame to the next, a figure that moves keeps its colours, and one that burns or fades keeps its shape.
+local STEPS = {
+  { size = SAME_SIZE, colors = SAME_COLORS, shape = 0.3 },
+  { size = 0.75, colors = 0.5, shape = 0.6 },
+}
 local MOST_PAIRS = 64
 
 ---Shares a colour among the eight points round it, so that a slight tint moves little.
@@ -56,7 +61,7 @@ end
 ---@param a atlasrun.Look
 ---@param b atlasrun.Look
 ---@return number # from 0 to 1
-function likeness.shared_colors(a, b)
+local function shared_colors(a, b)
   local sum = 0 -- in whole millionths, so that the order of adding does not matter
   for key, share in pairs(a.colors) do
     sum = sum + math.floor(1e6 * math.min(share, b.colors[key] or 0))
@@ -81,7 +86,7 @@ end
 ---@param b atlasrun.Look
 ---@return boolean
 function likeness.same_colors(a, b)
-  return likeness.shared_colors(a, b) >= SAME_COLORS
+  return shared_colors(a, b) >= SAME_COLORS
 end
 
 ---@param a atlasrun.Look
@@ -89,6 +94,19 @@ end
 ---@return boolean
 function likeness.alike(a, b)
   return math.min(a.ink, b.ink) >= SAME_SIZE * math.max(a.ink, b.ink) and likeness.same_colors(a, b)
+end
+
+---@param a atlasrun.Look
+---@param b atlasrun.Look
+---@return boolean # whether one may be the next frame after the other
+local function follows(a, b)
+  local size, colors, shape = math.min(a.ink / b.ink, b.ink / a.ink), shared_colors(a, b), likeness.shared_shape(a, b)
+  for _, least in ipairs(STEPS) do
+    if size >= least.size and colors >= least.colors and shape >= least.shape then
+      return true
+    end
+  end
+  return false
 end
 
 ---@param images atlasrun.Image[] in reading order
@@ -99,7 +117,7 @@ function likeness.are_poses(images)
     if pairs_seen < MOST_PAIRS and image:ink_box() then
       local look = likeness.look(image)
       if before then
-        pairs_seen, alike = pairs_seen + 1, alike + (likeness.alike(before, look) and 1 or 0)
+        pairs_seen, alike = pairs_seen + 1, alike + (follows(before, look) and 1 or 0)
       end
       before = look
     end

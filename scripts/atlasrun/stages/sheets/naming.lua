@@ -54,6 +54,7 @@ local function check_counts(sheet, cells, options)
   end
   if names and #names ~= #cells and #names ~= inked then
     local text = "%s has %s with ink, but `names` has %d; give one for each, row by row"
+      .. (options.islands and ", or the right `count`" or "")
     atlas.fail(text, sheet.name, atlas.text.counted(inked, "cells"), #names)
   elseif options.clips and #options.clips ~= rows then
     local text = "%s has %s, but `clips` has %d; give one for each row, and repeat it for a clip of two rows"

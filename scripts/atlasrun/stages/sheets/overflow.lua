@@ -1,6 +1,5 @@
 -- Keeps figures whole that reach out of their cells of a grid. Tiles, and sprites that merely fill their cells, are
 -- told from those and cut on the lines.
-local is_pixel_art = require "atlasrun.stages.shared.pixel_art"
 local patches = require "atlasrun.stages.sheets.patches"
 
 ---@class atlasrun.Grid
@@ -12,10 +11,11 @@ local overflow = {}
 local TRANSPOSED, OPAQUE = 4, 128
 local TILE = 1 / 2 -- ink that crosses this share of a cell's side is one picture in two tiles
 local RUNS_ON = 1 / 2 -- of the ink beside the lines; if less goes on across them, the sprites end there
+local CUT = 1 -- ink that must be cut on the lines, for each pixel that stays whole; with more, these are no figures
 local FRINGE = 2 -- pixels; to reach no further is not worth a larger cell
 local BODY = 1 / 2 -- of the island's fullest cell: with as much ink in a cell, an island has another figure there
-local SMALL_CELL = 64 -- pixels; pixel art this small is drawn up to its cell's edge, where it meets its neighbour
-local BODY_SHARES, NECK = { 0.55, 0.4, 0.25 }, 70 -- of the ink in a figure's cell; and % of its thickness
+local SMALL_CELL = 64 -- pixels; art this small is drawn up to its cell's edge, where it meets its neighbour
+local BODY_SHARES, NECK = { 0.55, 0.4, 0.25 }, 90 -- of the ink in a figure's cell; and % of its thickness
 
 ---Counts the ink on the lines between the rows, and on the line after the last.
 ---@param image atlasrun.Image
@@ -136,8 +136,8 @@ function overflow.share_out(image, grid, insist)
   local shares = { whole = {}, cut = {}, left = {}, x = 0, y = 0 }
   local abuts = not insist
     and math.max(grid.across.size, grid.down.size) <= SMALL_CELL
-    and is_pixel_art(image)
-  for _, patch in ipairs(patches.of(image) or {}) do
+  local whole, cut = 0, 0
+  for _, patch in ipairs(patches.of_figures(image)) do
     local portions, homes = portions_of(patch, grid), {}
     for _, portion in ipairs(portions) do
       homes[#homes + 1] = portion.ink >= BODY * portions[1].ink and portion or nil
@@ -154,6 +154,10 @@ function overflow.share_out(image, grid, insist)
       table.insert(shares.cut[portion.index], patch)
     end
     shares.left[#shares.left + 1] = not owned and patch or nil
+    whole, cut = whole + (owned and patch.ink or 0), cut + (not owned and homes[1] and patch.ink or 0)
+  end
+  if not insist and (cut > CUT * whole or shares.x > grid.across.size or shares.y > grid.down.size) then
+    return nil -- a vine or a fence that runs through many tiles
   end
   return math.max(shares.x, shares.y) > (insist and 0 or FRINGE) and shares or nil
 end

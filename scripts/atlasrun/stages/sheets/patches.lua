@@ -7,6 +7,7 @@ local atlas = require "atlasrun.api"
 local patches = { MOST = 200000 }
 
 local SHORE = 48 -- ink no more opaque than this, such as a key's haze or a glow's fringe, joins no two figures
+local TANGLED = 16 -- the boxes of figures cover a sheet about once; those of a hatched pattern, many times
 local EVEN = 0.015 -- the share by which poses differ in ink by chance
 
 ---@param image atlasrun.Image
@@ -37,6 +38,16 @@ end
 function patches.of(image)
   local labels, islands, straits = atlas.kernels.shape.find_islands(image, SHORE, patches.MOST)
   return labels and listed(image, labels, islands, { x = 0, y = 0 }), straits
+end
+
+---@param image atlasrun.Image
+---@return atlasrun.Patch[] # none if they are a pattern, which would take too long to look at one by one
+function patches.of_figures(image)
+  local list, area = patches.of(image) or {}, 0
+  for _, patch in ipairs(list) do
+    area = area + patch.width * patch.height
+  end
+  return area <= TANGLED * image.width * image.height and list or {}
 end
 
 ---@param image atlasrun.Image

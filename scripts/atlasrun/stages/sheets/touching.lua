@@ -11,10 +11,18 @@ local touching = {}
 local BODY_SHARES = { 0.55, 0.4 }
 local CROWD = 1.5 -- an island with this many figures' ink may hold two
 -- The thickest joint, in % of a body's thickness: with other figures or a count to go by, and with neither.
-local NECK, THIN_NECK = 90, 80
+local NECK, CHAIN_NECK = 90, 80
 local LEAST_CHAIN, MOST_CHAIN = 3, 128 -- figures in an island that has no others to compare with
-local SMALLEST = 64 -- pixels in a figure that can be judged
-local MOST_MODELS = 16
+local SAME_SHAPE = 0.5 -- the share of two outlines that agrees
+local SMALLEST = 200 -- pixels in a figure that can be judged
+local MOST_MODELS, MOST_CROWDS = 16, 256
+
+---@param a atlasrun.Patch
+---@param b atlasrun.Patch
+---@return boolean
+local function smaller(a, b)
+  return a.ink < b.ink or a.ink == b.ink and (a.y < b.y or a.y == b.y and a.x < b.x)
+end
 
 ---@param patch atlasrun.Patch
 ---@param looks table<atlasrun.Patch, atlasrun.Look> those known so far
@@ -35,6 +43,18 @@ local function all_like(bodies, model, looks)
     end
   end
   return bodies[2] ~= nil
+end
+
+---@param bodies atlasrun.Patch[]
+---@param looks table
+---@return boolean # whether most have one outline, which the lobes of a bush or the arms of a star have not
+local function repeat_one_shape(bodies, looks)
+  local same = 0
+  for index = 2, #bodies do
+    local shape = likeness.shared_shape(look_of(bodies[index - 1], looks), look_of(bodies[index], looks))
+    same = same + (shape >= SAME_SHAPE and 1 or 0)
+  end
+  return 2 * same > #bodies - 1
 end
 
 ---@param core atlasrun.Patch
@@ -63,22 +83,16 @@ end
 local function part_chain(core, looks)
   local best, least = nil, math.max(core.ink / MOST_CHAIN, SMALLEST)
   while not best and least * LEAST_CHAIN <= core.ink do
-    local bodies = patches.bodies(core, least, THIN_NECK)
+    local bodies = patches.bodies(core, least, CHAIN_NECK)
     if #bodies < LEAST_CHAIN then
       return nil
     end
-    table.sort(bodies, touching.smaller)
-    best = all_like(bodies, bodies[(#bodies + 1) // 2], looks) and bodies or nil
+    table.sort(bodies, smaller)
+    local is_row = core.width >= CROWD * bodies[#bodies].width -- a snowman is none
+    best = is_row and all_like(bodies, bodies[(#bodies + 1) // 2], looks) and repeat_one_shape(bodies, looks) and bodies or nil
     least = CROWD * math.max(least, bodies[1].ink / 2)
   end
   return best
-end
-
----@param a atlasrun.Patch
----@param b atlasrun.Patch
----@return boolean
-function touching.smaller(a, b)
-  return a.ink < b.ink or a.ink == b.ink and (a.y < b.y or a.y == b.y and a.x < b.x)
 end
 
 ---@param cores atlasrun.Patch[] the smallest first
@@ -97,7 +111,8 @@ local function by_likeness(cores, looks)
   if partings[largest] then
     table.insert(models, 1, partings[largest][(#partings[largest] + 1) // 2])
   end
-  for _, core in ipairs(cores) do
+  for index = math.max(#cores - MOST_CROWDS, 1), #cores do
+    local core = cores[index]
     partings[core] = partings[core] or part_like(core, models, looks)
   end
   return partings
@@ -134,7 +149,7 @@ function touching.part(figures, count)
   for index, figure in ipairs(figures) do
     cores[index] = figure.core
   end
-  table.sort(cores, touching.smaller)
+  table.sort(cores, smaller)
   local partings = by_likeness(cores, {})
   by_count(cores, partings, count or 0)
   return partings
