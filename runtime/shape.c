@@ -163,7 +163,8 @@ static int find_islands(lua_State *L) {
 
 static int find_bodies(lua_State *L) {
   const Image *image = check_image(L, 1);
-  BodyRule rule = {check_int(L, 2, 0, 255), check_int(L, 3, 1, LIMIT_PIXELS), check_int(L, 4, 0, 100), lua_toboolean(L, 5)};
+  BodyRule rule = {check_int(L, 2, 0, 255), check_int(L, 3, 1, LIMIT_PIXELS), check_int(L, 4, 0, 100),
+                   lua_toboolean(L, 5)};
   Chart *chart = push_chart(L);
   Error error;
   if (!bodies_find(image, rule, push_image(L), chart, &error)) return raise_error(L, &error);

@@ -13,7 +13,7 @@ enum {
   FINE = 8,      // steps of strength to one of thickness
   LOOK = 4,      // how far round a pixel to look for a body that it abuts, in its own thicknesses
   CONTRAST = 64, // levels between two colours that are surely two things
-  THIN = 10, // a joint that is so many times weaker than a body is no flank or limb
+  THIN = 10,     // a joint that is so many times weaker than a body is no flank or limb
   WAYS = 8,
 };
 
@@ -183,8 +183,8 @@ static bool survey(Relief *relief, Chart *chart, Error *error) {
 bool bodies_find(const Image *image, BodyRule rule, Image *labels, Chart *chart, Error *error) {
   size_t bytes = image_area(image) * sizeof(Spot);
   if (!image_new(labels, image->width, image->height, error) || !memory_reserve(bytes, error)) return false;
-  Relief relief = {image, rule, memory_array(image_area(image), sizeof(Spot), error), labels->pixels,
-                   LEVELS - 1, (int)image_area(image)};
+  Relief relief = {image,          rule,       memory_array(image_area(image), sizeof(Spot), error),
+                   labels->pixels, LEVELS - 1, (int)image_area(image)};
   bool done = relief.spots && survey(&relief, chart, error);
   free(relief.spots);
   memory_release(bytes);

@@ -35,7 +35,11 @@ describe("atlasrun init on sheets", function()
   end)
 
   it("makes a clip of poses between dividers, whose body stands still as the sword swings", function()
-    local image = figures.sheet(401, 130, { { knight(5), 12, 14 }, { knight(40), 108, 9 }, { knight(20), 220, 20 }, { knight(35), 311, 12 } })
+    local image = figures.sheet(
+      401,
+      130,
+      { { knight(5), 12, 14 }, { knight(40), 108, 9 }, { knight(20), 220, 20 }, { knight(35), 311, 12 } }
+    )
     for _, x in ipairs { 99, 201, 298 } do
       image:fill(10, 10, 10, 255, x, 0, 3, 130)
     end
@@ -43,7 +47,10 @@ describe("atlasrun init on sheets", function()
     assert.same({ 0, 1, 2, 3 }, map.clips.t.frames)
     local first = map.frames[1]
     for _, frame in ipairs(map.frames) do
-      assert.same({ first.size, first.pivot, first.box[1], first.box[2] }, { frame.size, frame.pivot, frame.box[1], frame.box[2] })
+      assert.same(
+        { first.size, first.pivot, first.box[1], first.box[2] },
+        { frame.size, frame.pivot, frame.box[1], frame.box[2] }
+      )
     end
   end)
 
@@ -54,11 +61,15 @@ describe("atlasrun init on sheets", function()
       parts[index + 1] = { index < 3 and pose or pose:turned(2), index % 3 * 80 + 12, index // 3 * 120 + 10 }
     end
     local map = start({ ["t.png"] = figures.sheet(240, 240, parts) }, "t.png")
-    assert.same({ { 0, 1, 2 }, { 3, 4, 5 }, { 80, 120 } }, { map.clips.row1.frames, map.clips.row2.frames, map.frames[1].size })
+    assert.same(
+      { { 0, 1, 2 }, { 3, 4, 5 }, { 80, 120 } },
+      { map.clips.row1.frames, map.clips.row2.frames, map.frames[1].size }
+    )
   end)
 
   it("makes a steady clip of cropped frames that count by letters", function()
-    local map = start({ ["t/runa0.png"] = knight(5), ["t/runb0.png"] = knight(30), ["t/runc0.png"] = knight(15) }, "t")
+    local map =
+      start({ ["t/runa0.png"] = knight(5), ["t/runb0.png"] = knight(30), ["t/runc0.png"] = knight(15) }, "t")
     assert.same({ 0, 1, 2 }, map.clips.run.frames)
     assert.same(map.frames[1].pivot, map.frames[2].pivot)
   end)

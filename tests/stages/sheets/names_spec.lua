@@ -7,7 +7,11 @@ local contains, names = support.contains, figures.names
 -- Three tall figures over two that crouch, in cells of 30x50.
 local function poses()
   local tall, low = figures.block(12, 40), figures.block(20, 20)
-  return figures.sheet(90, 100, { { tall, 8, 5 }, { tall, 38, 5 }, { tall, 68, 5 }, { low, 4, 75 }, { low, 34, 75 } })
+  return figures.sheet(
+    90,
+    100,
+    { { tall, 8, 5 }, { tall, 38, 5 }, { tall, 68, 5 }, { low, 4, 75 }, { low, 34, 75 } }
+  )
 end
 
 local function run(...)
@@ -38,7 +42,10 @@ for kind, split in pairs(CUTS) do
       local job = run(split { clips = { "walk", "duck" }, fps = 10 })
       assert.same({ "duck", "walk" }, job:clip_names())
       assert.same({ "walk/0001", "walk/0002", "walk/0003" }, names(job.clips.walk.frames))
-      assert.same({ { "duck/0001", "duck/0002" }, { 100, 100 } }, { names(job.clips.duck.frames), job.clips.duck.durations })
+      assert.same(
+        { { "duck/0001", "duck/0002" }, { 100, 100 } },
+        { names(job.clips.duck.frames), job.clips.duck.durations }
+      )
       assert.equal("run/0005", run(split { clips = { "run", "run" } }).clips.run.frames[5].name)
     end)
 
@@ -48,7 +55,10 @@ for kind, split in pairs(CUTS) do
       assert.same(figures.cell(job.frames[1]), figures.cell(job.frames[5]))
       for _, cut in ipairs { { clips = { "walk", "duck" } }, { names = { "a", "b", "c", "d", "e" } } } do
         local frames = run(split(cut), sized).frames
-        assert.same({ 80, 40 }, { figures.cropped(frames[1].image).height, figures.cropped(frames[5].image).height })
+        assert.same(
+          { 80, 40 },
+          { figures.cropped(frames[1].image).height, figures.cropped(frames[5].image).height }
+        )
       end
     end)
 
@@ -61,7 +71,8 @@ end
 
 describe("split's names", function()
   it("start with the sheet's if there are several, and leave the sheets' own clip", function()
-    local job = support.job(figures.clip("s", { poses(), poses() }), { CUTS.grid { clips = { "walk", "duck" } } })
+    local job =
+      support.job(figures.clip("s", { poses(), poses() }), { CUTS.grid { clips = { "walk", "duck" } } })
     assert.same({ "s/1/duck", "s/1/walk", "s/2/duck", "s/2/walk" }, job:clip_names())
   end)
 

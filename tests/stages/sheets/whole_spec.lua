@@ -40,15 +40,23 @@ describe("split keeps figures whole", function()
       assert.same({ 96, 120, 48, 60 }, figures.cell(frame))
     end
     contains(figures.notes(job), "96x120")
-    assert.is_true(split(image, { columns = 3, overflow = "cut" }).frames[2].image:equals(image:crop(80, 0, 80, 120)))
+    assert.is_true(
+      split(image, { columns = 3, overflow = "cut" }).frames[2].image:equals(image:crop(80, 0, 80, 120))
+    )
   end)
 
   it("whose weapons reach beyond the last cell", function()
     local drawn = { knight(10), knight(38) }
-    assert_whole(drawn, split(sheet(175, 120, { { drawn[1], 10, 10 }, { drawn[2], 90, 10 } }), { cell = { 80, 120 } }))
+    assert_whole(
+      drawn,
+      split(sheet(175, 120, { { drawn[1], 10, 10 }, { drawn[2], 90, 10 } }), { cell = { 80, 120 } })
+    )
   end)
 
-  for name, swords in pairs { ["two of which touch"] = { 10, 41, 10, 20 }, ["that all touch"] = { 41, 41, 41, 20 } } do
+  for name, swords in pairs {
+    ["two of which touch"] = { 10, 41, 10, 20 },
+    ["that all touch"] = { 41, 41, 41, 20 },
+  } do
     it(name .. ", by a grid and by islands", function()
       local image, drawn = row(80, swords)
       assert_whole(drawn, split(image, { columns = 4 }), 12)
@@ -71,8 +79,13 @@ describe("split keeps figures whole", function()
   end)
 
   it("but cuts tiles on the lines", function()
-    local ground = atlas.image(96, 64):fill(90, 60, 30, 255, 4, 40, 70, 24):fill(20, 99, 20, 255, 20, 10, 16, 3)
-    local vine = atlas.image(96, 64):fill(20, 99, 20, 255, 6, 14, 84, 4):circle(16, 16, 9, "#5a1"):circle(48, 16, 9, "#5a1")
+    local ground =
+      atlas.image(96, 64):fill(90, 60, 30, 255, 4, 40, 70, 24):fill(20, 99, 20, 255, 20, 10, 16, 3)
+    local vine = atlas
+      .image(96, 64)
+      :fill(20, 99, 20, 255, 6, 14, 84, 4)
+      :circle(16, 16, 9, "#5a1")
+      :circle(48, 16, 9, "#5a1")
     for _, image in ipairs { ground, vine } do
       for index, frame in ipairs(split(image, { cell = 32 }).frames) do
         assert.is_true(frame.image:equals(image:crop((index - 1) % 3 * 32, (index - 1) // 3 * 32, 32, 32)))

@@ -61,7 +61,9 @@ end
 local function pattern_of(run)
   local first, last = run.files[1].name, run.files[#run.files].name
   local at = #run.name + 1
-  return Draft.literal(("%s[%s-%s]%s"):format(run.name, first:sub(at, at), last:sub(at, at), ("[0-9]"):rep(#first - at)))
+  return Draft.literal(
+    ("%s[%s-%s]%s"):format(run.name, first:sub(at, at), last:sub(at, at), ("[0-9]"):rep(#first - at))
+  )
 end
 
 ---Adds steps only if most clips are such.
@@ -85,7 +87,10 @@ function cropped.add_steps(draft, files)
     return
   end
   for index, run in ipairs(lettered) do
-    local code = ("clip { %s, frames = %s, move = true, fps = 12 }"):format(Draft.literal(run.name), pattern_of(run))
+    local code = ("clip { %s, frames = %s, move = true, fps = 12 }"):format(
+      Draft.literal(run.name),
+      pattern_of(run)
+    )
     draft:add(true, code, index == 1 and "names that count by letters" or nil)
   end
   draft:add(true, 'pivot "feet"', "keeps frames still that were cropped to their ink")

@@ -106,10 +106,13 @@ end
 ---@param columns atlasrun.Line[]
 ---@return boolean # whether the lines are the patch's edges, and stand round a figure
 local function holds_ink(sheet, patch, image, rows, columns)
-  local margin = math.max(rows[1].from, columns[1].from, image.height - rows[#rows].to, image.width - columns[#columns].to)
+  local margin =
+    math.max(rows[1].from, columns[1].from, image.height - rows[#rows].to, image.width - columns[#columns].to)
   local x, y = patch.x + columns[1].to, patch.y + rows[1].to
   local width, height = columns[#columns].from - columns[1].to, rows[#rows].from - rows[1].to
-  return margin <= FRINGE and math.min(width, height) > 0 and sheet:crop(x, y, width, height):ink() >= width + height
+  return margin <= FRINGE
+    and math.min(width, height) > 0
+    and sheet:crop(x, y, width, height):ink() >= width + height
 end
 
 ---@param sheet atlasrun.Image

@@ -17,6 +17,7 @@ local SAME_SIZE = 0.6 -- the smaller pose's ink, as a share of the larger's
 -- From one frame to the next, a figure that moves keeps its colours, and one that burns or fades keeps its shape.
 local STEPS = {
   { size = SAME_SIZE, colors = SAME_COLORS, shape = 0.3 },
+  { size = 0.75, colors = 0.88, shape = 0 }, -- a weapon that is thrust out changes the whole box
   { size = 0.75, colors = 0.5, shape = 0.6 },
 }
 local MOST_PAIRS = 64
@@ -100,7 +101,8 @@ end
 ---@param b atlasrun.Look
 ---@return boolean # whether one may be the next frame after the other
 local function follows(a, b)
-  local size, colors, shape = math.min(a.ink / b.ink, b.ink / a.ink), shared_colors(a, b), likeness.shared_shape(a, b)
+  local size, colors, shape =
+    math.min(a.ink / b.ink, b.ink / a.ink), shared_colors(a, b), likeness.shared_shape(a, b)
   for _, least in ipairs(STEPS) do
     if size >= least.size and colors >= least.colors and shape >= least.shape then
       return true

@@ -134,8 +134,7 @@ end
 ---@return atlasrun.Shares? # nil if the lines cut as well
 function overflow.share_out(image, grid, insist)
   local shares = { whole = {}, cut = {}, left = {}, x = 0, y = 0 }
-  local abuts = not insist
-    and math.max(grid.across.size, grid.down.size) <= SMALL_CELL
+  local abuts = not insist and math.max(grid.across.size, grid.down.size) <= SMALL_CELL
   local whole, cut = 0, 0
   for _, patch in ipairs(patches.of_figures(image)) do
     local portions, homes = portions_of(patch, grid), {}

@@ -89,7 +89,11 @@ local function part_chain(core, looks)
     end
     table.sort(bodies, smaller)
     local is_row = core.width >= CROWD * bodies[#bodies].width -- a snowman is none
-    best = is_row and all_like(bodies, bodies[(#bodies + 1) // 2], looks) and repeat_one_shape(bodies, looks) and bodies or nil
+    best = is_row
+        and all_like(bodies, bodies[(#bodies + 1) // 2], looks)
+        and repeat_one_shape(bodies, looks)
+        and bodies
+      or nil
     least = CROWD * math.max(least, bodies[1].ink / 2)
   end
   return best
