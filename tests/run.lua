@@ -4,6 +4,7 @@ local path = require "atlasrun.util.path"
 
 local tests = fs.real_path "."
 package.path = ("%s/?.lua;%s/?/init.lua;%s"):format(tests, tests, package.path)
+require("atlasrun.engine.pipeline").cache = nil -- the specs of the cache run the binary, with a folder of their own
 require "support"
 fs.enter(path.folder(tests))
 
