@@ -105,6 +105,7 @@ describe("split clears", function()
       line(image, x, 0, 2, 120)
     end
     line(line(image, 0, 0, 300, 2), 0, 118, 300, 2)
+    image:set(99, 2, 10, 10, 10, 30)
     assert_whole(drawn, split(image, { islands = true }))
     assert_whole(drawn, split(image, { columns = 3 }))
     contains(figures.notes(split(image, { columns = 3 })), "6 lines")

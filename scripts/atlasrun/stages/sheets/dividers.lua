@@ -18,6 +18,7 @@ local TOUCHED = 0.3 -- the ink beside it, where figures and other lines meet it
 local ACROSS = 0.9 -- the least share of the sheet's side that a line without a frame spans
 local FRINGE = 2 -- pixels of blur on each side
 local TOLERANCE = 56 -- levels by which a line's colour varies
+local CRUMB = 16 -- pixels; what is left of the blur where two lines met
 local SOLID = 200
 
 ---@param image atlasrun.Image
@@ -136,7 +137,12 @@ local function without_lines(sheet, patch)
   for _, line in ipairs(rows) do
     erase(image, line)
   end
-  return image, #rows + #columns
+  local whole = {}
+  for _, part in ipairs(patches.of(image) or {}) do
+    whole[#whole + 1] = not part.faint and part.ink > CRUMB and part or nil
+  end
+  return patches.picture(whole, { x = 0, y = 0, width = image.width, height = image.height }),
+    #rows + #columns
 end
 
 ---@param sheet atlasrun.Image
