@@ -67,6 +67,12 @@ describe("atlasrun init on sheets", function()
     )
   end)
 
+  it("writes a script that runs for a real sheet in a frame", function()
+    local file = support.shared "data/stills/framed-sheet/04-directional-contact.png"
+      or pending "the framed sheet is not in ../shared"
+    assert.same({ 0, 1, 2, 3 }, start({ ["t.png"] = atlas.load_image(file) }, "t.png").clips.t.frames)
+  end)
+
   it("makes a steady clip of cropped frames that count by letters", function()
     local map =
       start({ ["t/runa0.png"] = knight(5), ["t/runb0.png"] = knight(30), ["t/runc0.png"] = knight(15) }, "t")

@@ -8,6 +8,7 @@ local path = require "atlasrun.util.path"
 ---@field out string where the script will write, which is no input
 ---@field summary string what the input is
 ---@field warnings string[]
+---@field steps string[] the code of those in use, without "atlas."
 ---@field private folder string the script's
 ---@field private lines string[]
 local Draft = {}
@@ -40,7 +41,7 @@ end
 ---@param out string
 ---@return atlasrun.starter.Draft
 function Draft.new(folder, out)
-  return setmetatable({ folder = folder, out = out, lines = {}, warnings = {} }, Draft)
+  return setmetatable({ folder = folder, out = out, lines = {}, steps = {}, warnings = {} }, Draft)
 end
 
 ---Relative where the file and the script have a project in common, so that it can be moved as a whole.
@@ -64,6 +65,7 @@ end
 ---@param comment string? never a user's text
 function Draft:add(used, code, comment)
   local line, lines = (used and "  " or "  -- ") .. "atlas." .. code .. ",", self.lines
+  self.steps[#self.steps + 1] = used and code or nil
   if comment and #line > COMMENT_COLUMN then
     lines[#lines + 1], comment = "  -- " .. comment, nil
   end

@@ -39,8 +39,9 @@ end
 ---@param found atlasrun.starter.Surface
 ---@param input string
 ---@param file_count integer
+---@param are_cut boolean some are sheets, whose frames may show less of a grid than the whole
 ---@return number # the least factor by which they shrink
-function enlarged.add_for_pictures(draft, found, input, file_count)
+function enlarged.add_for_pictures(draft, found, input, file_count, are_cut)
   local pitches = {}
   for _, image in ipairs(found.images) do
     pitches[#pitches + 1] = pitch_in(image)
@@ -48,8 +49,8 @@ function enlarged.add_for_pictures(draft, found, input, file_count)
   if 2 * #pitches <= #found.images then
     return 1
   end
-  local steps = { atlas.images { input }, found.backdrop and atlas.key {} or {}, atlas.pixel_grid {} }
-  local suits_all = #pitches == file_count or trials.run(steps, draft.out)
+  local suits_all = #pitches == file_count and not are_cut
+    or trials.after(draft, atlas.images { input }, atlas.pixel_grid {})
   enlarged.add_step(draft, suits_all)
   found.pixel_art = found.pixel_art or suits_all ~= nil
   return suits_all and math.min(table.unpack(pitches)) or 1

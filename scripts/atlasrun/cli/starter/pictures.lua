@@ -103,7 +103,7 @@ function pictures.write(draft, input, files)
   elseif found.alpha then
     cropped.add_steps(draft, files)
   end
-  local pitch = enlarged.add_for_pictures(draft, found, input, #files)
+  local pitch = enlarged.add_for_pictures(draft, found, input, #files, list[1] ~= nil)
   sizing.add_scale(draft, {}, found.pixel_art)
   if is_cut_out and not found.pixel_art and not list[1] then
     surface.add_floor(draft, found.haze, found.backdrop or found.haze)

@@ -17,6 +17,19 @@ function trials.run(steps, out)
   return done and outcome or nil
 end
 
+---Tries a step after those that a draft has so far.
+---@param draft atlasrun.starter.Draft
+---@param source table in the place of its first step, whose path counts from the script
+---@param step table
+---@return atlasrun.Job?
+function trials.after(draft, source, step)
+  local steps = { source }
+  for index = 2, #draft.steps do
+    steps[index] = assert(load("return " .. draft.steps[index], "=init", "t", atlas))()
+  end
+  return trials.run({ steps, step }, draft.out)
+end
+
 ---@param images atlasrun.Image[] they stay as they are
 ---@param steps table
 ---@param clip string? that they form

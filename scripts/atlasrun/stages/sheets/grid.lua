@@ -5,7 +5,7 @@ local patches = require "atlasrun.stages.sheets.patches"
 
 local grid = {}
 
----@alias atlasrun.Sheet { name: string, image: atlasrun.Image }
+---@alias atlasrun.SheetPicture { name: string, image: atlasrun.Image }
 
 ---@class atlasrun.Cell
 ---@field image atlasrun.Image
@@ -60,7 +60,7 @@ local function divide(side, size, count, margin, spacing)
   return { size = (length + count - 1) // count, spans = spans, margin = margin, uneven = length % count ~= 0 }
 end
 
----@param sheet atlasrun.Sheet
+---@param sheet atlasrun.SheetPicture
 ---@param options table
 local function refuse(sheet, options)
   local cell, margin, spacing = options.cell, options.margin, options.spacing
@@ -111,7 +111,7 @@ local function extend(axis, spacing)
 end
 
 ---A grid that does not suit its sheet is nearly always a wrong figure in the script.
----@param sheet atlasrun.Sheet
+---@param sheet atlasrun.SheetPicture
 ---@param loose atlasrun.Image the ink that stays with no figure
 ---@param layout atlasrun.Grid
 ---@param options table
@@ -158,7 +158,7 @@ local function cells_of(image, layout, shares)
 end
 
 ---@param job atlasrun.Job
----@param sheet atlasrun.Sheet
+---@param sheet atlasrun.SheetPicture
 ---@param options table
 ---@param most integer frames that the job has room for
 ---@return atlasrun.Cell[] # row by row

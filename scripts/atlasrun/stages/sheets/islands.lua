@@ -69,7 +69,7 @@ local function in_reading_order(list)
   return rows
 end
 
----@param sheet atlasrun.Sheet
+---@param sheet atlasrun.SheetPicture
 local function check_ground(sheet)
   local ink, area = sheet.image:ink(), sheet.image.width * sheet.image.height
   if ink == 0 then
@@ -82,7 +82,7 @@ local function check_ground(sheet)
   end
 end
 
----@param sheet atlasrun.Sheet
+---@param sheet atlasrun.SheetPicture
 ---@param options table
 ---@return atlasrun.Cell[] # each cropped to its figure, and holding no other's ink
 function islands.cut(sheet, options)

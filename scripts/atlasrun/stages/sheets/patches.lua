@@ -13,7 +13,7 @@ local EVEN = 0.015 -- the share by which poses differ in ink by chance
 ---@param image atlasrun.Image
 ---@param labels atlasrun.Image
 ---@param islands atlasrun.Island[]
----@param corner atlasrun.Point the image's, on the sheet
+---@param corner { x: integer, y: integer } the image's, on the sheet
 ---@return atlasrun.Patch[]
 local function listed(image, labels, islands, corner)
   local list = {}
