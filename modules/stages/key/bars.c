@@ -112,6 +112,13 @@ Bars bars_find(const Image *image, int tolerance) {
   return bars;
 }
 
+bool bars_hold_picture(const Bars *bars, const Image *image, int tolerance) {
+  int along = 0, across = bars->area.width < image->width ? TOP : LEFT;
+  for (int side = across; side < across + 2; side++)
+    along += share_of(image, bars->area, side, 0, bars->color, tolerance);
+  return bars->shape == BARS_PAIR && along < SAMPLES;
+}
+
 bool bars_remain(const Bars *bars, const Image *image) {
   const int tolerance = 24; // levels
   Rect whole = image_rect(image), area = bars->area;

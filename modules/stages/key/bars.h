@@ -25,6 +25,9 @@ typedef struct {
 // image and end in a straight line. Whether they are bars or the backdrop depends on what lies inside.
 Bars bars_find(const Image *image, int tolerance);
 
+// Whether a pair of them has a picture between that fills the other two sides, as a tall figure does not.
+bool bars_hold_picture(const Bars *bars, const Image *image, int tolerance);
+
 // Whether a later frame of the clip has those bars too.
 bool bars_remain(const Bars *bars, const Image *image);
 

@@ -12,7 +12,7 @@ static bool allocate(Matte *matte, Error *error) {
   matte->behind = (Pixel *)planes_get(planes, 2);
   matte->list = (int *)planes_get(planes, 4);
   matte->cover = planes_get(planes, 6);
-  matte->purity = planes_get(planes, 7);
+  matte->purity = matte->doubt = planes_get(planes, 7);
   matte->distance = planes_get(planes, 8);
   matte->kind = planes_get(planes, 9);
   for (int i = 0; i < 5; i++) matte->scratch[i] = planes_get(planes, 10 + i);

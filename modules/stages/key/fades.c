@@ -94,28 +94,32 @@ static Border measure_border(const Matte *matte, const Patch *patch, const Level
   return border;
 }
 
+// A blurred outline fades out too, but is thin. What only darkens the backdrop is left to be judged as a
+// shadow, unless it lies all round the figure, as smoke does.
 static float glow_evidence(const Matte *matte, const Patch *patch, const Border *border) {
   float soft = (float)border->soft / (float)(border->open + border->lined + 1);
   float depth = (float)patch->area / (float)(border->open + 1); // in pixels
-  float shadow = matte_is_dark(matte) ? 0 : ramp(border->shady, 0.85f, 0.97f);
-  shadow *= ramp((float)patch->box.height / (float)(matte->window.height - 2 * MATTE_FRINGE + 1), 0.7f,
-                 0.5f); // else it is all round
+  float tall = (float)patch->box.height / (float)max_int(matte->window.height - 2 * MATTE_FRINGE, 1);
+  float shadow = matte_is_dark(matte) ? 0 : ramp(border->shady, 0.85f, 0.97f) * ramp(tall, 0.7f, 0.5f);
   return 10 * (soft - 0.7f) - 4 * ramp(depth, 8, 4) - 3 * ramp((float)border->open, 100, 30) - 6 * shadow;
 }
 
-// A shadow with a sharp edge could be grey paint, unless it lies flat on the floor.
+// From 0 to 1, how plainly a patch lies flat at the figure's feet.
+static float on_floor(const Matte *matte, const Patch *patch) {
+  float width = (float)patch->box.width, height = (float)matte->window.height;
+  float top = (float)(matte->planes.height - MATTE_PAD - MATTE_FRINGE - patch->box.y) / height;
+  float bottom = top - (float)patch->box.height / height; // both over the figure's lowest point
+  float flat = ramp(width * width / (float)patch->area, 1.8f, 3.5f) * ramp(width / height, 0.02f, 0.1f);
+  return flat * ramp(top, 0.55f, 0.4f) * ramp(bottom, 0.2f, 0.1f);
+}
+
+// A shadow with a sharp edge could be grey paint, unless it lies on the floor.
 static float shadow_evidence(const Matte *matte, const Patch *patch, const Border *border) {
-  float open = (float)(border->open + 1), soft = (float)border->soft / open;
-  float flat = ramp((float)patch->box.width * (float)patch->box.width / (float)patch->area, 1.8f, 3.5f);
-  float height = (float)matte->window.height,
-        below = (float)(matte->planes.height - MATTE_PAD - MATTE_FRINGE - patch->box.y);
-  float low =
-      ramp(below / height, 0.55f, 0.4f) * ramp((below - (float)patch->box.height) / height, 0.2f, 0.1f);
-  return -2 +
-         4 * max_float(ramp(soft, 0.3f, 0.8f) * ramp((float)patch->area / open, 3, 6),
-                       flat * low * ramp((float)patch->box.width / height, 0.02f, 0.1f)) -
-         4 * ramp((float)border->outlined / open, 0.15f, 0.5f) -
-         3 * ramp((open - (float)border->lined) / (float)border->all, 0.3f, 0.05f);
+  float open = (float)(border->open + 1);
+  float soft = ramp((float)border->soft / open, 0.3f, 0.8f) * ramp((float)patch->area / open, 3, 6);
+  float evidence = 4 * max_float(soft, on_floor(matte, patch)) - 2;
+  evidence -= 4 * ramp((float)border->outlined / open, 0.15f, 0.5f);
+  return evidence - 3 * ramp((open - (float)border->lined) / (float)border->all, 0.3f, 0.05f);
 }
 
 // Leaves in `reached` the patches that are what the topic asks. Every edge is reached as far as its top, so

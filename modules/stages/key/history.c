@@ -4,7 +4,7 @@
 
 // In the units of evidence.
 static const float SURE = 4;         // no frame counts for more, and one that has so much needs no others
-static const float OPENING = 2;      // for a gap that is open to the backdrop in some frame
+static const float OPENING = 3;      // for a gap that is open to the backdrop in some frame
 static const float FLEETING = 1.5f;  // for one that is soon gone, as paint is not
 static const float RELUCTANCE = .3f; // to change an answer
 

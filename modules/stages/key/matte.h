@@ -1,6 +1,7 @@
 // The matte of one frame, worked out in a window round its figure. cover.c measures each pixel's colour,
-// regions.c sorts the pixels into kinds by shape, and unmix.c takes the backdrop out of the mixed ones.
-// The thresholds throughout were chosen by the error on films of varied art whose right key is known.
+// regions.c (on a screen) or plain.c sorts the pixels into kinds by shape, and unmix.c takes the backdrop out
+// of the mixed ones. The thresholds throughout were chosen by the error on films of varied art whose right
+// key is known.
 #ifndef KEY_MATTE_H
 #define KEY_MATTE_H
 
@@ -45,6 +46,7 @@ typedef struct {
   Pixel *seen, *behind; // the picture, and the backdrop's field
   Level *cover;         // the likeliest opacity if the figure has no tint; over FULL for the opposite hue
   Level *purity;        // FULL less the share of the backdrop's tint that the pixel shows
+  Level *doubt;         // in its place on a plain backdrop: how little the picture says of the rim's opacity
   Level *distance;      // from the backdrop in the channel that differs most, in levels
   Level *kind;
   Level *scratch[5]; // two that follow each other may serve as a plane of int

@@ -149,37 +149,46 @@ static Shape measure_shape(const Matte *matte, const Patch *patch, const Level *
 // How far the pocket's mean colour lies from the backdrop's, in what noise and coding could explain.
 static float measure_miss(const Matte *matte, const Patch *patch, const Level *inside) {
   Vec sums[2] = {{0}};
+  int rim = 1 + (int)matte->style.outline;
   for (int i = 0, width = matte->planes.width; i < patch->area; i += patch_stride(patch, 1024)) {
     int at = patch->pixels[i];
-    bool inner = inside[at - 1] && inside[at + 1] && inside[at - width] && inside[at + width];
+    bool inner = at >= rim * width && at + rim * width < matte->planes.area && inside[at - rim] &&
+                 inside[at + rim] && inside[at - rim * width] && inside[at + rim * width];
     sums[inner] += matte_difference(matte, at) + (Vec){0, 0, 0, 1};
   }
   Vec sum = sums[1][3] >= 4 ? sums[1] : sums[0] + sums[1];
   Vec mean = sum / sum[3] * (Vec){1, 1 - 0.6f * matte->blur, 1 - 0.6f * matte->blur};
   // Paint is often pure white, and a backdrop only nearly so.
   bool purer = mean[0] > 0 && !matte_is_dark(matte);
-  if (purer) mean[0] *= 1 + 1 * (1 - matte_rarity(matte));
+  if (purer) mean[0] *= 2 - matte_rarity(matte);
   float noise = matte->backdrop->noise, edges = (2 + 10 * matte->blur) / sqrtf(sum[3]);
-  return vec_length(mean) / (0.3f + 0.4f * noise + (1.2f + 1 * matte_rarity(matte)) * matte->blur + edges);
+  return vec_length(mean) / (0.3f + 0.4f * noise + (1.2f + matte_rarity(matte)) * matte->blur + edges);
 }
 
+// Each sign starts to count at the first number of its ramp, and has its whole weight at the second.
 float pocket_weigh(const Silhouette *silhouette, const Patch *patch, const Level *inside, int seam) {
   const Matte *matte = silhouette->matte;
   Border border = measure_border(silhouette, patch, inside);
   Shape shape = measure_shape(matte, patch, inside);
-  float miss = measure_miss(matte, patch, inside), size = sqrtf((float)patch->area);
+  float size = sqrtf((float)patch->area), wall = seam ? min_float(border.wall, (float)seam) : border.wall;
   float large = ramp(size / (float)silhouette->size, 0.12f, 0.3f), compact = ramp(shape.length, 2.8f, 1.8f);
+
+  // It has the backdrop's very colour, which says more where that is rare or there is much of it.
   float evidence = 1.5f + 1.5f * matte_rarity(matte) * ramp(size, 3, 8) + large;
-  evidence -= 4 * ramp(miss, 0.9f, 2.8f);
+  evidence -= 4 * ramp(measure_miss(matte, patch, inside), 0.9f, 2.8f);
+  evidence -= 2 * ramp(size, 4, 2);
+
+  // A gap has the same edge as the figure's outside.
   evidence -= 4 * ramp(border.foreign, 0.15f, 0.7f);
   evidence -= 4 * ramp(border.soft, 0.1f, 0.5f);
   evidence -= 3 * ramp(border.crossed, 0.1f, 0.3f) * ramp(size, 10, 5);
   evidence -= 5 * ramp(border.lined, 0.45f, 0.8f);
-  if (seam) border.wall = min_float(border.wall, (float)seam);
+
+  // Only a limb lies between it and the open backdrop.
   if (matte->style.outline > 0) evidence += seam ? 0.5f : -1.5f;
-  evidence -= 3 * ramp(border.wall / (size * (1 + 0 * ramp(shape.length, 2, 8)) + 2), 0.7f, 3);
+  evidence -= 3 * ramp(wall / (size + 2), 0.7f, 3);
+
+  // It is no button, and no eye.
   evidence -= 1.5f * compact * ramp(shape.fullness, 0.93f, 0.98f) * ramp(size, 3, 6) * (1 - large);
-  evidence -= 3 * compact * ramp(shape.pupil, 0.03f, 0.12f) * (1 - large / 2);
-  evidence -= 2 * ramp(size, 4, 2);
-  return evidence;
+  return evidence - 3 * compact * ramp(shape.pupil, 0.03f, 0.12f) * (1 - large / 2);
 }

@@ -4,6 +4,9 @@
 
 enum { POINT = 64 }; // of evidence, in a plane
 
+// The evidence below which a pocket is likely paint, and that below which it is not worth a report.
+static const float LIKELY_PAINT = -1.5f, SURE_PAINT = -2.5f;
+
 // Marks the bare or stained pixels that are still solid, but for lines: those of the figure's ink, or one
 // pixel wide.
 static void find_candidates(const Matte *matte, const Level *bare, int ink, Level *restrict mask) {
@@ -75,15 +78,16 @@ static void weigh_alone(const Matte *matte, const Level *bare, Level *mask, Leve
 // Marks the paint that has about the backdrop's colour. Lines and edges pass through it too, but are narrow.
 static void find_kin(const Matte *matte, const Level *own, Level *restrict kin) {
   const Level *contrast = matte->distance, *kind = matte->kind;
-  const Level near = (Level)(2 * matte_noise(matte) + 8 + 24 * matte_rarity(matte)),
-              paint = (Level)(-1.5f * POINT);
+  const Level near = (Level)(2 * matte_noise(matte) + 8 + 24 * matte_rarity(matte)); // levels
+  const Level paint = (Level)(LIKELY_PAINT * POINT);
+  const float neutral = 16; // levels of chroma
   int area = matte->planes.area;
   for (int i = 0; i < area; i++)
     kin[i] = (Level)((kind[i] == KIND_SOLID) & (contrast[i] <= near) & (own[i] == 0));
   plane_filter(&matte->planes, FILTER_SHRINK, 1 + matte->style.ink, kin, kin);
   for (int i = 0, count = plane_list(&matte->planes, kin, matte->list); i < count; i++) {
     Vec difference = matte_difference(matte, matte->list[i]);
-    kin[matte->list[i]] = (Level)(fabsf(difference[1]) + fabsf(difference[2]) <= 16);
+    kin[matte->list[i]] = (Level)(fabsf(difference[1]) + fabsf(difference[2]) <= neutral);
   }
   for (int i = 0; i < area; i++) kin[i] = (Level)(kin[i] | (own[i] < paint));
 }
@@ -110,7 +114,7 @@ bool matte_find_pockets(const Matte *matte, const Level *bare) {
     float alone = (float)own[at] / POINT;
     Patch patch = patch_gather(matte, own, at, matte->list);
     float evidence = alone + weigh_kin(matte, &patch, kin);
-    bool suspect = patch.area >= SMALLEST_SUSPECT && evidence > -2.5f;
+    bool suspect = patch.area >= SMALLEST_SUSPECT && evidence > SURE_PAINT;
     if (!patch_is_gap(matte, &patch, evidence, patch.area, suspect)) continue;
     patch_fill(&patch, matte->kind, KIND_CLEAR);
     any = true;

@@ -82,8 +82,9 @@ static bool find_inside_bars(Scene *scene, const Image *image, Pixel hint, Error
     Pixel inside;
     if (bars.shape == BARS_NONE) continue;
     if (!shade_inside(&bars, image, hint, &inside, error)) return false;
-    if (!inside && !hint && bars.shape == BARS_PAIR) scene->bars = bars;
+    if (!inside && !hint && bars_hold_picture(&bars, image, tolerances[i])) scene->bars = bars;
     if (!inside || pixel_distance(inside, bars.color) <= tolerances[i]) continue;
+    if (bars.shape == BARS_PAIR && !bars_hold_picture(&bars, image, tolerances[i])) continue;
     if (bars.shape == BARS_FRAME && !is_frame(&bars, image, inside, hint)) continue;
     scene->bars = bars;
     scene->shade = inside;

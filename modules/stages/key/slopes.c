@@ -6,7 +6,7 @@ enum { LONGEST = 14 }; // pixels; as much as fast motion blurs an edge
 
 typedef struct {
   Level *sum, *weight;    // of the opacities that the slopes through a pixel give it
-  Level *doubt;           // marks the faint tops
+  Level *doubt;           // from 0 to FULL, where a slope is long or has a faint top
   const Level *inward;    // rises towards the figure
   const Level *strongest; // contrast nearby
 } Slopes;
@@ -29,8 +29,9 @@ static int slope_length(const Matte *matte, int first, int step) {
 
 // How likely it is that a top is only a ripple beside the real edge, as codecs and sharpening leave.
 static float ripple_chance(const Matte *matte, const Slopes *slopes, int top) {
-  float own = matte->distance[top],
-        faint = matte_noise(matte) + (matte->style.faint_outline ? 0 : 2 + 10 * matte->blur);
+  float chroma = 1 - 0.6f * matte->blur; // which bleeds beyond the edge
+  float own = vec_length(matte_difference(matte, top) * (Vec){1, chroma, chroma});
+  float faint = matte_noise(matte) + (matte->style.faint_outline ? 0 : 2 + 10 * matte->blur);
   return ramp(own, 2.2f * faint, faint) * ramp((float)slopes->strongest[top] / (own + 1), 1.5f, 3);
 }
 
@@ -40,7 +41,7 @@ static void add_slope(const Matte *matte, const Slopes *slopes, int first, int s
   const Level *contrast = matte->distance;
   // The foot of the slope may have been too faint to tell from the backdrop.
   int foot = first - step;
-  bool sloping = contrast[foot] > 1 * matte_noise(matte) && contrast[foot] > 2 * contrast[foot - step] &&
+  bool sloping = contrast[foot] > matte_noise(matte) && contrast[foot] > 2 * contrast[foot - step] &&
                  matte->kind[foot - step] == KIND_CLEAR;
   int start = sloping ? foot : first, count = sloping;
   float alphas[SPAN], rest = 1; // the chance that none of the tops so far was the real one
@@ -99,9 +100,8 @@ static void even_doubtful(const Matte *matte, Level *restrict alpha, Level *rest
 }
 
 void matte_find_slopes(const Matte *matte) {
-  Level *restrict kind = matte->kind, *restrict inward = matte->scratch[2],
-                  *restrict shore = matte->scratch[3];
-  Slopes slopes = {matte->scratch[0], matte->scratch[1], matte->purity, inward, matte->scratch[4]};
+  Level *restrict kind = matte->kind, *inward = matte->scratch[2], *restrict shore = matte->scratch[3];
+  Slopes slopes = {matte->scratch[0], matte->scratch[1], matte->doubt, inward, matte->scratch[4]};
   int area = matte->planes.area;
   plane_filter(&matte->planes, FILTER_GROW, 4, matte->distance, matte->scratch[4]);
   for (int i = 0; i < area; i++) inward[i] = (Level)(kind[i] == KIND_CLEAR ? 0 : FULL);

@@ -66,9 +66,12 @@ KERNEL_BODY float fit_alpha(const Matte *matte, Spot *spot, const Around *around
   float evidence = vec_dot(weighted, around->mean) + 1e-6f, alpha = vec_dot(weighted, seen) / evidence;
 
   spot->doubt = 1 / sqrtf(evidence);
-  if (!matte->screen && matte->kind[spot->at] != KIND_VEIL)
-    return spot->first_alpha + (clamp_float(alpha, 0, 1) - spot->first_alpha) * 0.8f * ramp(evidence, 4, 40) *
-                                   (1 - 0.5f * (float)matte->purity[spot->at] / FULL);
+  if (!matte->screen && matte->kind[spot->at] != KIND_VEIL) {
+    // The slope gave a first opacity, which the fit corrects as far as the figure stands out.
+    float share = 0.8f * ramp(evidence, 4, 40) * (1 - 0.5f * (float)matte->doubt[spot->at] / FULL);
+    return spot->first_alpha + (clamp_float(alpha, 0, 1) - spot->first_alpha) * share;
+  }
+
   // A colour that the neighbours' cannot explain, such as an outline's, is on its own.
   Vec misfit = seen - min_float(alpha, 1) * around->mean;
   alpha += (spot->first_alpha - alpha) * ramp(sqrtf(vec_dot(misfit, misfit / noise)), 6, 36);

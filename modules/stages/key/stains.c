@@ -32,7 +32,7 @@ static Border measure_border(const Matte *matte, const Patch *patch, const Level
 // outline is broken.
 static bool is_smear(const Matte *matte, const Patch *patch, Border border) {
   float enclosed = 1 + 12 * matte_rarity(matte);
-  return patch->area <= matte->planes.area / 100 + SPECK && 2 * border.sharp < border.open &&
+  return patch->area <= matte->planes.area / 25 + SPECK && 2 * border.sharp < border.open &&
          enclosed * (float)border.open > (float)border.closed;
 }
 

@@ -21,7 +21,9 @@ static bool has_faint_outline(const Matte *matte) {
       total++;
       for (int back = 2; back <= 3; back++) {
         int outer = contrast[-back * step], inner = contrast[(1 - back) * step];
-        if (abs(inner - outer) > 1 + outer / 4) continue;
+        if (abs(inner - outer) > 1 + outer / 4 || 3 * outer > 2 * contrast[step]) continue;
+        float luma = matte_difference(matte, (int)(contrast - matte->distance) - back * step)[0];
+        if (2 * fabsf(luma) < (float)outer) continue; // chroma that has bled
         counts[outer]++;
         break;
       }
@@ -91,7 +93,8 @@ static void add_line(Lines *lines, int at, int bank) {
       !runs_on(luma, -along, across, bank, width / pitch))
     return;
   lines->all[bin] += 1 / pitch;
-  if (*luma <= matte_noise(matte) + 0.1f * (float)bank * matte->blur) lines->black[bin] += 1 / pitch;
+  if (*luma <= matte_noise(matte) + (0.035f + 0.065f * matte->blur) * (float)bank)
+    lines->black[bin] += 1 / pitch;
 }
 
 // The lines of about one width.

@@ -69,15 +69,15 @@ static float gap_evidence(const Matte *matte, const Core *core, bool near_paint)
       min_float(matte_off_mix(matte, core->color, dark), matte_off_mix(matte, core->color, core->banks));
   off = min_float(off, matte_off_mix(matte, core->color, (dark + core->banks) / 2));
   float narrow = near_paint ? 0 : ramp(core->width, BROAD + 1, 2);
+  // No paint of the screen's hue is likely amid its opposite, as magenta amid leaves.
   float opposite = ramp(vec_share(core->banks, core->behind * (Vec){0, 1, 1}), -0.96f, -1.08f);
   float allowed = 5 + narrow * (10 + 4 * matte->blur + 50 * opposite + 20 * core->open);
-  float evidence = 3 -
-                   6 * ramp(core->cover, 0.12f + 0.25f * narrow, 0.3f + (0.6f + 0.6f * opposite) * narrow) -
-                   4 * ramp(off, allowed, 2 * allowed + 4) -
-                   5 * ramp(core->tinted, 0.15f + 0.3f * narrow, 0.6f + 0.4f * narrow) -
-                   4 * (1 - narrow * opposite) * ramp(core->uneven, 0.03f, 0.08f) -
-                   3 * ramp(core->edge, 16, 8) * ramp(core->open, 0.2f, 0);
-  return evidence;
+  float evidence = 3 - 6 * ramp(core->cover, 0.12f + 0.25f * narrow, 0.3f + 0.6f * (1 + opposite) * narrow);
+  evidence -= 4 * ramp(off, allowed, 2 * allowed + 4);
+  evidence -= 5 * ramp(core->tinted, 0.15f + 0.3f * narrow, 0.6f + 0.4f * narrow);
+  evidence -= 4 * (1 - narrow * opposite) * ramp(core->uneven, 0.03f, 0.08f);
+  // With no edge in luma, it is chroma that the codec has smeared over paint.
+  return evidence - 3 * matte->blur * ramp(core->edge, 16, 8) * ramp(core->open, 0.2f, 0);
 }
 
 typedef enum { PAINT, GAP, GLASS } Verdict;

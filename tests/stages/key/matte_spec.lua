@@ -6,9 +6,7 @@ local RED, ORANGE, BLUE = { 196, 54, 38 }, { 224, 96, 40 }, { 40, 70, 200 }
 local BLACK, WHITE, PURPLE = { 0, 0, 0 }, { 255, 255, 255 }, { 130, 60, 180 }
 local VIDEO = { quality = 90, grain = 3, light = scene.vignette }
 
-local function alpha_at(image, x, y)
-  return (select(4, image:get(x, y)))
-end
+local alpha_at = scene.alpha_at
 
 describe("key's matte", function()
   for _, color in ipairs { RED, ORANGE, BLUE, BLACK, WHITE, PURPLE, { 60, 200, 60 }, { 250, 160, 190 } } do

@@ -2,7 +2,7 @@ local atlas = require "atlasrun"
 local scene = require "stages.key.scene"
 local support = require "support"
 
-local function footage(index)
+local function footage(index, shade)
   local art = scene.figure(
     77,
     59,
@@ -10,7 +10,11 @@ local function footage(index)
     scene.disc(24 + index, 26, 15, { 224, 96, 40 }),
     scene.disc(24 + index, 26, 5, { 160, 40, 150 })
   )
-  return scene.film(art, scene.GENERATED, { quality = 85, grain = 3, light = scene.vignette, seed = index })
+  return scene.film(
+    art,
+    shade or scene.GENERATED,
+    { quality = 85, grain = 3, light = scene.vignette, seed = index }
+  )
 end
 
 describe("key and despill", function()
@@ -18,17 +22,21 @@ describe("key and despill", function()
     local box = support.sandbox()
     for index = 1, 6 do
       box:write(("in/walk%d.png"):format(index), footage(index))
+      box:write(("in/grey%d.png"):format(index), footage(index, scene.GREY))
     end
     local script =
       'atlas.pipeline "a" { atlas.images "in", atlas.key {}, atlas.despill {}, atlas.save_frames "f" }'
     assert.equal(0, box:script(script, "--jobs", "4", "--out", "many").status)
     assert.equal(0, box:shell('ATLASRUN_SIMD=0 "$ATLASRUN" script.lua --jobs 1 --out plain').status)
-    assert.equal(6, #box:list "many/f")
+    assert.equal(12, #box:list "many/f")
     assert.same(box:snapshot "many/f", box:snapshot "plain/f")
   end)
 
   it("give the same bytes however a source divides its frames", function()
-    local images = { footage(1), footage(2), footage(3), footage(4) }
+    local images = {}
+    for index = 1, 9 do
+      images[index] = footage(index, index > 3 and scene.WHITE or nil)
+    end
     local function keyed(length)
       local source = atlas.stage {
         name = "batches",
@@ -45,7 +53,7 @@ describe("key and despill", function()
       }
       return support.job(nil, { source {}, atlas.key {}, atlas.despill {} }).frames
     end
-    local whole, single = keyed(4), keyed(1)
+    local whole, single = keyed(9), keyed(1)
     for index = 1, #images do
       assert.is_true(whole[index].image:equals(single[index].image))
     end

@@ -4,6 +4,7 @@ local codec = require "atlasrun.native.codec"
 local support = require "support"
 
 local scene = { MAGENTA = { 255, 0, 255 }, GENERATED = { 196, 53, 184 }, GREEN = { 30, 190, 70 } }
+scene.WHITE, scene.GREY, scene.BLACK = { 253, 253, 252 }, { 132, 132, 132 }, { 0, 0, 0 }
 
 local function clamp(value, low, high)
   return math.max(low, math.min(high, value))
@@ -28,9 +29,33 @@ function scene.box(left, top, width, height, color, opacity)
   end
 end
 
--- The shapes on a clear ground, the later over the earlier.
+-- A line with round ends.
+function scene.limb(from_x, from_y, to_x, to_y, radius, color, opacity)
+  local run, rise = to_x - from_x, to_y - from_y
+  return function(x, y)
+    local along = clamp(((x - from_x) * run + (y - from_y) * rise) / (run * run + rise * rise + 1e-9), 0, 1)
+    return scene.disc(from_x + along * run, from_y + along * rise, radius, color, 1, opacity)(x, y)
+  end
+end
+
+function scene.outlined(ink, width, from_x, from_y, to_x, to_y, radius, color)
+  return {
+    scene.limb(from_x, from_y, to_x, to_y, radius + width, ink),
+    scene.limb(from_x, from_y, to_x, to_y, radius, color),
+  }
+end
+
+function scene.alpha_at(image, x, y)
+  return (select(4, image:get(x, y)))
+end
+
+-- The shapes, or lists of them, on a clear ground, the later over the earlier.
 function scene.figure(width, height, ...)
-  local shapes = { ... }
+  local shapes = {}
+  for _, item in ipairs { ... } do
+    local list = type(item) == "table" and item or { item }
+    table.move(list, 1, #list, #shapes + 1, shapes)
+  end
   return support.image(width, height, function(x, y)
     local sum, alpha = { 0, 0, 0 }, 0
     for _, shape in ipairs(shapes) do

@@ -23,4 +23,27 @@ describe("key on generated stills", function()
       )
     end
   end)
+
+  it("leaves next to no backdrop between leaves, and sees through a hologram but not neon", function()
+    local folder = support.shared "data/stills/prop-sheets" or pending "the prop sheets are absent"
+    local frames = support.job(nil, { atlas.images(folder), atlas.key {}, atlas.despill {} }).frames
+    local function magenta(frame, ...)
+      local count = 0
+      frame.image:crop(...):map(function(r, g, b, a)
+        count = count + (a > 128 and math.min(r, b) - g > 50 and 1 or 0)
+        return r, g, b, a
+      end)
+      return count
+    end
+    assert.is_true(magenta(frames[1], 190, 530, 115, 70) < 20)
+    assert.is_true(magenta(frames[1], 970, 170, 50, 120) > 1500)
+    assert.equal(0, magenta(frames[2], 100, 30, 300, 370))
+    assert.is_true(magenta(frames[2], 860, 30, 300, 370) < 10)
+  end)
+
+  it("takes the frame off a contact sheet", function()
+    local folder = support.shared "data/stills/framed-sheet" or pending "the framed sheet is absent"
+    local job = support.job(nil, { atlas.images(folder), atlas.key {}, atlas.split { islands = true } })
+    assert.equal(4, #job.frames)
+  end)
 end)
