@@ -39,7 +39,7 @@ void matte_close_bays(const Matte *matte, Level *bare) {
   if (plane_next(&matte->planes, mask, 0) < 0) return; // no bay is wider than a mouth
   plane_filter(&matte->planes, FILTER_GROW, mouth, land, land);
   for (int i = 0; i < area; i++) {
-    land[i] = (Level)((kind[i] == KIND_BEYOND) | !pale[i] ? PAINT : land[i] ? OPEN : INLAND);
+    land[i] = (Level)(((kind[i] == KIND_BEYOND) | !pale[i]) ? PAINT : land[i] ? OPEN : INLAND);
     mask[i] = (Level)(land[i] == INLAND);
   }
   for (int at = 0; (at = plane_next(&matte->planes, mask, at)) >= 0;) {

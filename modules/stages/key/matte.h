@@ -104,6 +104,10 @@ bool matte_find_shadows(const Matte *matte);
 // Marks the rim, and gives it a first opacity as `cover`. Overwrites every scratch plane.
 void matte_find_slopes(const Matte *matte);
 
+// Instead of that, gives the figure the outline of its style, whose pixels need no unmixing. Overwrites the
+// first four scratch planes.
+void matte_draw_outline(const Matte *matte);
+
 // On a screen, in order.
 
 // Starts `kind` as clear, solid and padding, and marks in `bare` all that looks like bare backdrop.
@@ -122,8 +126,7 @@ void matte_judge_tinted(const Matte *matte);
 // Turns `seen` into the keyed picture.
 bool matte_unmix(const Matte *matte, Error *error);
 
-// Each puts something under the keyed picture: the outline of its style, and the shadows that were lifted.
-void matte_restore_outline(const Matte *matte);
+// Puts the shadows that were lifted under the keyed picture.
 void matte_restore_shadows(const Matte *matte);
 
 // The index of the first pixel of a row of the window.

@@ -28,27 +28,47 @@ static void add_edge(const Matte *matte, const Level *contrast, Level *ink, int 
   }
 }
 
-void matte_restore_outline(const Matte *matte) {
-  if (matte->style.outline == 0) return;
-  Level *restrict least = matte->scratch[0], *restrict edge = matte->scratch[1],
-                  *restrict ink = matte->scratch[2];
-  Level *contrast = matte->distance;
-  const Level *kind = matte->kind, dimmest = (Level)(3 * matte_noise(matte) + 4);
-  int area = matte->planes.area;
-  if (matte->blur > 0) plane_filter(&matte->planes, FILTER_BLUR, 1, contrast, contrast);
+// Gives each pixel the share of it that paint or the outline covers.
+static void find_ink(const Matte *matte, const Level *contrast, const Level *near, Level dimmest,
+                     Level *restrict ink) {
+  Level *restrict least = matte->scratch[0], *restrict edge = matte->scratch[1];
+  const Level *kind = matte->kind;
   plane_filter(&matte->planes, FILTER_GROW, 3, contrast, least);
-  plane_filter(&matte->planes, FILTER_SHRINK, (int)matte->style.outline + 2, kind, edge);
-  for (int i = 0; i < area; i++) {
+  for (int i = 0, area = matte->planes.area; i < area; i++) {
     least[i] = level_max((Level)((Level)(9 * least[i]) >> 4), dimmest);
-    ink[i] = (Level)((contrast[i] >= least[i]) & ((kind[i] == KIND_RIM) | (kind[i] == KIND_SOLID)));
-    edge[i] = (Level)(ink[i] & (edge[i] < KIND_SOLID));
-    ink[i] = (Level)(ink[i] * FULL);
+    Level paint = (Level)((contrast[i] >= least[i]) & (kind[i] == KIND_SOLID));
+    edge[i] = (Level)(paint & (near[i] == KIND_CLEAR));
+    ink[i] = (Level)(paint * FULL);
   }
   for (int i = 0, count = plane_list(&matte->planes, edge, matte->list); i < count; i++)
     add_edge(matte, contrast, ink, matte->list[i], least[matte->list[i]]);
-  for (int i = 0; i < area; i++) edge[i] = (Level)((ink[i] > 0) & (kind[i] < KIND_SOLID));
-  for (int i = 0, count = plane_list(&matte->planes, edge, matte->list); i < count; i++) {
+}
+
+// Beyond the outline, what is still solid is a stain or more ink, and counts by its contrast.
+void matte_draw_outline(const Matte *matte) {
+  Level *ink = matte->scratch[2], *near = matte->scratch[3], *contrast = matte->distance, *kind = matte->kind;
+  const float dimmest = 3 * matte_noise(matte) + 4; // levels, of paint
+  int area = matte->planes.area;
+  if (matte->blur > 0) plane_filter(&matte->planes, FILTER_BLUR, 1, contrast, contrast);
+  plane_filter(&matte->planes, FILTER_SHRINK, (int)matte->style.outline + 3, kind, near);
+  find_ink(matte, contrast, near, (Level)dimmest, ink);
+  for (int i = 0; i < area; i++) {
+    Level outer = (Level)((kind[i] == KIND_CLEAR) & (ink[i] > 0)),
+          dim = (Level)((kind[i] == KIND_SOLID) & (near[i] == KIND_CLEAR) & (ink[i] < FULL));
+    near[i] = (Level)(outer | dim);
+  }
+  int count = plane_list(&matte->planes, near, matte->list), row = matte->planes.width;
+  for (int i = 0; i < count; i++) {
     int at = matte->list[i];
-    matte->seen[at] = pixel_over(matte->seen[at], vec_of(matte->behind[at]), (float)ink[at] / FULL);
+    if (kind[at] == KIND_SOLID)
+      ink[at] = level_max(ink[at], (Level)(FULL * ramp(contrast[at], 0.7f * dimmest, 1.5f * dimmest)));
+  }
+  for (int i = 0; i < count; i++) {
+    int at = matte->list[i];
+    // Two outlines that all but meet leave no pinhole.
+    Level between = level_max(level_min(ink[at - 1], ink[at + 1]), level_min(ink[at - row], ink[at + row]));
+    int alpha = (level_max(ink[at], between) * pixel_alpha(matte->seen[at]) + FULL / 2) / FULL;
+    matte->seen[at] = alpha ? vec_pixel(vec_of(matte->seen[at]), alpha) : 0;
+    kind[at] = KIND_SOLID;
   }
 }

@@ -102,8 +102,7 @@ static bool remove_backdrop(Keyed *keyed, Matte *matte, const Image *picture, Er
     matte_sort_plain(matte);
   }
   if (!matte_unmix(matte, error)) return false;
-  if (is_hard_edged(matte, picture)) restore_figure(matte, picture);
-  matte_restore_outline(matte);
+  if (matte->style.outline == 0 && is_hard_edged(matte, picture)) restore_figure(matte, picture);
   matte_restore_shadows(matte);
   keyed->outline = matte->style.outline;
   return take_result(keyed, matte, picture, error);

@@ -117,5 +117,8 @@ void matte_sort_plain(Matte *matte) {
   }
   if (matte_clear_stains(matte, true)) clear_crevices(matte, bare);
   matte_protect(matte);
-  matte_find_slopes(matte);
+  if (matte->style.outline > 0)
+    matte_draw_outline(matte);
+  else
+    matte_find_slopes(matte);
 }

@@ -180,7 +180,7 @@ float pocket_weigh(const Silhouette *silhouette, const Patch *patch, const Level
 
   // A gap has the same edge as the figure's outside.
   evidence -= 4 * ramp(border.foreign, 0.15f, 0.7f);
-  evidence -= 4 * ramp(border.soft, 0.1f, 0.5f);
+  evidence -= (matte->style.outline > 0 ? 1 : 4) * ramp(border.soft, 0.1f, 0.5f); // ink has no edge to black
   evidence -= 3 * ramp(border.crossed, 0.1f, 0.3f) * ramp(size, 10, 5);
   evidence -= 5 * ramp(border.lined, 0.45f, 0.8f);
 

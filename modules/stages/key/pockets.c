@@ -114,7 +114,7 @@ bool matte_find_pockets(const Matte *matte, const Level *bare) {
     float alone = (float)own[at] / POINT;
     Patch patch = patch_gather(matte, own, at, matte->list);
     float evidence = alone + weigh_kin(matte, &patch, kin);
-    bool suspect = patch.area >= SMALLEST_SUSPECT && evidence > SURE_PAINT;
+    bool suspect = patch.area >= SMALLEST_SUSPECT && alone > SURE_PAINT;
     if (!patch_is_gap(matte, &patch, evidence, patch.area, suspect)) continue;
     patch_fill(&patch, matte->kind, KIND_CLEAR);
     any = true;

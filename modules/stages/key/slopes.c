@@ -123,7 +123,7 @@ void matte_find_slopes(const Matte *matte) {
     whole = (Level)(kind[i] == KIND_VEIL ? veil : whole);
     alpha[i] = (Level)(weight[i] ? sloping : whole);
   }
-  if (matte->blur > 0 && matte->style.outline == 0) even_doubtful(matte, alpha, slopes.doubt);
+  if (matte->blur > 0) even_doubtful(matte, alpha, slopes.doubt);
   for (int i = 0; i < area; i++) {
     Level rim = (Level)(shore[i] | ((kind[i] == KIND_CLEAR) & (alpha[i] >= PERCENT(2))) |
                         ((kind[i] == KIND_SOLID) & (alpha[i] < PERCENT(97))));

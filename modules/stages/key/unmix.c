@@ -1,5 +1,7 @@
 // Takes the backdrop out of every pixel that shows some. Mixed pixels are solved in layers from the solid
 // side outwards, so that the figure's colour is handed on across an edge of any width.
+#include <string.h>
+
 #include "core/memory.h"
 #include "stages/key/spot.h"
 
@@ -83,6 +85,11 @@ static void put_unsolved(const Matte *matte, Level *restrict mixed) {
 
 bool matte_unmix(const Matte *matte, Error *error) {
   Level *mixed = matte->scratch[0];
+  if (matte->style.outline > 0) {
+    memset(mixed, 0, (size_t)matte->planes.area * sizeof(Level));
+    put_unsolved(matte, mixed);
+    return true;
+  }
   Solver solver = {.index = (int *)matte->scratch[3]};
   mark_mixed(matte, mixed);
   int solved = solver.solved = list_in_layers(matte, mixed, solver.ends);
@@ -95,7 +102,7 @@ bool matte_unmix(const Matte *matte, Error *error) {
     solver.index[matte->list[i]] = i;
   }
   solve(matte, &solver);
-  if (matte->blur > 0 && matte->style.outline == 0) contour_smooth(matte, &solver, mixed);
+  if (matte->blur > 0) contour_smooth(matte, &solver, mixed);
   for (const Spot *spot = solver.spots; spot < solver.spots + count; spot++) {
     bool changed = spot < solver.spots + solved
                        ? !spot->inner
