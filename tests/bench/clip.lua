@@ -13,7 +13,8 @@ atlas.pipeline "atlas" {
   not flags.undiced and atlas.dice {},
   atlas.dedupe {},
   atlas.pack {},
-  not flags.unbled and atlas.bleed {},
+  flags.unbled and atlas.stage { name = "no_bleed", provides = "bleed", run = function() end } {}
+    or atlas.bleed {},
   atlas.encode {},
   atlas.verify {},
 }

@@ -28,6 +28,8 @@ describe("export", function()
       "spec.mesh.pixi.d.ts",
       "spec.mesh.pixi.js",
       "spec.phaser.json",
+      "spec.pixi.d.ts",
+      "spec.pixi.js",
       "spec.pixi.json",
       "spec.preview.html",
       "spec.sparrow.xml",
@@ -134,10 +136,10 @@ describe("export", function()
       atlas.exporter { name = "css", write = function(job) job:add_file("own.css", "") end }
       atlas.pipeline "a" { atlas.images "a.png", atlas.pack {}, atlas.encode {}, atlas.export "preview" }]],
       "--set",
-      "export.formats=css,pixi"
+      "export.formats=css,phaser"
     )
     assert.equal(0, result.status, result.err)
-    assert.same({ "a.json", "a.pixi.json", "a.webp", "own.css" }, box:list "out")
+    assert.same({ "a.json", "a.phaser.json", "a.webp", "own.css" }, box:list "out")
   end)
 
   it("shows where a script's exporter failed, and writes nothing", function()

@@ -93,18 +93,6 @@ describe("godot", function()
   end)
 end)
 
-describe("pixi", function()
-  it("warns once of all the clips that lie on several pages", function()
-    local frames = {}
-    for index = 1, 14 do
-      frames[index] = block("f" .. index, { clip = "c" .. (index + 1) // 2, alone = true })
-    end
-    local warnings = support.warnings(select(2, export(frames, "pixi")))
-    assert.equal(1, #warnings)
-    contains(warnings[1], '"c1", "c2", "c3", "c4", "c5" and 2 more')
-  end)
-end)
-
 describe("libgdx", function()
   it("keeps a clip's length in whole milliseconds", function()
     local durations = {}

@@ -1,8 +1,10 @@
--- A Phaser 3 multiatlas. The same file holds the clips, in the form that `load.animation` reads.
+-- A multiatlas for Phaser 3 and 4. The same file holds the clips, in the form that `load.animation` reads.
 local atlas = require "atlasrun.api"
 local escape = require "atlasrun.export.shared.escape"
 local gpu = require "atlasrun.export.shared.gpu"
+local json_sheet = require "atlasrun.export.shared.json_sheet"
 local sheets = require "atlasrun.export.shared.sheet"
+local urls = require "atlasrun.export.shared.urls"
 
 local RESERVED =
   { frame = { __BASE = true, hasOwnProperty = true }, clip = { __proto__ = true, hasOwnProperty = true } }
@@ -11,27 +13,61 @@ local RESERVED =
 -- every animation, so an empty frame with no clear pixel to point at gets a size too small to see.
 local NEARLY_NOTHING = 0.001
 
----@param page { image: string, width: integer, height: integer, sprites: atlasrun.Sprite[] }
----@return table
-local function texture_of(page)
-  local frames = {}
-  for at, sprite in ipairs(page.sprites) do
-    local entry = sheets.json_frame(sprite)
-    entry.frame.w, entry.frame.h =
-      math.max(sprite.width, NEARLY_NOTHING), math.max(sprite.height, NEARLY_NOTHING)
-    entry.filename, frames[at] = sprite.name, entry
+---Phaser sets a sprite's origin from each frame that has an anchor, over the game's own. So either all frames have
+---one, or, where all pivots are in the middle, none does.
+---@param sheet atlasrun.Sheet
+---@return boolean
+local function has_pivots(sheet)
+  for _, sprite in ipairs(sheet.sprites) do
+    if 2 * sprite.pivot[1] ~= sprite.cell_width or 2 * sprite.pivot[2] ~= sprite.cell_height then
+      return true
+    end
   end
-  local size = sheets.json_size(page.width, page.height)
-  return atlas.json.object(
-    { image = escape.url(page.image), format = "RGBA8888", size = size, scale = 1, frames = frames },
-    { "image", "format", "size", "scale" }
-  )
+  return false
+end
+
+---@param sprite atlasrun.Sprite
+---@param anchored boolean
+---@return table
+local function entry_of(sprite, anchored)
+  local entry = json_sheet.frame(sprite, 1)
+  entry.filename, entry.anchor = sprite.name, anchored and entry.anchor or nil
+  entry.frame.w, entry.frame.h =
+    math.max(sprite.width, NEARLY_NOTHING), math.max(sprite.height, NEARLY_NOTHING)
+  if sprite.slice then
+    local left, top, right, bottom = table.unpack(sprite.slice)
+    entry.scale9Borders =
+      json_sheet.rect(left, top, sprite.cell_width - left - right, sprite.cell_height - top - bottom)
+  end
+  return entry
+end
+
+---@param sheet atlasrun.Sheet
+---@param url_of fun(name: string): string
+---@return table[]
+local function textures_of(sheet, url_of)
+  local textures, anchored = {}, has_pivots(sheet)
+  for index, page in ipairs(sheet.pages) do
+    local frames, size = {}, json_sheet.size(page.width, page.height)
+    for at, sprite in ipairs(page.sprites) do
+      frames[at] = entry_of(sprite, anchored)
+    end
+    textures[index] = atlas.json.object({
+      image = url_of(page.image),
+      format = "RGBA8888",
+      size = size,
+      scale = sheet.resolution,
+      frames = frames,
+    }, { "image", "format", "size", "scale" })
+  end
+  return textures
 end
 
 ---@param clip atlasrun.SheetClip
 ---@param texture string the key that the game must load the atlas under
+---@param prefix string
 ---@return table
-local function animation_of(clip, texture)
+local function animation_of(clip, texture, prefix)
   local frames, even = {}, true
   for at = 1, #clip.sprites do
     even = even and clip.durations[at] == clip.durations[1]
@@ -44,11 +80,12 @@ local function animation_of(clip, texture)
     )
   end
   return atlas.json.object({
-    key = clip.name,
+    key = prefix .. clip.name,
     type = "frame",
     duration = tonumber(escape.number(math.max(clip.duration, 1))),
     ["repeat"] = clip.loop and -1 or 0,
     frames = frames,
+    events = clip.events,
   }, { "key", "type", "duration", "repeat" })
 end
 
@@ -74,15 +111,18 @@ end
 ---@param job atlasrun.Job
 ---@param map atlasrun.Map
 ---@param file table
-local function add_gpu_files(job, map, file)
+---@param options table
+local function add_gpu_files(job, map, file, options)
   local astc = gpu.formats(map).astc
   local problem = obstacle(map, astc)
   if problem then
     return job:warn("phaser: Phaser gets only the ordinary pages, as " .. problem)
   end
   for _, engine in ipairs { "phaser", "phaser4" } do
-    for index, image in ipairs(gpu.images(job, map, astc, engine == "phaser4" and "flipped" or nil)) do
-      file.textures[index].image = escape.url(image)
+    local images = gpu.images(job, map, astc, engine == "phaser4" and "flipped" or nil)
+    local url_of = urls.of(job, options)
+    for index, image in ipairs(images) do
+      file.textures[index].image = url_of(image)
     end
     job:add_file(("%s.%s.astc.json"):format(job.name, engine), atlas.json.encode(file, 4) .. "\n")
   end
@@ -90,18 +130,30 @@ end
 
 atlas.exporter {
   name = "phaser",
+  summary = "a multiatlas for Phaser 3 and 4, with its animations",
+  options = {
+    {
+      name = "key",
+      type = "string",
+      help = "the key that the game loads the atlas under; by default the pipeline's name",
+    },
+    {
+      name = "prefix",
+      type = "string",
+      help = "put before each animation's key; by default `key` and a slash",
+    },
+    urls.OPTION,
+  },
   whole_frames = true,
   check_name = function(kind, name)
     return (RESERVED[kind] or {})[name] and "Phaser keeps that name for itself" or nil
   end,
-  write = function(job, map)
-    local sheet, textures, animations = sheets.of(job, map, "phaser"), {}, {}
+  write = function(job, map, options)
+    local sheet, animations = sheets.of(job, map, "phaser"), {}
     sheets.fill_empty_frames(job, sheet)
-    for index, page in ipairs(sheet.pages) do
-      textures[index] = texture_of(page)
-    end
+    local textures, key = textures_of(sheet, urls.of(job, options)), options.key or sheet.name
     for index, clip in ipairs(sheet.clips) do
-      animations[index] = animation_of(clip, job.name)
+      animations[index] = animation_of(clip, key, options.prefix or key .. "/")
     end
     local file = atlas.json.object(
       { textures = textures, anims = animations, meta = { app = "atlasrun" } },
@@ -109,7 +161,7 @@ atlas.exporter {
     )
     job:add_file(job.name .. ".phaser.json", atlas.json.encode(file, 4) .. "\n")
     if gpu.formats(map)[1] then
-      add_gpu_files(job, map, file)
+      add_gpu_files(job, map, file, options)
     end
   end,
 }

@@ -16,6 +16,7 @@ end
 
 atlas.exporter {
   name = "sparrow",
+  summary = "Sparrow and Starling XML",
   whole_frames = true,
   check_name = function(kind, name)
     local forbidden = name:find "[\1-\8\11\12\14-\31]" or name:find "\xef\xbf[\xbe\xbf]"

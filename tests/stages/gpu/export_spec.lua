@@ -19,10 +19,13 @@ describe("export with a GPU format", function()
   it("points each engine to the pages that it can draw, and encodes each copy once", function()
     local files, warnings = run({ "pixi", "godot", "love", "phaser" }, {})
     for _, name in ipairs { "spec.pixi.astc.json", "spec.godot.astc.tres", "spec.love.lua" } do
-      contains(files[name], '"spec.straight.astc.ktx"')
+      contains(files[name], '"spec.straight.astc.ktx')
     end
-    contains(files["spec.phaser.astc.json"], '"spec.astc.ktx"')
-    contains(files["spec.phaser4.astc.json"], '"spec.flipped.astc.ktx"')
+    contains(files["spec.phaser.astc.json"], '"spec.astc.ktx?v=')
+    contains(
+      files["spec.phaser4.astc.json"],
+      '"spec.flipped.astc.ktx?v=' .. atlas.hash(files["spec.flipped.astc.ktx"])
+    )
     contains(files["spec.pixi.json"] .. files["spec.godot.tres"], '"spec.png"')
     assert.is_truthy(files["spec.straight.astc.ktx"] and files["spec.flipped.astc.ktx"])
     assert.equal("", warnings)
@@ -39,7 +42,10 @@ describe("export with a GPU format", function()
   it("warns of what an engine cannot load", function()
     local files, warnings = run({ "pixi", "phaser" }, { block = "6x6" }, { mipmaps = 1 })
     contains(warnings, "misreads astc-6x6", "power_of_two")
-    assert.same({ "spec.phaser.json", "spec.pixi.json" }, atlas.text.keys(files))
+    assert.same(
+      { "spec.phaser.json", "spec.pixi.d.ts", "spec.pixi.js", "spec.pixi.json" },
+      atlas.text.keys(files)
+    )
   end)
 
   it("warns that LÖVE and Phaser have no Basis", function()

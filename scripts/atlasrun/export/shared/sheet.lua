@@ -14,6 +14,10 @@ local atlas = require "atlasrun.api"
 ---@field cell_width integer
 ---@field cell_height integer
 ---@field pivot number[]
+---@field slice integer[]? left, top, right and bottom
+---@field boxes table<string, number[]>?
+---@field points table<string, number[]>?
+---@field meta any
 
 ---@class atlasrun.SheetClip
 ---@field name string
@@ -21,17 +25,28 @@ local atlas = require "atlasrun.api"
 ---@field durations number[]
 ---@field duration number of one pass
 ---@field loop boolean
+---@field events { [1]: integer, [2]: string }[]? with positions from 0
+
+---@class atlasrun.SheetPage
+---@field image string
+---@field width integer
+---@field height integer
+---@field bled boolean?
+---@field sprites atlasrun.Sprite[]
 
 ---@class atlasrun.Sheet
----@field pages { image: string, width: integer, height: integer, bled: boolean?, sprites: atlasrun.Sprite[] }[]
+---@field name string the pipeline's, which all its resolutions share
+---@field resolution number
+---@field pages atlasrun.SheetPage[]
 ---@field sprites atlasrun.Sprite[] in the frames' order
 ---@field clips atlasrun.SheetClip[] in natural order
 
 local sheet = {}
 
+---@param job atlasrun.Job
 ---@param map atlasrun.Map
 ---@return atlasrun.Sprite[]
-local function sprites_of(map)
+local function sprites_of(job, map)
   local sprites = {}
   for index, frame in ipairs(map.frames) do
     local draw = frame.draws[1]
@@ -50,19 +65,32 @@ local function sprites_of(map)
       cell_width = frame.size[1],
       cell_height = frame.size[2],
       pivot = frame.pivot,
+      slice = draw and frame.slice,
+      boxes = frame.boxes,
+      points = frame.points,
     }
+    if frame.meta ~= nil then -- once it is parsed, an empty object looks like an empty list
+      sprites[index].meta = job.frames[index].meta
+    end
   end
   return sprites
 end
 
 ---An empty frame lies on no page. It is listed with its clip, for engines that look for a clip on one page.
 ---@param name string
----@param entry { frames: integer[], durations: number[], loop: boolean }
+---@param entry { frames: integer[], durations: number[], loop: boolean, events: table? }
 ---@param sprites atlasrun.Sprite[]
 ---@return atlasrun.SheetClip
 local function clip_of(name, entry, sprites)
   local clip, page =
-    { name = name, sprites = {}, durations = entry.durations, duration = 0, loop = entry.loop }, nil
+    {
+      name = name,
+      sprites = {},
+      durations = entry.durations,
+      duration = 0,
+      loop = entry.loop,
+      events = entry.events,
+    }, nil
   for at, index in ipairs(entry.frames) do
     clip.sprites[at], clip.duration = sprites[index + 1], clip.duration + entry.durations[at]
     page = page or clip.sprites[at].width > 0 and clip.sprites[at].page
@@ -78,7 +106,9 @@ end
 ---@param format string
 ---@return atlasrun.Sheet
 function sheet.of(job, map, format)
-  local self = { pages = {}, sprites = sprites_of(map), clips = {} }
+  local name = map.resolution and job.name:match "^(.+)@[^@]+x$" or job.name
+  local self =
+    { name = name, resolution = map.resolution or 1, pages = {}, sprites = sprites_of(job, map), clips = {} }
   for index, page in ipairs(map.pages) do
     self.pages[index] =
       { image = page.image, width = page.width, height = page.height, bled = page.bled, sprites = {} }
@@ -95,8 +125,8 @@ function sheet.of(job, map, format)
     self.pages[1] = { image = ("%s.%s.png"):format(job.name, format), width = 1, height = 1, sprites = {} }
     job:add_file(self.pages[1].image, atlas.image(1, 1):encode "png")
   end
-  for index, name in ipairs(atlas.text.sort(atlas.text.keys(map.clips))) do
-    self.clips[index] = clip_of(name, map.clips[name], self.sprites)
+  for index, clip in ipairs(atlas.text.sort(atlas.text.keys(map.clips))) do
+    self.clips[index] = clip_of(clip, map.clips[clip], self.sprites)
   end
   for _, sprite in ipairs(self.sprites) do
     table.insert(self.pages[sprite.page].sprites, sprite)
@@ -133,29 +163,19 @@ function sheet.fill_empty_frames(job, self)
   end
 end
 
-local RECT = { "x", "y", "w", "h" }
-local ENTRY = { "filename", "frame", "rotated", "trimmed", "spriteSourceSize", "sourceSize", "anchor" }
-
----A frame in the JSON that TexturePacker made usual.
+---The room inside a nine-slice, from its box named `content`.
 ---@param sprite atlasrun.Sprite
----@return table
-function sheet.json_frame(sprite)
-  local width, height = sprite.width, sprite.height
-  return atlas.json.object({
-    frame = atlas.json.object({ x = sprite.x, y = sprite.y, w = width, h = height }, RECT),
-    rotated = sprite.rotated,
-    trimmed = width ~= sprite.cell_width or height ~= sprite.cell_height,
-    spriteSourceSize = atlas.json.object({ x = sprite.left, y = sprite.top, w = width, h = height }, RECT),
-    sourceSize = sheet.json_size(sprite.cell_width, sprite.cell_height),
-    anchor = { x = sprite.pivot[1] / sprite.cell_width, y = sprite.pivot[2] / sprite.cell_height },
-  }, ENTRY)
-end
-
----@param width integer
----@param height integer
----@return table
-function sheet.json_size(width, height)
-  return atlas.json.object({ w = width, h = height }, RECT)
+---@return number[]? # insets: left, top, right and bottom
+function sheet.padding(sprite)
+  local box = (sprite.boxes or {}).content
+  if not box then
+    return nil
+  end
+  local insets = { box[1], box[2], sprite.cell_width - box[1] - box[3], sprite.cell_height - box[2] - box[4] }
+  for side, inset in ipairs(insets) do
+    insets[side] = math.max(inset, 0)
+  end
+  return insets
 end
 
 return sheet
