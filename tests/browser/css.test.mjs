@@ -26,7 +26,7 @@ async function show(t, items) {
         for (const animation of span.getAnimations()) Object.assign(animation, { playbackRate: 0, currentTime: time });
         return getComputedStyle(span);
       });
-      const urls = new Set(styles.map((style) => style.backgroundImage.slice(5, -2)));
+      const urls = new Set(styles.flatMap((style) => style.backgroundImage.slice(5, -2).split('"), url("')));
       await Promise.all([...urls].map((src) => Object.assign(new Image(), { src }).decode()));
       return styles.map((style) =>
         `${style.width} ${style.height} ${style.transformOrigin}`.split(" ").map(parseFloat),

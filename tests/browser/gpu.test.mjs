@@ -6,6 +6,7 @@ import { test } from "node:test";
 import { assertStrip, build, WILD_PIPELINE } from "../engines/fixture.mjs";
 import { assertCompressed, assertReduced, FAMILIES, needs, reduced } from "../engines/textures.mjs";
 import { useSite } from "./harness.mjs";
+import { snippet } from "./manual.mjs";
 
 const site = useSite();
 const KTX = "/tests/node_modules/pixi.js/transcoders/ktx/libktx";
@@ -34,7 +35,7 @@ async function open(t, lacks = []) {
   });
   page.endings = new Set();
   page.on("request", (request) => {
-    const [ending] = request.url().match(/(?<=\.)(png|ktx2?|dds)$/) ?? [];
+    const [ending] = request.url().split("?")[0].match(/(?<=\.)(png|ktx2?|dds)$/) ?? [];
     if (ending) page.endings.add(ending);
   });
   page.on("console", (message) => message.text().includes("GL_INVALID") && page.problems.push(message.text()));
@@ -178,9 +179,9 @@ for (const [family, ending, lacks] of [
         pixi.setKTXTranscoderPath({ jsUrl: `${location.origin}${ktx}.js`, wasmUrl: `${location.origin}${ktx}.wasm` });
         const ordinary = { src: `${scene.url}.pixi.json`, resolution: 1 };
         const src = [ordinary, ...offered.map((name) => `${scene.url}.pixi.${name}.json`)];
-        await pixi.Assets.load({ alias: "hero", src });
+        const { textures } = await (await import(`${scene.url}.pixi.js`)).loadSheet({ alias: "hero", src });
         for (const { name, x, y } of scene.places)
-          app.stage.addChild(new pixi.Sprite({ texture: pixi.Texture.from(name), x, y }));
+          app.stage.addChild(new pixi.Sprite({ texture: textures[name], x, y }));
         app.render();
         return window.helpers.stripOf(app.canvas);
       },
@@ -191,22 +192,23 @@ for (const [family, ending, lacks] of [
   });
 }
 
-for (const [ending, lacks] of [
-  ["ktx", []],
-  ["png", [ASTC]],
+for (const [phaser, ending, lacks] of [
+  [3, "ktx", []],
+  [4, "ktx", []],
+  [3, "png", [ASTC]],
 ]) {
-  test(`Phaser picks the ${ending} pages, the way that the docs show`, async (t) => {
+  test(`Phaser ${phaser} picks the ${ending} pages, the way that the docs show`, async (t) => {
     const page = await open(t, lacks);
-    const strip = await page.evaluate(async (scene) => {
-      const game = await window.helpers.phaserScene(scene, "WEBGL", (load) => {
-        load.texture("hero", {
-          ASTC: { type: "KTX", multiAtlasURL: `${scene.url}.phaser.astc.json`, multiPath: scene.base },
-          IMG: { multiAtlasURL: `${scene.url}.phaser.json`, multiPath: scene.base },
-        });
-      });
-      for (const { name, x, y } of scene.places) game.add.sprite(x, y, "hero", name);
-      return window.helpers.phaserStrip(game);
-    }, sheet.scene);
+    const printed = snippet("load.texture").replaceAll("out/", sheet.scene.base);
+    const preload = phaser === 3 ? printed : printed.replace("phaser.astc", "phaser4.astc");
+    const strip = await page.evaluate(
+      async ([scene, preload]) => {
+        const game = await window.helpers.phaserScene(scene, "WEBGL", (load) => new Function(preload).call({ load }));
+        for (const { name, x, y } of scene.places) game.add.sprite(x, y, "hero", name);
+        return window.helpers.phaserStrip(game);
+      },
+      [{ ...sheet.scene, phaser }, preload],
+    );
     assert.deepEqual([...page.endings], [ending]);
     (lacks.length ? assertStrip : assertCompressed)(strip, sheet.frames);
   });

@@ -2,13 +2,14 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { assertStrip, build, moments, WILD_PIPELINE } from "../engines/fixture.mjs";
 import { useSite } from "./harness.mjs";
+import { snippet } from "./manual.mjs";
 
 const site = useSite();
 const formats = ["phaser", "sparrow"];
 const paged = build(site.out, { formats, name: WILD_PIPELINE, pack: { max_size: 96 }, format: "webp", special: true });
 
 /** Opens a page whose `game` is a Phaser scene with the multiatlas and its animations. */
-async function open(t, { scene }, renderer = "WEBGL") {
+async function open(t, phaser, { scene }, renderer = "WEBGL") {
   const page = await site.open(t);
   await page.evaluate(
     async ([scene, renderer]) => {
@@ -17,7 +18,7 @@ async function open(t, { scene }, renderer = "WEBGL") {
         load.animation("clips", `${scene.url}.phaser.json`);
       });
     },
-    [scene, renderer],
+    [{ ...scene, phaser }, renderer],
   );
   return page;
 }
@@ -32,78 +33,82 @@ function drawAll({ name: key, places }) {
   return window.helpers.phaserStrip(window.game);
 }
 
-test("draws trimmed and empty frames at their pivots, from several pages", async (t) => {
-  assertStrip(await (await open(t, paged)).evaluate(drawAll, paged.scene), paged.frames);
-});
+for (const phaser of [3, 4]) {
+  test(`Phaser ${phaser}: draws trimmed and empty frames at their pivots, from several pages`, async (t) => {
+    assertStrip(await (await open(t, phaser, paged)).evaluate(drawAll, paged.scene), paged.frames);
+  });
 
-test("draws them with its canvas renderer too", async (t) => {
-  assertStrip(await (await open(t, paged, "CANVAS")).evaluate(drawAll, paged.scene), paged.frames);
-});
+  test(`Phaser ${phaser}: draws them with its canvas renderer too`, async (t) => {
+    assertStrip(await (await open(t, phaser, paged, "CANVAS")).evaluate(drawAll, paged.scene), paged.frames);
+  });
 
-test("takes one page as a plain atlas", async (t) => {
-  const built = build(site.out, { formats });
-  const page = await site.open(t);
-  await page.evaluate(async (scene) => {
-    const preload = (load) => load.atlas(scene.name, `${scene.url}.png`, `${scene.url}.phaser.json`);
-    window.game = await window.helpers.phaserScene(scene, "CANVAS", preload);
-  }, built.scene);
-  assertStrip(await page.evaluate(drawAll, built.scene), built.frames);
-});
+  test(`Phaser ${phaser}: takes one page as a plain atlas`, async (t) => {
+    const built = build(site.out, { formats });
+    const page = await site.open(t);
+    await page.evaluate(async (scene) => {
+      const preload = (load) => load.atlas(scene.name, `${scene.url}.png`, `${scene.url}.phaser.json`);
+      window.game = await window.helpers.phaserScene(scene, "CANVAS", preload);
+    }, { ...built.scene, phaser });
+    assertStrip(await page.evaluate(drawAll, built.scene), built.frames);
+  });
 
-test("an empty frame needs no clear pixel on its page, and no page", async (t) => {
-  for (const settings of [{ pack: { max_size: 46 }, border: 0, names: [] }, { empty: true }]) {
-    const built = build(site.out, { formats, ...settings });
-    assertStrip(await (await open(t, built)).evaluate(drawAll, built.scene), built.frames);
-  }
-});
+  test(`Phaser ${phaser}: an empty frame needs no clear pixel on its page, and no page`, async (t) => {
+    for (const settings of [{ pack: { max_size: 46 }, border: 0, names: [] }, { empty: true }]) {
+      const built = build(site.out, { formats, ...settings });
+      assertStrip(await (await open(t, phaser, built)).evaluate(drawAll, built.scene), built.frames);
+    }
+  });
 
-test("plays the clips by their durations", async (t) => {
-  const due = moments(paged.clips);
-  const page = await open(t, paged);
-  const shown = await page.evaluate(
-    (due) =>
-      due.map(({ clip, time }) => {
-        const sprite = window.game.add.sprite(0, 0).play(clip);
-        for (let now = 0; now < time; now++) sprite.anims.update(now, 1);
-        return { clip, time, frame: sprite.frame.name };
-      }),
-    due,
-  );
-  assert.deepEqual(shown, due);
-});
+  test(`Phaser ${phaser}: plays the clips by their durations`, async (t) => {
+    const due = moments(paged.clips);
+    const page = await open(t, phaser, paged);
+    const shown = await page.evaluate(
+      ([key, due]) =>
+        due.map(({ clip, time }) => {
+          const sprite = window.game.add.sprite(0, 0).play(`${key}/${clip}`);
+          for (let now = 0; now < time; now++) sprite.anims.update(now, 1);
+          return { clip, time, frame: sprite.frame.name };
+        }),
+      [paged.name, due],
+    );
+    assert.deepEqual(shown, due);
+  });
 
-test("sparrow: Phaser draws each page's XML, and its pivots and cells are the frames'", async (t) => {
-  const page = await site.open(t);
-  const { strip, entries } = await page.evaluate(
-    async ([scene, count]) => {
-      const sheets = [];
-      for (let number = 1; number <= count; number++) {
-        const url = `${scene.url}-${number}.sparrow.xml`;
-        const xml = new DOMParser().parseFromString(await (await fetch(url)).text(), "text/xml");
-        sheets.push({
-          url,
-          xml,
-          image: scene.base + encodeURIComponent(xml.documentElement.getAttribute("imagePath")),
+  test(`Phaser ${phaser}: draws each page of Sparrow XML, whose pivots and cells are the frames'`, async (t) => {
+    const page = await site.open(t);
+    const { strip, entries } = await page.evaluate(
+      async ([scene, count, mend]) => {
+        const sheets = [];
+        for (let number = 1; number <= count; number++) {
+          const url = `${scene.url}-${number}.sparrow.xml`;
+          const xml = new DOMParser().parseFromString(await (await fetch(url)).text(), "text/xml");
+          sheets.push({
+            url,
+            xml,
+            image: scene.base + encodeURIComponent(xml.documentElement.getAttribute("imagePath")),
+          });
+        }
+        const game = await window.helpers.phaserScene(scene, "WEBGL", (load) => {
+          for (const { url, image } of sheets) load.atlasXML(url, image, url);
         });
-      }
-      const game = await window.helpers.phaserScene(scene, "WEBGL", (load) => {
-        for (const { url, image } of sheets) load.atlasXML(url, image, url);
-      });
-      const entries = scene.places.map(({ name, left, top }) => {
-        const find = ({ xml }) =>
-          [...xml.documentElement.children].find((entry) => entry.getAttribute("name") === name);
-        const sheet = sheets.find(find);
-        game.add.image(left, top, sheet.url, name).setOrigin(0);
-        const read = (...fields) => Number(fields.map((field) => find(sheet).getAttribute(field)).find(Boolean));
-        return [read("frameWidth", "width"), read("frameHeight", "height"), read("pivotX"), read("pivotY")];
-      });
-      return { strip: await window.helpers.phaserStrip(game), entries };
-    },
-    [paged.scene, paged.map.pages.length],
-  );
-  assertStrip(strip, paged.frames);
-  assert.deepEqual(
-    entries,
-    paged.frames.map(({ width, height, pivot }) => [width, height, ...pivot]),
-  );
-});
+        for (const { url } of sheets) new Function("key", mend.replace('"hero"', "key")).call(game, url);
+        const entries = scene.places.map(({ name, left, top }) => {
+          const find = ({ xml }) =>
+            [...xml.documentElement.children].find((entry) => entry.getAttribute("name") === name);
+          const sheet = sheets.find(find);
+          const read = (...fields) => Number(fields.map((field) => find(sheet).getAttribute(field)).find(Boolean));
+          const [width, height] = [read("frameWidth", "width"), read("frameHeight", "height")];
+          game.add.image(left + width / 2, top + height / 2, sheet.url, name);
+          return [width, height, read("pivotX"), read("pivotY")];
+        });
+        return { strip: await window.helpers.phaserStrip(game), entries };
+      },
+      [{ ...paged.scene, phaser }, paged.map.pages.length, phaser === 3 ? snippet("setTrim") : ""],
+    );
+    assertStrip(strip, paged.frames);
+    assert.deepEqual(
+      entries,
+      paged.frames.map(({ width, height, pivot }) => [width, height, ...pivot]),
+    );
+  });
+}

@@ -14,10 +14,9 @@ async function check(t, built) {
       const { pixi, app } = await window.helpers.pixiApplication(scene);
       const first = await pixi.Assets.load(`${scene.url}.pixi.json`);
       const sheets = [first, ...first.linkedSheets];
+      const loaded = await (await import(`${scene.url}.pixi.js`)).loadSheet(`${scene.url}.pixi.json`);
       for (const { name, x, y } of scene.places) {
-        // PixiJS's cache misses that one name.
-        const own = sheets.find(({ data }) => Object.hasOwn(data.frames, name)).textures[name];
-        app.stage.addChild(new pixi.Sprite({ texture: name === "__proto__" ? own : pixi.Texture.from(name), x, y }));
+        app.stage.addChild(new pixi.Sprite({ texture: loaded.textures[name], x, y }));
       }
       app.render();
       const animations = names.map((name) => {
@@ -27,6 +26,7 @@ async function check(t, built) {
       return {
         strip: window.helpers.stripOf(app.canvas),
         animations,
+        joined: names.map((name) => loaded.animations[name].map((texture) => texture.label)),
         clips: names.map((name) => ({ name, ...first.data.clips[name] })),
       };
     },
@@ -34,6 +34,10 @@ async function check(t, built) {
   );
   assertStrip(strip, built.frames);
   assert.deepEqual(found.clips, built.clips);
+  assert.deepEqual(
+    found.joined,
+    built.clips.map((clip) => clip.frames),
+  );
   return found.animations;
 }
 
@@ -53,9 +57,6 @@ test("loads every page from the first file, and has no animation with holes", as
   built.clips.forEach((clip, at) => {
     if (animations[at]) assert.deepEqual(animations[at], clip.frames);
   });
-  const spread = built.clips.filter((_, at) => !animations[at]).map((clip) => JSON.stringify(clip.name));
-  const [warning, more = 0] = built.printed.match(/`clips` only: .*?(?: and (\d+) more)?\. pack/);
-  assert.equal(spread.filter((name) => warning.includes(name)).length + Number(more), spread.length);
 });
 
 test("finds a clip that has a page of its own, with its empty frames", async (t) => {
@@ -66,20 +67,18 @@ test("finds a clip that has a page of its own, with its empty frames", async (t)
   );
 });
 
-test("plays a clip that lies on several pages, the way that the docs show", async (t) => {
+test("plays a clip that lies on several pages, by its durations", async (t) => {
   const built = build(site.out, { formats, names: [], pack: { max_size: 48 } });
-  assert.match(built.printed, /`clips` only: .*"walk"/);
+  assert.equal(built.printed, "");
+  assert.equal(JSON.parse(built.read(`${built.name}.pixi.json`)).animations.walk, undefined);
   const due = moments(built.clips);
   const page = await site.open(t);
   const shown = await page.evaluate(
     async ([scene, due]) => {
-      const { AnimatedSprite, Assets, Texture } = (await window.helpers.pixiApplication(scene)).pixi;
-      const sheet = await Assets.load(`${scene.url}.pixi.json`);
+      const { AnimatedSprite } = (await window.helpers.pixiApplication(scene)).pixi;
+      const sheet = await (await import(`${scene.url}.pixi.js`)).loadSheet(`${scene.url}.pixi.json`);
       return due.map(({ clip, time }) => {
-        const { frames, durations, loop } = sheet.data.clips[clip];
-        const textures = frames.map((name, at) => ({ texture: Texture.from(name), time: durations[at] }));
-        const sprite = new AnimatedSprite({ textures, updateAnchor: true, loop, autoUpdate: false });
-        sprite.play();
+        const sprite = new AnimatedSprite({ ...sheet.clips[clip], autoUpdate: false });
         for (let now = 0; now < time; now++) sprite.update({ deltaTime: 60 / 1000 });
         return { clip, time, frame: sprite.texture.label };
       });

@@ -33,7 +33,8 @@ async function pixi(page, suffix) {
     const app = new pixi.Application();
     await app.init({ width: ${WIDTH}, height: ${HEIGHT}, background: "rgb(${GROUND})" });
     document.body.append(app.canvas);
-    Object.assign(window, { app, AnimatedSprite: pixi.AnimatedSprite, NineSliceSprite: pixi.NineSliceSprite, Sprite: pixi.Sprite });`,
+    const { AnimatedSprite, NineSliceSprite, Sprite } = pixi;
+    Object.assign(window, { app, AnimatedSprite, NineSliceSprite, Sprite });`,
   );
   for (const [name, walker] of Object.entries(WALKERS)) {
     await runModule(page, place(walker) + fitted(linesToPaste("PixiJS").join("\n"), name, suffix));
@@ -49,7 +50,8 @@ async function pixi(page, suffix) {
 
 const phaser = (folder) => async (page, suffix) => {
   const [first, second, play] = linesToPaste("Phaser");
-  const each = (code) => Object.entries(WALKERS).map(([name, walker]) => `{ ${place(walker)} ${fitted(code, name, suffix)} }`);
+  const each = (code) =>
+    Object.entries(WALKERS).map(([name, walker]) => `{ ${place(walker)} ${fitted(code, name, suffix)} }`);
   await runModule(
     page,
     `import * as Phaser from "/tests/node_modules/${folder}/dist/phaser.esm.js";
@@ -62,12 +64,14 @@ const phaser = (folder) => async (page, suffix) => {
         for (const sprite of this.children.list) { ${snippet("customData.scale")} }
         panel.setSize(panel.width / panel.scale, panel.height / panel.scale);
         ghost.scale *= ${GHOST.scale};
-        const full = (named) => JSON.parse(JSON.stringify(named), (_, value) => typeof value === "number" ? value * panel.scale : value);
+        const scaled = (_, value) => (typeof value === "number" ? value * panel.scale : value);
+        const full = (named) => JSON.parse(JSON.stringify(named), scaled);
         window.found = { boxes: full(boxes), points: full(points), meta, events };
         window.cornered = this.add.sprite(-99, 0, "hero").setOrigin(0, 1).play("hero/walk");
         resolve();
       }
-      new Phaser.Game({ width: ${WIDTH}, height: ${HEIGHT}, backgroundColor: "rgb(${GROUND})", scene: { preload, create } });
+      const scene = { preload, create };
+      new Phaser.Game({ width: ${WIDTH}, height: ${HEIGHT}, backgroundColor: "rgb(${GROUND})", scene });
     });`,
   );
   assert.deepEqual(await page.evaluate(() => [window.cornered.originX, window.cornered.originY]), [0, 1]);
@@ -75,7 +79,8 @@ const phaser = (folder) => async (page, suffix) => {
 
 async function css(page, suffix) {
   const walkers = Object.keys(WALKERS).map((name) => fitted(linesToPaste("A web page").join(""), name, suffix));
-  const html = `${walkers.join("")}${fitted(snippet("data-slice"), "hero", suffix)}<span data-atlas="hero" data-frame="ghost"></span>`;
+  const ghost = '<span data-atlas="hero" data-frame="ghost"></span>';
+  const html = walkers.join("") + fitted(snippet("data-slice"), "hero", suffix) + ghost;
   const middle = (selector, { x, y }, more = "") =>
     `${selector} { position: absolute; left: ${x}px; top: ${y}px; translate: -50% -50%; ${more} }`;
   const style = `<style>
@@ -158,7 +163,7 @@ const RESOLUTIONS = [
 
 for (const [engine, start] of Object.entries(ENGINES)) {
   for (const { suffix, ...allowed } of RESOLUTIONS) {
-    test(`${engine}${suffix} plays two atlases' clips, stretches a nine-slice, and turns a translucent frame`, async (t) => {
+    test(`${engine}${suffix} shows two atlases' clips, a stretched nine-slice and a turned ghost`, async (t) => {
       const page = await site.open(t, undefined, { viewport: { width: WIDTH, height: HEIGHT } });
       await page.evaluate(() => history.replaceState(null, "", "/"));
       await start(page, suffix);

@@ -66,6 +66,17 @@ describe("what atlasrun wrote is unpacked exactly:", function()
   end
 end)
 
+it("a nine-slice comes back from the PixiJS export of another resolution", function()
+  local box = support.sandbox()
+  box:write("panel.png", atlas.image(20, 20):fill(9, 9, 9, 255))
+  local result = box:script [[atlas.pipeline "a" { resolutions = { 0.5 }, atlas.images "panel.png",
+    atlas.stage { name = "slice", frame = function(frame) frame.slice = { 2, 4, 6, 8 } end } {},
+    atlas.pack {}, atlas.encode {}, atlas.export "pixi" }]]
+  assert.equal(0, result.status, result.err)
+  local job = support.job(nil, { atlas.unpack(box:path "out/a@0.5x.pixi.json") })
+  assert.same({ 1, 2, 3, 4 }, { table.unpack(job.frames[1].slice) })
+end)
+
 describe("a run with unpack", function()
   local function folder()
     local box = support.sandbox()

@@ -48,6 +48,7 @@ local atlas = require "atlasrun.api"
 ---@field clips table<string, atlasrun.old.Clip>? nil if it says nothing of clips
 ---@field links string[] the other files of the atlas, as it names them
 ---@field scale number?
+---@field is_own boolean? atlasrun exported it
 ---@field pivots_last boolean? a pivot holds for the rest of its clip
 ---@field warnings string[]
 local Document = { CLOCKWISE = 6, ANTICLOCKWISE = 5, UPSIDE_DOWN = 3 }

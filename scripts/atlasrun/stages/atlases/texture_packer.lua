@@ -36,7 +36,11 @@ local function read_game_data(document, frame, entry)
   if entry.borders then
     local insets = {}
     for at, side in ipairs { "left", "top", "right", "bottom" } do
-      insets[at] = document:integer(document:object(entry.borders, "borders")[side], "borders." .. side)
+      local inset = document:object(entry.borders, "borders")[side]
+      if document.is_own and type(inset) == "number" then -- the export has them in PixiJS's units, not in pixels
+        inset = math.floor(inset * (document.scale or 1) + 0.5)
+      end
+      insets[at] = document:integer(inset, "borders." .. side)
     end
     document:set_slice(frame, insets)
   elseif entry.scale9Borders and entry.scale9Enabled ~= false then
@@ -140,7 +144,10 @@ local function read_phaser_clip(document, given)
     clip.durations[at] = own > 0 and own or usual or atlas.default_duration
   end
   clip.loop = given["repeat"] == -1
-  document:add_clip(document:name(given.key, "key"), clip)
+  -- The export puts the texture's key before the clip's name.
+  local name, prefix = document:name(given.key, "key"), ("%s/"):format((entries[1] or {}).key)
+  local prefixed = document.is_own and #name > #prefix and name:sub(1, #prefix) == prefix
+  document:add_clip(prefixed and name:sub(#prefix + 1) or name, clip)
 end
 
 ---Some packers write null for a field that they leave out.
@@ -161,6 +168,7 @@ function texture_packer.read(document, root)
   drop_nulls(root)
   local meta = document:object(root.meta or {}, "meta")
   document.format = aseprite.wrote(meta) and aseprite.FORMAT or "TexturePacker JSON"
+  document.is_own = meta.app == "atlasrun"
   document.export = (root.textures or not meta.image) and "phaser" or "pixi"
   for _, texture in ipairs(document:list(root.textures or {}, "textures")) do
     read_page(document, document:object(texture, "textures"), texture.frames)
