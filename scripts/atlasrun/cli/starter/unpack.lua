@@ -11,12 +11,13 @@ local words = require "atlasrun.util.words"
 
 local unpack = {}
 
-local ENDINGS = { json = true, atlas = true, xml = true, pack = true, txt = true }
+local ENDINGS = { json = true, atlas = true, xml = true, pack = true }
 
+---Unity wants ".txt" after any of those endings.
 ---@param input string
 ---@return boolean
 function unpack.suits(input)
-  return ENDINGS[(input:match "%.(%a+)$" or ""):lower()] or false
+  return ENDINGS[input:lower():gsub("%.txt$", ""):match "%.(%a+)$"] or false
 end
 
 ---@param draft atlasrun.starter.Draft
