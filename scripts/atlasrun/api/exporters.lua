@@ -45,7 +45,7 @@ end
 ---It takes the place of an earlier one of that name, so that no new built-in format can break a script.
 ---@param declaration atlasrun.Exporter
 function exporters.define(declaration)
-  dependencies.add("effect", "atlas.exporter")
+  dependencies.add_effect()
   if type(declaration) ~= "table" then
     errors.raise(
       "atlas.exporter takes { name =, write = function(job, map) }, not %s",

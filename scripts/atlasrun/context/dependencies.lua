@@ -10,10 +10,12 @@ local dependencies = {}
 
 ---@type atlasrun.DependencyListener[]
 local listeners = {}
+local heard_of_effect = false -- by all who listen now
 
 local LISTENING = {
   __close = function()
     table.remove(listeners)
+    heard_of_effect = false
   end,
 }
 
@@ -21,6 +23,7 @@ local LISTENING = {
 ---@return table # closing it ends the listening
 function dependencies.listen(listener)
   table.insert(listeners, listener)
+  heard_of_effect = false
   return setmetatable({}, LISTENING)
 end
 
@@ -31,6 +34,14 @@ end
 function dependencies.add(kind, name, status)
   for _, listener in ipairs(listeners) do
     listener(kind, name, status)
+  end
+end
+
+---It may be called for every pixel, so it tells each step only once.
+function dependencies.add_effect()
+  if not heard_of_effect then
+    heard_of_effect = true
+    dependencies.add("effect", "")
   end
 end
 

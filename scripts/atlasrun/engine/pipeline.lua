@@ -118,7 +118,7 @@ local function run_pipeline(name, list)
   end
   os.setlocale "C" -- a script may have changed it, and it decides the order of names
   unset_names.check("pipeline", pipeline.FIELDS, list)
-  dependencies.add("effect", "atlas.pipeline")
+  dependencies.add_effect()
   closing.check_ended_jobs()
   local fields = read_fields(name, list)
   local job = new_job(name, fields)

@@ -52,16 +52,7 @@ local function unknowable(reason)
   end
 end
 
----For what has a state of its own, or shows outside the job. The library's own calls do not count.
-local function effect()
-  for level = 2, 4 do
-    local source = (debug.getinfo(level, "S") or {}).source or ""
-    if source ~= "=[C]" and source ~= "=atlasrun/incremental/trace.lua" then
-      return source:find "^=atlasrun/" or dependencies.add("effect", "")
-    end
-  end
-  dependencies.add("effect", "")
-end
+local effect = dependencies.add_effect
 
 local search_path, default_input = package.searchpath, io.input
 
@@ -136,7 +127,6 @@ local function trace_system()
       dependencies.add("variable", tostring(name))
     end,
     setlocale = function(name)
-      effect()
       if name == "" then
         dependencies.add("unknowable", "takes the user's locale")
       end
@@ -178,7 +168,9 @@ function trace.start(record)
   own_files = record.own_files
   local function prints()
     record.printed = true
-    effect()
+    if not (debug.getinfo(3, "S") or { source = "" }).source:find "^=atlasrun/" then -- not the progress, nor a warning
+      effect()
+    end
   end
   observe(_G, { print = prints, warn = effect })
   observe(io, { write = prints })
