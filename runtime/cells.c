@@ -35,13 +35,12 @@ static int recover(lua_State *L) {
   CellResult result;
   Error error;
   if (!cells_recover(frames, count, settings, &result, &error)) return raise_error(L, &error);
-  lua_createtable(L, count, 6);
+  lua_createtable(L, count, 5);
   set_boolean(L, "found", result.found);
   set_boolean(L, "exact", result.exact);
   set_number(L, "pitch", (result.pitch.along[0] + result.pitch.along[1]) / 2);
   set_number(L, "misfit", result.misfit);
-  set_number(L, "fit", result.pitch.fit);
-  set_number(L, "lines", result.pitch.lines);
+
   set_integer(L, "colors", result.colors);
   for (int i = 0; result.found && i < count; i++) {
     push_frame(L, &frames[i]);

@@ -9,6 +9,13 @@
 // The standard deviations that are tried, in cells. Beyond the last, undoing a blur mostly adds noise.
 enum { BLUR_STEPS = 14 };
 #define BLUR_STEP 0.03
+// The strengths of the correction that are tried, and the share of the plain one's roughness that they must
+// be under.
+enum { STRENGTH_STEPS = 10 };
+#define STRENGTH_STEP 0.15F
+#define CLEARLY 0.98
+// Cells that differ by fewer levels are about equal.
+#define EQUAL 3.0F
 
 // The shares of its two neighbours in a cell's mean.
 typedef struct {
@@ -97,6 +104,34 @@ static double try_blur(const Means *means, double blur, Work *work) {
   return sum;
 }
 
+// How far from equal neighbouring cells are with that strength of the correction, where it matters.
+static double roughness(const Means *means, const float *sharp, float strength) {
+  size_t width = (size_t)means->lines[0].cells, area = width * (size_t)means->lines[1].cells;
+  double sum = 0;
+  for (size_t i = width + 1; i < area; i++)
+    for (int axis = 0; axis < 2; axis++) {
+      size_t before = i - (axis ? width : 1);
+      float step = means->middles[i] - means->middles[before], change = sharp[i] - sharp[before] - step;
+      float off = fabsf(step + strength * change);
+      if (fabsf(change) > EQUAL) sum += off / (off + EQUAL);
+    }
+  return sum;
+}
+
+// Not every blur is a Gaussian: a cubic enlargement keeps the middles of its cells, and a codec smears
+// further. The right strength makes the cells of one colour equal again.
+static float best_strength(const Means *means, const float *sharp) {
+  float best = 1;
+  double least = roughness(means, sharp, best) * CLEARLY;
+  for (int step = 0; step <= STRENGTH_STEPS; step++) {
+    double rough = roughness(means, sharp, (float)step * STRENGTH_STEP);
+    if (rough >= least) continue;
+    least = rough;
+    best = (float)step * STRENGTH_STEP;
+  }
+  return best;
+}
+
 bool blur_undo(Means *means, Error *error) {
   size_t area = (size_t)means->lines[0].cells * (size_t)means->lines[1].cells;
   size_t side = (size_t)max_int(means->lines[0].cells, means->lines[1].cells);
@@ -113,8 +148,9 @@ bool blur_undo(Means *means, Error *error) {
       best = step;
     }
     try_blur(means, best * BLUR_STEP, &work);
+    float strength = best_strength(means, work.sharp);
     for (size_t i = 0; i < area; i++) {
-      means->middles[i] = work.sharp[i];
+      means->middles[i] += strength * (work.sharp[i] - means->middles[i]);
       means->wholes[i] -= work.blurred[i];
     }
   }

@@ -11,9 +11,10 @@ enum { BIN_BITS = 6, BINS = 1 << (3 * BIN_BITS), MOST_SEEDS = 512, MOST_COLORS =
 #define LEAST_RADIUS 5.0
 #define MOST_RADIUS 20.0
 #define RADIUS_A_NOISE 1.5
-// A colour of a single pixel is a stray up to so many radii from another; one of n pixels, up to 1 / sqrt(n)
-// of it.
+// A rare colour is a stray of another up to STRAY radii away. It is rare with one pixel in RARE, and with
+// more the nearer it is.
 #define STRAY 2.0
+#define RARE 500.0
 
 typedef struct {
   double mean[3], count;
@@ -111,12 +112,14 @@ static void settle(const Cluster *bins, size_t count, Clusters *clusters) {
 // one.
 static bool join_pair(Clusters *clusters, double radius, int most) {
   Cluster *items = clusters->items, *first = NULL, *second = NULL;
-  double least = INFINITY;
+  double least = INFINITY, pixels = 0;
+  for (int i = 0; i < clusters->count; i++) pixels += items[i].count;
+  double reach = STRAY * STRAY * radius * radius, cheap = reach * fmax(pixels / RARE, 1);
   for (int i = 0; i < clusters->count; i++)
     for (int j = 0; j < i; j++) {
       double distance = squared_distance(&items[i], &items[j]);
       double cost = distance * items[i].count * items[j].count / (items[i].count + items[j].count);
-      bool are_one = distance < radius * radius || cost < STRAY * STRAY * radius * radius;
+      bool are_one = distance < radius * radius || (distance < reach && cost < cheap);
       if (cost >= least || !(are_one || clusters->count > most)) continue;
       least = cost;
       first = &items[j];

@@ -11,12 +11,17 @@
 enum { NOISE_FACTOR = 3, LEAST_NOISE = 4, MOST_NOISE = 20, NOISE_STRIDE = 8 };
 // A steeper slope counts no more, so that an outline does not outvote all that is inside it.
 #define STEEP 48.0F
+// A smooth enlargement gives an edge a flat top: the slopes that differ from its steepest by less than this
+// share.
+#define FLAT_TOP 0.25F
+enum { WIDEST_TOP = 64 };
 
 typedef struct {
   const Image *image;
-  int axis, length, lines;
+  int axis, span, length, lines;
   int16_t *values; // three neighbouring lines, premultiplied, each channel by itself
   float *slopes;   // slopes[i] lies between pixels i - 1 and i
+  float *steps;    // three times the slope in each channel, with its sign
 } Scan;
 
 bool edges_new(Edges *edges, int length, Error *error) {
@@ -65,13 +70,15 @@ static void load_line(Scan *scan, int line) {
 
 // Of the mean of the three lines, which has less noise.
 static void find_slopes(Scan *scan) {
-  size_t length = (size_t)scan->length;
+  size_t length = (size_t)scan->length, span = (size_t)scan->span;
   float *slopes = scan->slopes;
   for (size_t i = 1; i < length; i++) slopes[i] = 0;
   for (size_t channel = 0; channel < 4; channel++) {
     const int16_t *a = scan->values + channel * length, *b = a + 4 * length, *c = b + 4 * length;
-    for (size_t i = 1; i < length; i++) {
-      float step = (float)(a[i] + b[i] + c[i] - a[i - 1] - b[i - 1] - c[i - 1]);
+    for (size_t i = span; i + span <= length; i++) {
+      size_t from = i - span, to = i + span - 1;
+      float step = (float)(a[to] + b[to] + c[to] - a[from] - b[from] - c[from]);
+      scan->steps[channel * length + i] = step;
       slopes[i] += step * step;
     }
   }
@@ -95,15 +102,46 @@ static float noise_of(Scan *scan) {
   return (float)max_int(level, LEAST_NOISE);
 }
 
+// Above 0 if the slope at one place is on the flat top round the other.
+static float likeness(const Scan *scan, int at, int top) {
+  if (scan->slopes[at] == 0) return 0;
+  float sum = 0;
+  for (size_t channel = 0; channel < 4; channel++) {
+    const float *steps = scan->steps + channel * (size_t)scan->length;
+    sum += (steps[at] - steps[top]) * (steps[at] - steps[top]);
+  }
+  return FLAT_TOP * scan->slopes[top] - sqrtf(sum) / 3;
+}
+
+// The middle of the edge whose steepest slope is slopes[i]; 0 if it is only a ripple on a steeper one.
+static float middle_of(const Scan *scan, int i) {
+  const float *slopes = scan->slopes;
+  float top = slopes[i], sum = 0, moment = 0;
+  int first = i, last = i;
+  while (likeness(scan, first - 1, i) > 0 && i - first < WIDEST_TOP)
+    if (slopes[--first] > top) return 0;
+  while (likeness(scan, last + 1, i) > 0 && last - i < WIDEST_TOP)
+    if (slopes[++last] >= top) return 0;
+  if (last - first < 2)
+    return (float)i + (slopes[i + 1] - slopes[i - 1]) / (2 * (2 * top - slopes[i - 1] - slopes[i + 1]));
+  for (int at = first; at <= last; at++) {
+    sum += likeness(scan, at, i);
+    moment += likeness(scan, at, i) * (float)(at - i);
+  }
+  return (float)i + moment / sum;
+}
+
 // Returns the steepest.
 static float add_peaks(const Scan *scan, float noise, Edges *edges) {
   const float *slopes = scan->slopes;
   float steepest = 0;
   for (int i = 1; i < scan->length; i++) {
-    float left = slopes[i - 1], top = slopes[i], right = slopes[i + 1];
-    if (top <= noise || top < left || top <= right) continue;
-    float place = ((float)i + (right - left) / (2 * (2 * top - left - right))) * EDGE_BINS;
-    float weight = fminf(top - noise, STEEP) / STEEP;
+    float top = slopes[i];
+    if (top <= noise || top < slopes[i - 1] || top <= slopes[i + 1]) continue;
+    float place = middle_of(scan, i) * EDGE_BINS;
+    if (place == 0) continue;
+    // Squared, so that the faint ringing of a sharpened edge counts for little.
+    float strength = fminf(top - noise, STEEP) / STEEP, weight = strength * strength;
     int bin = (int)place;
     edges->weights[bin] += weight * ((float)bin + 1 - place);
     edges->weights[bin + 1] += weight * (place - (float)bin);
@@ -112,11 +150,12 @@ static float add_peaks(const Scan *scan, float noise, Edges *edges) {
   return steepest;
 }
 
-bool edges_blurred(const Image *image, int axis, Edges *edges, Error *error) {
-  Scan scan = {image, axis, axis ? image->height : image->width, axis ? image->width : image->height};
+bool edges_blurred(const Image *image, int axis, int span, Edges *edges, Error *error) {
+  Scan scan = {image, axis, span, axis ? image->height : image->width, axis ? image->width : image->height};
   scan.values = memory_array((size_t)scan.length * 12, sizeof(int16_t), error);
   scan.slopes = memory_array((size_t)scan.length + 1, sizeof(float), error);
-  bool done = scan.values && scan.slopes && edges_new(edges, scan.length, error);
+  scan.steps = memory_array((size_t)scan.length * 4, sizeof(float), error);
+  bool done = scan.values && scan.slopes && scan.steps && edges_new(edges, scan.length, error);
   if (done) {
     float noise = noise_of(&scan), steepest = 0;
     load_line(&scan, -1);
@@ -131,5 +170,6 @@ bool edges_blurred(const Image *image, int axis, Edges *edges, Error *error) {
   }
   free(scan.values);
   free(scan.slopes);
+  free(scan.steps);
   return done;
 }

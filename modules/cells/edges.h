@@ -25,6 +25,7 @@ bool edges_exact(const Image *image, int axis, Edges *edges, Error *error);
 int edges_least_gap(const Edges *edges);
 
 // Adds up the steepest points of all slopes that stand out of the noise. Blur does not widen these peaks.
-bool edges_blurred(const Image *image, int axis, Edges *edges, Error *error);
+// Slopes are measured from `span` pixels before a place to as many after it.
+bool edges_blurred(const Image *image, int axis, int span, Edges *edges, Error *error);
 
 #endif

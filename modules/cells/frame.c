@@ -40,6 +40,15 @@ static const Lines *widest_lines(CellFrame **frames, int count, int axis) {
   return widest;
 }
 
+// It holds at the outermost lines that edges show, so that a pivot at the feet stays there. All frames get
+// the same, so that those which had one pivot still have one.
+static void set_transform(CellFrame *frame, int axis, const Lines *common) {
+  int first = common->first, last = common->last;
+  frame->scale[axis] =
+      last > first ? (last - first) / (common->at[last] - common->at[first]) : 1 / common->pitch;
+  frame->corner[axis] = first - common->at[first] * frame->scale[axis];
+}
+
 bool frames_share_lines(CellFrame **frames, int count, int axis, bool exact, int *size, Error *error) {
   const Lines *widest = widest_lines(frames, count, axis);
   Lines common = {0};
@@ -53,6 +62,7 @@ bool frames_share_lines(CellFrame **frames, int count, int axis, bool exact, int
     Lines *own = &frames[i]->lines[axis];
     if (!exact && agrees(frames[i], axis, &common)) done = lines_copy(&common, own, error);
     frames[i]->shift[axis] = lines_shift(own, &common);
+    set_transform(frames[i], axis, &common);
   }
   *size = common.cells;
   free(common.at);
@@ -63,15 +73,6 @@ static bool is_opaque(const Image *image) {
   for (size_t i = 0; i < image_area(image); i++)
     if (!pixel_alpha(image->pixels[i])) return false;
   return true;
-}
-
-// It holds at the outermost lines that edges show, so that a pivot at the feet stays there.
-static void find_transform(CellFrame *frame, int axis, int offset) {
-  const Lines *lines = &frame->lines[axis];
-  int first = lines->first, last = lines->last;
-  frame->scale[axis] =
-      last > first ? (last - first) / (lines->at[last] - lines->at[first]) : 1 / lines->pitch;
-  frame->corner[axis] = offset + first - lines->at[first] * frame->scale[axis];
 }
 
 // An opaque picture is continued by its outer cells, and any other by clear ones.
@@ -89,8 +90,8 @@ static bool lay_into(CellFrame *frame, Rect box, Error *error) {
         image_row(&result, y)[x] = image_row(cells, from_y)[from_x];
     }
   image_replace(&frame->cells, &result);
-  find_transform(frame, 0, left);
-  find_transform(frame, 1, top);
+  frame->corner[0] -= box.x;
+  frame->corner[1] -= box.y;
   return true;
 }
 

@@ -5,7 +5,6 @@
 
 #include "cells/colors.h"
 #include "cells/sample.h"
-#include "core/limits.h"
 #include "core/memory.h"
 #include "core/threads.h"
 
@@ -13,6 +12,9 @@
 enum { MEASURED_FRAMES = 24, LEAST_CELLS = 4 };
 // In pixels: smaller blurred cells have no pixel of their own colour.
 #define LEAST_BLURRED_PITCH 2.5
+// The edges of large, soft cells are too gentle to show from one pixel to the next; a second try looks this
+// far.
+enum { WIDE_SPAN = 4 };
 // The true pitch may differ from a given one by this factor.
 #define ROUGHLY 1.04
 // An exact cell may be narrower than the pitch by a pixel of rounding, and by this factor.
@@ -27,6 +29,7 @@ typedef struct {
   CellFrame *frames;
   int count;
   CellResult *result;
+  int span;
 } Clip;
 
 typedef struct {
@@ -51,7 +54,8 @@ static bool find_edges(void *context, int index, Error *error) {
   Edges *edges = &frame->edges[index % 2];
   free(edges->weights);
   edges->weights = NULL;
-  return (clip->result->exact ? edges_exact : edges_blurred)(&frame->source, index % 2, edges, error);
+  return clip->result->exact ? edges_exact(&frame->source, index % 2, edges, error)
+                             : edges_blurred(&frame->source, index % 2, clip->span, edges, error);
 }
 
 static bool find_lines(void *context, int index, Error *error) {
@@ -59,6 +63,8 @@ static bool find_lines(void *context, int index, Error *error) {
   CellFrame *frame = &clip->frames[index / 2];
   int axis = index % 2;
   double pitch = clip->result->pitch.along[axis];
+  free(frame->lines[axis].at);
+  frame->lines[axis].at = NULL;
   return (clip->result->exact ? lines_through : lines_follow)(&frame->edges[axis], pitch, &frame->lines[axis],
                                                               error);
 }
@@ -92,22 +98,6 @@ static bool measure_pitch(const Clip *clip, double given, double least, double m
   return true;
 }
 
-// Art that was enlarged cleanly has no two neighbouring columns or rows that both bring a change.
-static bool find_pitch(Clip *clip, double given, Error *error) {
-  clip->result->exact = true;
-  if (!threads_run(2 * clip->count, find_edges, clip, error)) return false;
-  int gap = LIMIT_SIDE;
-  for (int i = 0; i < 2 * clip->count; i++)
-    gap = min_int(gap, edges_least_gap(&clip->frames[i / 2].edges[i % 2]));
-  if (gap >= PITCH_LEAST &&
-      !measure_pitch(clip, given, PITCH_LEAST, fmin((gap + 1) * NARROWEST, PITCH_MOST), error))
-    return false;
-  if (clip->result->found) return true;
-  clip->result->exact = false;
-  return threads_run(2 * clip->count, find_edges, clip, error) &&
-         measure_pitch(clip, given, LEAST_BLURRED_PITCH, PITCH_MOST, error);
-}
-
 // A small figure says little about how many cells its margins hold; both axes of all frames say more.
 static bool share_pitch(const Clip *clip, Error *error) {
   double length = 0, cells = 0;
@@ -122,6 +112,40 @@ static bool share_pitch(const Clip *clip, Error *error) {
     if (fmax(own / pitch, pitch / own) < SAME_PITCH &&
         !lines_respace(&frame->lines[i % 2], frame->edges[i % 2].length, pitch, error))
       return false;
+  }
+  return true;
+}
+
+// A span of 0 looks for exact edges: art that was enlarged cleanly has no two neighbouring columns or rows
+// that both bring a change.
+static bool try_span(Clip *clip, int span, double given, Error *error) {
+  CellResult *result = clip->result;
+  *result = (CellResult){.exact = span == 0};
+  clip->span = span;
+  if (!threads_run(2 * clip->count, find_edges, clip, error)) return false;
+  double least = span ? span * LEAST_BLURRED_PITCH : PITCH_LEAST, most = PITCH_MOST;
+  for (int i = 0; result->exact && i < 2 * clip->count; i++) {
+    const Edges *edges = &clip->frames[i / 2].edges[i % 2];
+    int gap = edges_least_gap(edges);
+    if (gap < PITCH_LEAST) return true;
+    most = fmin(most, (gap + 1) * NARROWEST);
+  }
+  if (!measure_pitch(clip, given, least, most, error)) return false;
+  if (!result->found) return true;
+  if (!threads_run(2 * clip->count, find_lines, clip, error) || !share_pitch(clip, error)) return false;
+  for (int i = 0; i < 2 * clip->count; i++) {
+    const CellFrame *frame = &clip->frames[i / 2];
+    result->misfit += lines_misfit(&frame->lines[i % 2], &frame->edges[i % 2]) / (2 * clip->count);
+  }
+  result->found = given > 0 || result->misfit <= MOST_MISFIT;
+  return true;
+}
+
+static bool find_grid(Clip *clip, double given, Error *error) {
+  static const int spans[] = {0, 1, WIDE_SPAN};
+  for (int i = 0; i < 3 && !clip->result->found; i++) {
+    bool is_needless = spans[i] == 1 && given > 2 * WIDE_SPAN * LEAST_BLURRED_PITCH;
+    if (!is_needless && !try_span(clip, spans[i], given, error)) return false;
   }
   return true;
 }
@@ -169,12 +193,7 @@ bool cells_recover(CellFrame *frames, int count, CellSettings settings, CellResu
   Clip clip = {frames, count, result};
   *result = (CellResult){0};
   if (count == 0) return true;
-  if (!find_pitch(&clip, settings.pitch, error)) return false;
-  if (!result->found) return true;
-  if (!threads_run(2 * count, find_lines, &clip, error) || !share_pitch(&clip, error)) return false;
-  for (int i = 0; i < 2 * count; i++)
-    result->misfit += lines_misfit(&frames[i / 2].lines[i % 2], &frames[i / 2].edges[i % 2]) / (2 * count);
-  result->found = settings.pitch > 0 || result->misfit <= MOST_MISFIT;
+  if (!find_grid(&clip, settings.pitch, error)) return false;
   if (!result->found) return true;
   CellFrame **sorted = (CellFrame **)memory_array((size_t)count, sizeof(CellFrame *), error);
   bool done = sorted && share_grids(&clip, sorted, error);

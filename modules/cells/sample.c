@@ -9,6 +9,8 @@
 // In levels. A pixel further than STRANGER from the main colour of a cell's middle belongs to a neighbour
 // that reaches in. A cell whose brightness differs by EDGE from the next lies on an edge.
 enum { STRANGER = 72, EDGE = 12 };
+// In cells of fewer pixels across, such a stranger is more likely the work of blur.
+#define LEAST_VOTING_PITCH 5.0
 enum { PROBES = 9, NOISE_BINS = 256, NOISE_BINS_A_LEVEL = 8 };
 
 // Premultiplied brightness, blue and red differences, and alpha: codecs blur colour more than brightness.
@@ -91,12 +93,14 @@ bool sample_exact(const Image *image, const Lines lines[2], Image *cells, Error 
 // Each of the two has a plane for each channel.
 static void find_means(const Image *image, const Lines lines[2], size_t area, float *middles, float *wholes) {
   size_t i = 0;
+  bool votes = fmin(lines[0].pitch, lines[1].pitch) >= LEAST_VOTING_PITCH;
   for (int y = 0; y < lines[1].cells; y++) {
     Window down = window_of(&lines[1], y, WINDOW_MIDDLE, image->height);
     Window all_down = window_of(&lines[1], y, 1, image->height);
     for (int x = 0; x < lines[0].cells; x++, i++) {
       Window across = window_of(&lines[0], x, WINDOW_MIDDLE, image->width);
-      Tone main = main_tone(image, across, down), middle = mean_tone(image, across, down, &main);
+      Tone main = votes ? main_tone(image, across, down) : (Tone){{0}};
+      Tone middle = mean_tone(image, across, down, votes ? &main : NULL);
       Tone whole = mean_tone(image, window_of(&lines[0], x, 1, image->width), all_down, NULL);
       for (size_t c = 0; c < 4; c++) {
         middles[c * area + i] = middle.at[c];

@@ -10,6 +10,7 @@ import numpy as np
 from harness import Bench, measure
 from PIL import Image
 
+SEED = 4
 CASES = 12  # of each kind
 PITCHES, JITTER, BLURS, NOISE = (3.7, 10.3), 0.03, (0.5, 1.0), 3.0
 TOLERANCE = 12  # levels in a channel
@@ -150,8 +151,8 @@ def recovered(bench: Bench, paths: list[Path]) -> list[Pixels | None]:
     return [hardened(Image.open(path)) if path.exists() else None for path in results]
 
 
-def run(bench: Bench, seed: int = 1) -> None:
-    random = np.random.default_rng(seed)
+def run(bench: Bench) -> None:
+    random = np.random.default_rng(SEED)
     arts = gather(bench, random)
     cases = make_cases(bench, arts, random)
     rows: dict[str, list] = {title: [] for title in KINDS}

@@ -48,6 +48,15 @@ describe("the example", function()
     assert.is_true(report.memory.atlas_bytes < report.old_atlas.bytes)
   end)
 
+  it("pixel_art recovers the sprites that its sheet imitates", function()
+    local frames = run("pipelines/pixel_art.lua"):json("out/pixel_art.json").frames
+    for index, pose in ipairs { 1, 3, 4, 6, 8, 9 } do
+      local sprite =
+        require("atlasrun").load_image(("%s/examples/sprites/slime/%04d.png"):format(support.root, pose))
+      assert.same({ select(3, sprite:ink_box()) }, { table.unpack(frames[index].box, 3) })
+    end
+  end)
+
   it("stages outline, recolour and export", function()
     local box = run "examples/stages/stickers.lua"
     local map, page = box:json "out/stickers.json", box:image "out/stickers.png"

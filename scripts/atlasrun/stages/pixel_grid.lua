@@ -3,6 +3,7 @@ local measure = require "atlasrun.stages.figure.measure"
 
 -- The misfit up to which frames are taken to lie on a grid that was not measured in them; 0.5 is chance.
 local BORROWED_MISFIT, GIVEN_MISFIT = 0.1, 0.25
+local MOST_NOTES = 8
 
 ---@param frames atlasrun.Frame[]
 ---@param pitch number?
@@ -38,26 +39,24 @@ local function borrowed_grid(frames, pitch, colors)
   return assert(grid)
 end
 
+---A pivot between two pixels would make an engine blur the art, or shift it.
+---@param frame atlasrun.Frame
+---@param found atlasrun.TruePixels
+local function apply(frame, found)
+  frame:transform(found.image, found.x, found.y, found.scale_x, found.scale_y)
+  local x, y = frame.pivot[1], frame.pivot[2]
+  if 2 * x ~= found.image.width or 2 * y ~= found.image.height then
+    frame.pivot = { math.floor(x + 0.5), math.floor(y + 0.5) }
+  end
+end
+
 ---@param frames atlasrun.Frame[]
 ---@param grid atlasrun.PixelGrid
----@param job atlasrun.Job
-local function apply(frames, grid, job)
-  for index, frame in ipairs(frames) do
-    local found = grid[index]
-    frame:transform(found.image, found.x, found.y, found.scale_x, found.scale_y)
-  end
-  job:count("frames", #frames)
+---@return string
+local function describe(frames, grid)
   local colors = grid.colors > 0 and atlas.text.counted(grid.colors, "colours") or "its own colours"
-  local image = frames[1].image
-  job:note(
-    ("%s: pitch %.1f, %dx%d pixels, %s"):format(
-      subject_of(frames),
-      grid.pitch,
-      image.width,
-      image.height,
-      colors
-    )
-  )
+  local text, image = "pixel_grid: %s has a pitch of %.1f, so %dx%d pixels, with %s", grid[1].image
+  return text:format(subject_of(frames), grid.pitch, image.width, image.height, colors)
 end
 
 ---@type atlasrun.StageDeclaration
@@ -95,8 +94,14 @@ return {
           .. "leave out `pitch` to have it measured"
         job:warn(text:format(subject_of(group), options.pitch))
       end
-      state.pitch = grid.pitch
-      apply(group, grid, job)
+      for at, frame in ipairs(group) do
+        apply(frame, grid[at])
+      end
+      state.pitch, state.clips = grid.pitch, (state.clips or 0) + 1
+      if state.clips <= MOST_NOTES then
+        job:note(describe(group, grid))
+      end
+      job:count("frames", #group)
     end
   end,
 }
