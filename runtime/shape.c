@@ -152,9 +152,10 @@ static Chart *push_chart(lua_State *L) {
 static int find_islands(lua_State *L) {
   const Image *image = check_image(L, 1);
   int shore = check_int(L, 2, 0, 255), most = check_int(L, 3, 0, LIMIT_PIXELS);
+  bool with_straits = !lua_toboolean(L, 4);
   Chart *chart = push_chart(L);
   Error error;
-  if (!islands_find(image, shore, push_image(L), chart, &error)) return raise_error(L, &error);
+  if (!islands_find(image, shore, with_straits, push_image(L), chart, &error)) return raise_error(L, &error);
   if (chart->count > (size_t)most) return 0;
   push_islands(L, chart);
   push_straits(L, chart);

@@ -164,20 +164,21 @@ static bool find_straits(const Survey *survey, Error *error) {
   return true;
 }
 
-static bool survey_all(const Survey *survey, int shore, Error *error) {
+static bool survey_all(const Survey *survey, int shore, bool with_straits, Error *error) {
   size_t queued = 0;
   if (!label_patches(survey, shore, false, &queued, error)) return false;
   queued = flood(survey, 0, queued, 0);
   if (!label_patches(survey, 0, true, &queued, error)) return false;
   measure(survey);
-  return survey->chart->count < 2 || find_straits(survey, error);
+  return !with_straits || survey->chart->count < 2 || find_straits(survey, error);
 }
 
-bool islands_find(const Image *image, int shore, Image *labels, Chart *chart, Error *error) {
+bool islands_find(const Image *image, int shore, bool with_straits, Image *labels, Chart *chart,
+                  Error *error) {
   Image spare = {0};
   bool done = image_new(labels, image->width, image->height, error) &&
               image_new_raw(&spare, image->width, image->height, error) &&
-              survey_all(&(Survey){image, labels->pixels, spare.pixels, chart}, shore, error);
+              survey_all(&(Survey){image, labels->pixels, spare.pixels, chart}, shore, with_straits, error);
   image_free(&spare);
   return done;
 }

@@ -25,7 +25,8 @@ typedef struct {
 // An island is a patch of pixels more opaque than `shore`, joined by sides or corners, with the fainter ink
 // that is nearest to it: so a haze does not join two figures. `labels` becomes an image of the same size that
 // holds each inked pixel's label, and 0 elsewhere. The caller frees both results, also after a failure.
-bool islands_find(const Image *image, int shore, Image *labels, Chart *chart, Error *error);
+bool islands_find(const Image *image, int shore, bool with_straits, Image *labels, Chart *chart,
+                  Error *error);
 void chart_free(Chart *chart);
 
 // Copies one island's pixels within `from` to (x, y) of the target, which the caller owns.

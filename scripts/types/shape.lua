@@ -57,8 +57,9 @@ function shape.add_skins(skins, picture, r, g, b, a) end
 ---@param image atlasrun.Image
 ---@param shore integer
 ---@param most integer
+---@param without_straits boolean? saves most of the time
 ---@return atlasrun.Image labels, atlasrun.Island[] islands, atlasrun.Strait[] straits the narrowest first
-function shape.find_islands(image, shore, most) end
+function shape.find_islands(image, shore, most, without_straits) end
 
 ---Parts one island into the figures that touch in it. The list is empty if it holds only one.
 ---@param image atlasrun.Image

@@ -138,7 +138,7 @@ local function without_lines(sheet, patch)
     erase(image, line)
   end
   local whole = {}
-  for _, part in ipairs(patches.of(image) or {}) do
+  for _, part in ipairs(patches.of(image, true) or {}) do
     whole[#whole + 1] = not part.faint and part.ink > CRUMB and part or nil
   end
   return patches.picture(whole, { x = 0, y = 0, width = image.width, height = image.height }),

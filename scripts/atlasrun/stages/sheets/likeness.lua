@@ -44,7 +44,8 @@ end
 ---@param image atlasrun.Image with ink
 ---@return atlasrun.Look
 function likeness.look(image)
-  image = image:crop(table.unpack { image:ink_box() })
+  local box = { image:ink_box() } --[=[@as integer[]]=]
+  image = image:crop(table.unpack(box))
   local bytes = image:resized(SAMPLES, SAMPLES, "nearest"):bytes()
   local colors, total = {}, 0
   for at = 4, #bytes, 4 do

@@ -75,6 +75,7 @@ local function portions_of(patch, grid)
       local across, down = grid.across.spans[column], grid.down.spans[row]
       local box = { x = across.from, y = down.from, width = across.length, height = down.length }
       local inked = { image:ink_box(box.x - patch.x, box.y - patch.y, box.width, box.height) }
+      ---@cast inked integer[]
       if inked[1] then
         local ink = image:crop(table.unpack(inked)):ink()
         list[#list + 1] = { index = (row - 1) * #grid.across.spans + column, ink = ink, box = box }

@@ -33,17 +33,19 @@ local function listed(image, labels, islands, corner)
 end
 
 ---@param image atlasrun.Image
+---@param without_straits boolean?
 ---@return atlasrun.Patch[]? # nil if there are too many
 ---@return atlasrun.Strait[]
-function patches.of(image)
-  local labels, islands, straits = atlas.kernels.shape.find_islands(image, SHORE, patches.MOST)
+function patches.of(image, without_straits)
+  local labels, islands, straits =
+    atlas.kernels.shape.find_islands(image, SHORE, patches.MOST, without_straits)
   return labels and listed(image, labels, islands, { x = 0, y = 0 }), straits
 end
 
 ---@param image atlasrun.Image
 ---@return atlasrun.Patch[] # none if they are a pattern, which would take too long to look at one by one
 function patches.of_figures(image)
-  local list, area = patches.of(image) or {}, 0
+  local list, area = patches.of(image, true) or {}, 0
   for _, patch in ipairs(list) do
     area = area + patch.width * patch.height
   end
