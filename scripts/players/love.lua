@@ -10,7 +10,11 @@
 ---@field width integer of its cell
 ---@field height integer
 ---@field pivot number[] {x, y} in the cell
----@field draws table[]
+---@field draws table[] in the atlas's own pixels
+---@field boxes table<string, { x: number, y: number, width: number, height: number }> from the pivot
+---@field points table<string, { x: number, y: number }> from the pivot
+---@field slice { left: number, top: number, right: number, bottom: number }?
+---@field meta any
 
 ---@class atlasrun.love.Clip
 ---@field name string
@@ -18,15 +22,25 @@
 ---@field durations number[] in seconds
 ---@field duration number of one pass
 ---@field loop boolean
+---@field events { name: string, index: integer, time: number }[] each happens as `frames[index]` starts to show
 local Clip = {}
 Clip.__index = Clip
+
+---@param clip atlasrun.love.Clip
+---@param time number
+---@return integer passes that are complete
+---@return number time within the next
+local function passes_at(clip, time)
+  local passes = clip.loop and clip.duration > 0 and math.floor(time / clip.duration) or 0
+  return passes, time - passes * clip.duration
+end
 
 ---A clip that does not loop holds its last frame.
 ---@param time number in seconds since the start
 ---@return atlasrun.love.Frame frame
 ---@return integer index its place in `frames`
 function Clip:frame_at(time)
-  time = self.loop and self.duration > 0 and time % self.duration or time
+  time = select(2, passes_at(self, time))
   local passed = 0
   for index, duration in ipairs(self.durations) do
     passed = passed + duration
@@ -37,7 +51,36 @@ function Clip:frame_at(time)
   return self.frames[#self.frames], #self.frames
 end
 
+---Backwards, a frame starts to show at its end. The last frame of a clip that does not loop has no end.
+---@param clip atlasrun.love.Clip
+---@param time number
+---@param backwards boolean
+---@return integer # how many events lie between the start and this time
+local function events_until(clip, time, backwards)
+  local passes, within = passes_at(clip, time)
+  local count = passes * #clip.events
+  for _, event in ipairs(time ~= 0 and clip.events or {}) do
+    local length = (clip.loop or event.index < #clip.frames) and clip.durations[event.index] or math.huge
+    count = count + (event.time + (backwards and length or 0) <= within and 1 or 0)
+  end
+  return count
+end
+
+---If each call starts where the last one ended, each event is given once in each pass, however long the steps are.
+---@param from number in seconds since the start
+---@param to number which may be the earlier
+---@return string[] # the names of the events, in order
+function Clip:events_between(from, to)
+  local names, backwards = {}, to < from
+  local first, last = events_until(self, from, backwards), events_until(self, to, backwards)
+  for step = 1, backwards and first - last or last - first do
+    names[step] = self.events[(backwards and first - step or first + step - 1) % #self.events + 1].name
+  end
+  return names
+end
+
 ---@class atlasrun.love.Atlas
+---@field resolution number the pages' pixels for each pixel of the full size
 ---@field images table[] one for each page
 ---@field frames table<integer|string, atlasrun.love.Frame> by number, from 1, and by name
 ---@field clips table<string, atlasrun.love.Clip>
@@ -74,6 +117,7 @@ function Atlas:draw(key, x, y, rotation, scale_x, scale_y, origin_x, origin_y)
   graphics.rotate(rotation or 0)
   graphics.scale(scale_x or 1, scale_y or scale_x or 1)
   graphics.translate(-(origin_x or frame.pivot[1]), -(origin_y or frame.pivot[2]))
+  graphics.scale(1 / self.resolution)
   for _, draw in ipairs(frame.draws) do
     graphics.draw(draw.image, draw.quad, draw.transform)
   end
@@ -107,8 +151,8 @@ end
 local player = {}
 
 ---Filled in at the end of this file, as in the JSON map, whose indices count from 0.
----@type table<string, table[]>
-local map = { pages = {}, pieces = {}, frames = {}, clips = {} }
+---@type table<string, any>
+local map = {}
 
 ---Each is {left, top, right, bottom}.
 ---@param rects number[][]
@@ -197,23 +241,42 @@ local function read_frame(entry, images)
     }
   end
   add_fringes(draws, entry)
-  return {
+  local unit, x, y, slice = map.resolution, entry.pivot[1], entry.pivot[2], entry.slice
+  local frame = {
     name = entry.name,
-    width = entry.size[1],
-    height = entry.size[2],
-    pivot = entry.pivot,
+    width = entry.size[1] / unit,
+    height = entry.size[2] / unit,
+    pivot = { x / unit, y / unit },
     draws = draws,
+    boxes = {},
+    points = {},
+    slice = slice
+      and { left = slice[1] / unit, top = slice[2] / unit, right = slice[3] / unit, bottom = slice[4] / unit },
+    meta = entry.meta,
   }
+  for name, box in pairs(entry.boxes or {}) do
+    frame.boxes[name] =
+      { x = (box[1] - x) / unit, y = (box[2] - y) / unit, width = box[3] / unit, height = box[4] / unit }
+  end
+  for name, point in pairs(entry.points or {}) do
+    frame.points[name] = { x = (point[1] - x) / unit, y = (point[2] - y) / unit }
+  end
+  return frame
 end
 
+---@param name string
 ---@param entry table
 ---@param frames atlasrun.love.Frame[]
 ---@return atlasrun.love.Clip
-local function read_clip(entry, frames)
-  local clip = { name = entry.name, frames = {}, durations = {}, duration = 0, loop = entry.loop }
+local function read_clip(name, entry, frames)
+  local clip = { name = name, frames = {}, durations = {}, duration = 0, loop = entry.loop, events = {} }
+  local starts = {}
   for at, index in ipairs(entry.frames) do
     clip.frames[at], clip.durations[at] = frames[index + 1], entry.durations[at] / 1000
-    clip.duration = clip.duration + clip.durations[at]
+    starts[at], clip.duration = clip.duration, clip.duration + clip.durations[at]
+  end
+  for at, event in ipairs(entry.events or {}) do
+    clip.events[at] = { name = event[2], index = event[1] + 1, time = starts[event[1] + 1] }
   end
   return setmetatable(clip, Clip)
 end
@@ -235,7 +298,7 @@ end
 ---@return atlasrun.love.Atlas
 function player.load(folder)
   local prefix = folder and folder ~= "" and folder:gsub("/*$", "/", 1) or ""
-  local atlas = setmetatable({ images = {}, frames = {}, clips = {} }, Atlas)
+  local atlas = setmetatable({ resolution = map.resolution, images = {}, frames = {}, clips = {} }, Atlas)
   for index, page in ipairs(map.pages) do
     -- A name such as "bat@2x.png" would otherwise halve the image's size.
     local settings = { dpiscale = 1, linear = page.data, mipmaps = page.mipmaps }
@@ -248,8 +311,8 @@ function player.load(folder)
     local frame = read_frame(entry, atlas.images)
     atlas.frames[index], atlas.frames[frame.name] = frame, frame
   end
-  for _, entry in ipairs(map.clips) do
-    atlas.clips[entry.name] = read_clip(entry, atlas.frames)
+  for name, entry in pairs(map.clips) do
+    atlas.clips[name] = read_clip(name, entry, atlas.frames)
   end
   return atlas
 end

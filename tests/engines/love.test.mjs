@@ -2,8 +2,9 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { findProgram, root, run, temporaryFolder } from "../browser/harness.mjs";
+import { atlasrun, findProgram, root, run, temporaryFolder } from "../browser/harness.mjs";
 import { assertStrip, build, moments, SLOT } from "./fixture.mjs";
+import { assertGame, assertGhosts, buildGame, GAME, PLAYS, snippet } from "./native.mjs";
 import { assertCompressed, assertReduced, FAMILIES, needs, reduced } from "./textures.mjs";
 
 const out = temporaryFolder();
@@ -19,15 +20,18 @@ function lua(value) {
   return `{ ${entries.join(", ")} }`;
 }
 
-/** Runs love_game.lua as a game that has the atlas in a folder below it. Returns a reader of the files that it left. */
-function play(built, scene) {
+const CONF = `
+function love.conf(t) t.modules.audio, t.modules.sound = false, false end
+function love.errorhandler(message) io.stderr:write(debug.traceback(tostring(message)), "\\n") os.exit(1) end`;
+
+const source = (name) => fs.readFileSync(path.join(root, "tests/engines", name), "utf8");
+
+/** Runs `main` as a game that has the atlas in a folder below it. Returns a reader of the files that it left. */
+function play(built, scene, main = source("love_game.lua")) {
   const game = temporaryFolder();
-  fs.cpSync(built.folder, path.join(game, "art"), { recursive: true });
-  fs.copyFileSync(path.join(root, "tests/engines/love_game.lua"), path.join(game, "main.lua"));
-  fs.writeFileSync(
-    path.join(game, "conf.lua"),
-    "function love.conf(t) t.modules.audio, t.modules.sound = false, false end",
-  );
+  fs.cpSync(built.folder, path.join(game, "out"), { recursive: true });
+  fs.writeFileSync(path.join(game, "main.lua"), main);
+  fs.writeFileSync(path.join(game, "conf.lua"), CONF);
   fs.writeFileSync(path.join(game, "scene.lua"), `return ${lua({ ...built.scene, moments: [], ...scene })}`);
   const env = { ...process.env, LIBGL_ALWAYS_SOFTWARE: "1", XDG_DATA_HOME: game, XDG_CACHE_HOME: game };
   run(findProgram("xvfb-run"), ["--auto-servernum", findProgram("love"), "."], { cwd: game, env });
@@ -63,6 +67,43 @@ test("a solid frame in six pieces scales without a seam", () => {
   );
   assert.ok(new Set(whole).size > 50);
   assert.ok(diced.every((byte, at) => Math.abs(byte - whole[at]) <= 8));
+});
+
+const game = { folder: path.join(out, "out"), scene: { name: "hero", ...GAME } };
+buildGame(out, "love");
+
+test("draws two atlases at two resolutions, and a translucent frame, scaled and turned, with no rim or seam", () => {
+  assertGame(play(game)("strip.rgba"));
+  assertGhosts(play(game, { ground: [0, 0, 0] })("strip.rgba"));
+});
+
+test("gives the game data at the full size, and each event once", () => {
+  const lines = String(play(game, { plays: PLAYS }, source("love_data.lua"))("events.txt")).trim();
+  assert.deepEqual(
+    lines.split("\n").map((line) => line.trim().split(" ")),
+    PLAYS.map(({ events }) => events),
+  );
+});
+
+test("runs the manual's game", () => {
+  const ending = `
+    for _ = 1, 5 do love.load = love.load and love.load() love.update(0.04) end
+    local canvas = love.graphics.newCanvas(800, 600)
+    canvas:renderTo(love.draw)
+    assert(select(2, canvas:newImageData():getPixel(405, 285)) > 0.7, "not the third frame")
+    os.exit(0)`;
+  play(game, {}, snippet("love.md", "love.load") + ending);
+});
+
+test("loads a map with more values than one function of LuaJIT holds", () => {
+  const folder = temporaryFolder();
+  atlasrun("--out", folder, "tests/engines/love_large.lua");
+  const main = `
+    local atlas = love.filesystem.load("out/large.love.lua")().load "out"
+    local rows = atlas:frame(1).meta.rows
+    assert(#atlas.frames == 300 and #atlas:frame("take/300").draws == 256 and #rows == 70000 and rows[69999][1] == 69999)
+    os.exit(0)`;
+  play({ folder }, {}, main);
 });
 
 test("draws the best GPU format that the device has and the game ships, or else the ordinary page", () => {

@@ -1,11 +1,6 @@
 -- The main.lua of love.test.mjs: it draws scene.lua's frames once, and leaves the pixels in the working folder.
 -- luacheck: std luajit+love
 
-function love.errorhandler(message)
-  io.stderr:write(debug.traceback(tostring(message)), "\n")
-  os.exit(1)
-end
-
 local function save(name, bytes)
   local file = assert(io.open(name, "wb"))
   file:write(bytes)
@@ -21,12 +16,23 @@ function love.load()
       return formats
     end
   end
-  local atlas = love.filesystem.load("art/" .. scene.name .. ".love.lua")().load "art"
+  local atlases = {}
+  for _, place in ipairs(scene.places) do
+    local name = place.atlas or scene.name
+    atlases[name] = atlases[name] or love.filesystem.load("out/" .. name .. ".love.lua")().load "out"
+  end
+  local atlas = atlases[scene.name]
   local canvas = love.graphics.newCanvas(scene.width, scene.height)
   canvas:renderTo(function()
     love.graphics.clear(scene.ground[1] / 255, scene.ground[2] / 255, scene.ground[3] / 255)
     for _, place in ipairs(scene.places) do
-      atlas:draw(place.name, place.x, place.y, 0, scene.scale)
+      atlases[place.atlas or scene.name]:draw(
+        place.name,
+        place.x,
+        place.y,
+        place.turn,
+        place.scale or scene.scale
+      )
     end
   end)
   save("strip.rgba", canvas:newImageData():getString())

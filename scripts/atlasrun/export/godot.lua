@@ -141,7 +141,9 @@ end
 
 atlas.exporter {
   name = "godot",
+  summary = "a SpriteFrames for Godot 3",
   whole_frames = true,
+  constraints = { bleed_color = true },
   check_name = function(kind, name)
     return kind == "pipeline" and name:find "\\" and "Godot reads a backslash in a file's name as a folder"
       or nil

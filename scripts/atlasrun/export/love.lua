@@ -4,38 +4,66 @@ local escape = require "atlasrun.export.shared.escape"
 local gpu = require "atlasrun.export.shared.gpu"
 local pages = require "atlasrun.export.shared.pages"
 
--- LuaJIT allows 65,536 constants in a function, so a long list is spread over several.
-local ENTRIES_A_FUNCTION = 500
+-- LuaJIT allows 65,536 constants in a function. A value and its key take two at most.
+local VALUES_A_FUNCTION = 10000
 
----@param value any
----@return string
-local function literal(value)
-  if type(value) == "string" then
-    return escape.lua_string(value)
-  elseif type(value) ~= "table" then
-    return type(value) == "number" and atlas.json.number(value) or tostring(value)
+local JOINED = [[
+local function joined(parts)
+  local whole = {}
+  for _, part in ipairs(parts) do
+    for key, value in pairs(part()) do
+      whole[key] = value
+    end
   end
-  local parts = {}
-  for index, entry in ipairs(value) do
-    parts[index] = literal(entry)
-  end
-  for _, key in ipairs(atlas.text.keys(value)) do
-    table.insert(parts, key == "name" and 1 or #parts + 1, key .. " = " .. literal(value[key]))
-  end
-  return "{" .. table.concat(parts, ", ") .. "}"
+  return whole
 end
 
----@param lines string[]
----@param field string
----@param entries table[]
-local function add_list(lines, field, entries)
-  for first = 1, #entries, ENTRIES_A_FUNCTION do
-    lines[#lines + 1] = ("extend(map.%s, function() return {"):format(field)
-    for index = first, math.min(first + ENTRIES_A_FUNCTION - 1, #entries) do
-      lines[#lines + 1] = "  " .. literal(entries[index]) .. ","
+]]
+
+---@alias atlasrun.love.Field { key: string, text: string, values: integer }
+
+---A table that is too large for one function is put together from several.
+---@param fields atlasrun.love.Field[]
+---@return string text
+---@return integer values
+local function in_parts(fields)
+  local parts, held = {}, math.huge
+  for _, field in ipairs(fields) do
+    if held + field.values > VALUES_A_FUNCTION then
+      parts[#parts + 1], held = {}, 0
     end
-    lines[#lines + 1] = "} end)"
+    held = held + field.values
+    table.insert(parts[#parts], field.key .. field.text)
   end
+  for index, part in ipairs(parts) do
+    parts[index] = ("function() return {\n%s\n} end"):format(table.concat(part, ",\n"))
+  end
+  return ("joined {%s}"):format(table.concat(parts, ", ")), #parts + 1
+end
+
+---@param value any JSON data
+---@param indent string? gives each entry of a table a line
+---@return string text
+---@return integer values how many it adds to the function that holds it
+local function literal(value, indent)
+  if type(value) == "string" then
+    return escape.lua_string(value), 1
+  elseif type(value) ~= "table" then
+    local text = atlas.json.encode(value)
+    return text == "null" and "nil" or text, 1
+  end
+  local keys, fields, texts, total = atlas.json.keys(value), {}, {}, 1
+  for index = 1, keys[1] and #keys or #value do
+    local text, values = literal(value[keys[index] or index], indent == "" and "  " or nil)
+    local key = ("[%s] = "):format(keys[index] and escape.lua_string(keys[index]) or index)
+    fields[index], total = { key = key, text = text, values = values }, total + values
+    texts[index] = keys[index] and key .. text or text
+  end
+  if total > VALUES_A_FUNCTION then
+    return in_parts(fields)
+  end
+  local gap = indent and "\n  " .. indent
+  return "{" .. (gap or "") .. table.concat(texts, "," .. (gap or " ")) .. "}", total
 end
 
 ---Straight alpha, so that a game's blend modes and shaders do the same on every device.
@@ -61,16 +89,10 @@ local function add_gpu_files(job, map, entries)
   end
 end
 
-local EXTEND = [[
-local function extend(list, entries)
-  for _, entry in ipairs(entries()) do
-    list[#list + 1] = entry
-  end
-end
-]]
-
 atlas.exporter {
   name = "love",
+  summary = "a module for LÖVE, with the map and a player",
+  constraints = { bleed_color = true },
   check_name = function(kind, name)
     return kind == "pipeline"
         and name:find "[:\\]"
@@ -80,21 +102,20 @@ atlas.exporter {
   write = function(job, map)
     pages.warn_of_seams(job, map, "love")
     pages.copy_unreadable(job, map, "love", { png = true, jpeg = true })
-    local lines, images, clips = { EXTEND }, {}, {}
+    local images = {}
     for index, page in ipairs(map.pages) do
       images[index] = { image = page.image, data = page.data, mipmaps = page.mipmaps and true }
       images[index].fringe = page.mipmaps and page.bled and 1 << (page.mipmaps - 1) or nil
     end
     add_gpu_files(job, map, images)
-    for index, name in ipairs(atlas.text.keys(map.clips)) do
-      local clip = map.clips[name]
-      clips[index] = { name = name, frames = clip.frames, durations = clip.durations, loop = clip.loop }
-    end
-    add_list(lines, "pages", images)
-    add_list(lines, "pieces", map.pieces)
-    add_list(lines, "frames", map.frames)
-    add_list(lines, "clips", clips)
+    local data = literal({
+      resolution = map.resolution or 1,
+      pages = images,
+      pieces = map.pieces,
+      frames = map.frames,
+      clips = map.clips,
+    }, "")
     local before, after = atlas.asset("players/love.lua"):match "^(.*)%-%- THE MAP(.*)$"
-    job:add_file(job.name .. ".love.lua", before .. table.concat(lines, "\n") .. after)
+    job:add_file(job.name .. ".love.lua", before .. JOINED .. "map = " .. data .. after)
   end,
 }
