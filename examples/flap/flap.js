@@ -13,7 +13,7 @@ const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector("canvas"
 const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
 const [score, status] = document.querySelectorAll("p");
 
-/** @type {typeof import("../../scripts/players/canvas.js")} */
+/** @type {typeof import("../../scripts/players/canvas_load.js")} */
 const player = await import(`${OUT}/bat.canvas.js`);
 const atlas = await player.load(`${OUT}/bat.json`, {
   onProgress: (loaded, total) => (status.textContent = `Loading ${Math.round((100 * loaded) / total)}%`),

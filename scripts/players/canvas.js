@@ -1,5 +1,5 @@
-import { Atlas, fetchAtlas } from "./atlas.js";
-/** @import { AtlasMap, Frame, FrameKey, LoadOptions, PageImage } from "./atlas.js" */
+import { Atlas } from "./atlas.js";
+/** @import { AtlasMap, Frame, FrameKey, PageImage } from "./atlas.js" */
 
 /** @typedef {CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D} Context */
 
@@ -28,7 +28,8 @@ export class CanvasAtlas extends Atlas {
     super(map, images);
     if (!(scratch >= 1)) throw new RangeError(`scratch must be at least 1, not ${scratch}`);
     this.#poolSize = Math.floor(scratch);
-    for (const { box } of this.frames.filter((frame) => !this.#standsAlone(frame))) {
+    for (const frame of this.frames.filter((frame) => !this.#standsAlone(frame))) {
+      const box = this.pixelsOf(frame.box);
       this.#scratchWidth = Math.max(this.#scratchWidth, box.width + 2);
       this.#scratchHeight = Math.max(this.#scratchHeight, box.height + 2);
     }
@@ -62,10 +63,11 @@ export class CanvasAtlas extends Atlas {
     context.save();
     context.translate(x, y);
     context.scale((width ?? frame.width) / frame.width, (height ?? frame.height) / frame.height);
+    context.scale(1 / this.resolution, 1 / this.resolution);
     if (this.#standsAlone(frame)) {
       this.#paint(context, frame);
     } else {
-      const { box } = frame;
+      const box = this.pixelsOf(frame.box);
       const [across, down] = [box.width + 2, box.height + 2];
       context.drawImage(this.#rebuilt(frame).canvas, 0, 0, across, down, box.x - 1, box.y - 1, across, down);
     }
@@ -101,10 +103,11 @@ export class CanvasAtlas extends Atlas {
   #rebuilt(frame) {
     let scratch = this.#pool.get(frame);
     if (!scratch) {
+      const box = this.pixelsOf(frame.box);
       scratch = this.#takeScratch();
       scratch.resetTransform();
       scratch.clearRect(0, 0, this.#scratchWidth, this.#scratchHeight);
-      scratch.translate(1 - frame.box.x, 1 - frame.box.y);
+      scratch.translate(1 - box.x, 1 - box.y);
       this.#paint(scratch, frame);
     }
     this.#pool.delete(frame);
@@ -123,15 +126,19 @@ export class CanvasAtlas extends Atlas {
     canvas.height = this.#scratchHeight;
     const scratch = /** @type {Context} */ (canvas.getContext("2d"));
     scratch.imageSmoothingEnabled = false;
+    // A browser may drop a canvas's pixels and settings, for example while the game is in the background.
+    const forget = () => this.#pool.forEach((held, frame) => held === scratch && this.#pool.delete(frame));
+    for (const event of ["contextlost", "contextrestored"]) canvas.addEventListener(event, forget);
     return scratch;
   }
 
   /**
-   * @param {Context} context whose origin is the cell's corner
+   * @param {Context} context whose origin is the cell's corner, in the atlas's own pixels
    * @param {Frame} frame
    */
   #paint(context, frame) {
-    for (const { page, from, to, turn } of frame.draws) {
+    for (const draw of frame.draws) {
+      const [{ page, from, turn }, to] = [draw, this.pixelsOf(draw.to)];
       context.save();
       context.translate(to.x + (turn & 1 ? to.width : 0), to.y + (turn & 2 ? to.height : 0));
       context.scale(turn & 1 ? -1 : 1, turn & 2 ? -1 : 1);
@@ -140,13 +147,4 @@ export class CanvasAtlas extends Atlas {
       context.restore();
     }
   }
-}
-
-/**
- * @param {string | URL} address of the map
- * @param {LoadOptions & CanvasOptions} [options]
- */
-export async function load(address, options) {
-  const { map, images } = await fetchAtlas(address, options);
-  return new CanvasAtlas(map, images, options);
 }

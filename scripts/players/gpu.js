@@ -35,6 +35,21 @@ export function glFormatOf(gl, format) {
 }
 
 /**
+ * Throws if a page is too large for the device, which would otherwise draw it black.
+ * @param {GL} gl
+ * @param {Page[]} pages
+ */
+export function checkPageSizes(gl, pages) {
+  const limit = gl.getParameter(gl.MAX_TEXTURE_SIZE);
+  const page = limit && pages.find(({ width, height }) => Math.max(width, height) > limit);
+  if (!page) return;
+  throw new RangeError(
+    `${page.image} is ${page.width}x${page.height}, and this device's MAX_TEXTURE_SIZE is ${limit}; ` +
+      `build the atlas with pack { max_size = ${limit} }`,
+  );
+}
+
+/**
  * WebGL 1 has mipmaps only for sides that are powers of two.
  * @param {GL} gl
  * @param {Page} page

@@ -1,6 +1,6 @@
 import { Atlas, fetchAtlas } from "./atlas.js";
 import { chooseFormats } from "./gpu.js";
-/** @import { AtlasMap, CompressedPage, Draw, Frame, FrameKey, LoadOptions, Page, PageImage } from "./atlas.js" */
+/** @import { AtlasMap, CompressedPage, Draw, Frame, FrameKey, LoadOptions, PageImage } from "./atlas.js" */
 /** @import { GpuOptions } from "./gpu.js" */
 
 /**
@@ -14,10 +14,19 @@ import { chooseFormats } from "./gpu.js";
 
 /** @typedef {[left: number, top: number, right: number, bottom: number]} Edges */
 
+/** @typedef {{a: number, b: number, c: number, d: number, tx: number, ty: number}} Affine gives (ax + cy + tx, bx + dy + ty) */
+
+/**
+ * The rectangles that one piece fills, in pixels from the pivot. Those of a frame never overlap.
+ * @typedef {{page: number, quads: Edges[], toUv: Affine}} Patch
+ */
+
 /** Gives each frame as quads that lie straight on the pages, for any renderer. */
 export class MeshAtlas extends Atlas {
   /** @type {Map<Frame, PageMesh[]>} */
   #meshes = new Map();
+  /** @type {Map<Frame, Patch[]>} */
+  #patches = new Map();
 
   /**
    * @param {AtlasMap} map
@@ -42,9 +51,20 @@ export class MeshAtlas extends Atlas {
    */
   meshes(key) {
     const frame = this.frame(key);
-    const meshes = this.#meshes.get(frame) ?? buildMeshes(frame, this.pages);
+    const meshes = this.#meshes.get(frame) ?? meshesOf(this.patches(frame));
     this.#meshes.set(frame, meshes);
     return meshes;
+  }
+
+  /**
+   * The same area as rectangles, with one entry for each draw.
+   * @param {FrameKey} key
+   */
+  patches(key) {
+    const frame = this.frame(key);
+    const patches = this.#patches.get(frame) ?? patchesOf(this, frame);
+    this.#patches.set(frame, patches);
+    return patches;
   }
 }
 
@@ -76,11 +96,14 @@ function without(quad, hole) {
  * Bilinear filtering spreads ink half a texel of the last mip level beyond its piece. So where a bled piece has no
  * neighbour, thin quads on its border carry that fringe, and the outline scales as softly as the whole cell would.
  * No quads overlap.
+ * @param {Atlas} atlas
  * @param {Frame} frame
- * @param {Page[]} pages
- * @returns {Edges[][]} for each draw
+ * @returns {Patch[]}
  */
-function quadsOf({ draws, width, height }, pages) {
+function patchesOf(atlas, frame) {
+  const [{ pages, resolution }, { pivot }] = [atlas, frame];
+  const { width, height } = atlas.pixelsOf({ ...frame.box, width: frame.width, height: frame.height });
+  const draws = frame.draws.map((draw) => ({ ...draw, to: atlas.pixelsOf(draw.to) }));
   /** @type {(draw: Draw, by: number) => Edges} */
   const grown = ({ to }, by) => [
     Math.max(to.x - by, 0),
@@ -88,6 +111,9 @@ function quadsOf({ draws, width, height }, pages) {
     Math.min(to.x + to.width + by, width),
     Math.min(to.y + to.height + by, height),
   ];
+  /** @param {Edges} quad */
+  const fromPivot = (quad) =>
+    /** @type {Edges} */ (quad.map((edge, at) => edge / resolution - (at % 2 ? pivot.y : pivot.x)));
   const taken = draws.map((draw) => grown(draw, 0));
   return draws.map((draw, index) => {
     const { bled, mipmaps = 0 } = pages[draw.page];
@@ -95,7 +121,7 @@ function quadsOf({ draws, width, height }, pages) {
     let fringe = [outer];
     for (const hole of taken) if (overlap(outer, hole)) fringe = fringe.flatMap((quad) => without(quad, hole));
     taken[index] = outer;
-    return [own, ...fringe];
+    return { page: draw.page, quads: [own, ...fringe].map(fromPivot), toUv: uvMapOf(atlas, frame, draw) };
   });
 }
 
@@ -146,37 +172,39 @@ function triangulate(outline) {
 }
 
 /**
- * @param {Draw} draw
- * @param {Page} page
- * @param {number[]} point in the cell
+ * @param {Atlas} atlas
+ * @param {Frame} frame
+ * @param {Draw} draw in the atlas's own pixels
+ * @returns {Affine} from pixels from the pivot to the page's texture coordinates
  */
-function uvOf({ from, to, turn }, page, [x, y]) {
-  const across = turn & 1 ? to.x + to.width - x : x - to.x;
-  const down = turn & 2 ? to.y + to.height - y : y - to.y;
-  return [(from.x + (turn & 4 ? down : across)) / page.width, (from.y + (turn & 4 ? across : down)) / page.height];
+function uvMapOf({ pages, resolution }, { pivot }, { page, from, to, turn }) {
+  const { width, height } = pages[page];
+  const [x, y] = [pivot.x * resolution - to.x, pivot.y * resolution - to.y];
+  const across = turn & 1 ? [-resolution, 0, to.width - x] : [resolution, 0, x];
+  const down = turn & 2 ? [0, -resolution, to.height - y] : [0, resolution, y];
+  const [u, v] = turn & 4 ? [down, across] : [across, down];
+  const [tx, ty] = [(from.x + u[2]) / width, (from.y + v[2]) / height];
+  return { a: u[0] / width, b: v[0] / height, c: u[1] / width, d: v[1] / height, tx, ty };
 }
 
 /**
- * @param {Frame} frame
- * @param {Page[]} pages
+ * @param {Patch[]} patches
  * @returns {PageMesh[]}
  */
-function buildMeshes(frame, pages) {
-  const quads = quadsOf(frame, pages);
-  const outlineOf = outliner(quads.flat());
-  return [...new Set(frame.draws.map((draw) => draw.page))].map((page) => {
+export function meshesOf(patches) {
+  const outlineOf = outliner(patches.flatMap(({ quads }) => quads));
+  return [...new Set(patches.map(({ page }) => page))].map((page) => {
     /** @type {number[][]} */
     const [positions, uvs, indices] = [[], [], []];
-    frame.draws.forEach((draw, index) => {
-      for (const quad of draw.page === page ? quads[index] : []) {
-        const outline = outlineOf(quad);
+    for (const { quads, toUv } of patches.filter((patch) => patch.page === page)) {
+      for (const outline of quads.map(outlineOf)) {
         for (const vertex of triangulate(outline)) indices.push(positions.length / 2 + vertex);
-        for (const point of outline) {
-          positions.push(point[0] - frame.pivot.x, point[1] - frame.pivot.y);
-          uvs.push(...uvOf(draw, pages[page], point));
+        for (const [x, y] of outline) {
+          positions.push(x, y);
+          uvs.push(toUv.a * x + toUv.c * y + toUv.tx, toUv.b * x + toUv.d * y + toUv.ty);
         }
       }
-    });
+    }
     return {
       page,
       positions: new Float32Array(positions),

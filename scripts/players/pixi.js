@@ -1,4 +1,6 @@
-import { CompressedSource, Container, ImageSource, Mesh, MeshGeometry, Texture } from "pixi.js";
+import { CompressedSource, Container, ImageSource, Matrix, Mesh, MeshGeometry, Texture } from "pixi.js";
+import { checkPageSizes } from "./gpu.js";
+import { needsSpans, spanMeshes } from "./spans.js";
 /** @import { Clip, Frame, FrameKey } from "./atlas.js" */
 /** @import { MeshAtlas, PageMesh } from "./mesh.js" */
 
@@ -7,6 +9,11 @@ const pageTextures = new WeakMap();
 
 /** @type {WeakMap<PageMesh, MeshGeometry>} */
 const geometries = new WeakMap();
+
+/** @type {WeakSet<MeshAtlas>} */
+const checkedAtlases = new WeakSet();
+
+/** @typedef {import("pixi.js").Renderer} Renderer */
 
 /**
  * @param {MeshAtlas} atlas
@@ -50,10 +57,28 @@ function geometryOf(mesh) {
   return geometry;
 }
 
+/**
+ * How an object's pixels lie on the canvas, if it is now drawn straight to one with `antialias`.
+ * @param {Container} object
+ * @param {Renderer} renderer
+ */
+function multisampledPlacement(object, renderer) {
+  const target = renderer.renderTarget.renderTarget;
+  if (!target.isRoot || !target.colorTexture.antialias) return null;
+  for (let at = /** @type {Container | null} */ (object); at; at = at.parent) {
+    if (at.isCachedAsTexture || at.filters?.length) return null;
+  }
+  return object.getGlobalTransform(new Matrix(), false).scale(target.resolution, target.resolution);
+}
+
 /** A PixiJS 8 object that shows a frame or plays a clip. Its position is where the frame's pivot goes. */
 export class AtlasSprite extends Container {
   /** @type {Mesh[]} */
   #meshes = [];
+  /** @type {MeshGeometry[]} this sprite's own, for spans */
+  #spans = [];
+  /** @type {Matrix | null} what the spans that are shown were made for */
+  #placement = null;
   /** @type {Frame} */
   #frame;
   /** @type {Clip | null} the clip that is playing */
@@ -64,6 +89,8 @@ export class AtlasSprite extends Container {
   speed = 1;
   /** @type {(() => void) | null} called when a clip that does not loop has ended */
   onComplete = null;
+  /** @type {((name: string) => void) | null} called for each event of the clip that `update` passes */
+  onEvent = null;
 
   /**
    * @param {MeshAtlas} atlas
@@ -104,10 +131,14 @@ export class AtlasSprite extends Container {
   update({ deltaMS }) {
     const { clip } = this;
     if (!clip) return;
-    this.time += deltaMS * this.speed;
-    const frame = clip.frameAt(this.time);
+    const [before, time] = [this.time, (this.time += deltaMS * this.speed)];
+    const frame = clip.frameAt(time);
     if (frame !== this.#frame) this.#setFrame(frame);
-    if (clip.loop || this.time < clip.duration) return;
+    for (const name of clip.eventsBetween(before, time)) {
+      this.onEvent?.(name);
+      if (this.clip !== clip || this.time !== time) return; // the game has stopped the clip, or started one
+    }
+    if (clip.loop || time < clip.duration) return;
     this.clip = null;
     this.onComplete?.();
   }
@@ -119,18 +150,46 @@ export class AtlasSprite extends Container {
   destroy(options) {
     this.clip = null;
     for (const mesh of this.#meshes.splice(0)) mesh.destroy();
+    for (const geometry of this.#spans.splice(0)) geometry.destroy(true);
     super.destroy(options);
   }
 
   /** @param {Frame} frame */
   #setFrame(frame) {
-    const parts = this.atlas.meshes(frame);
     this.#frame = frame;
+    this.#placement = null;
+    this.#setParts(this.atlas.meshes(frame), geometryOf);
+  }
+
+  /**
+   * @param {PageMesh[]} parts
+   * @param {(part: PageMesh, index: number) => MeshGeometry} geometryFor
+   */
+  #setParts(parts, geometryFor) {
     // Hiding a mesh makes PixiJS batch it anew. It would otherwise keep the old indices if there are as many.
     for (const mesh of this.#meshes) mesh.visible = false;
     parts.forEach((part, index) => {
-      const look = { geometry: geometryOf(part), texture: texturesOf(this.atlas)[part.page] };
+      const look = { geometry: geometryFor(part, index), texture: texturesOf(this.atlas)[part.page] };
       Object.assign((this.#meshes[index] ??= this.addChildAt(new Mesh(look), 0)), look, { visible: true });
     });
+    // It is set on a child, so that the sprite's own `onRender` is free for the game.
+    if (parts.length) this.#meshes[0].onRender ??= (renderer) => this.#prepare(renderer);
+  }
+
+  /** @param {Renderer} renderer */
+  #prepare(renderer) {
+    if ("gl" in renderer && !checkedAtlases.has(this.atlas)) {
+      checkedAtlases.add(this.atlas);
+      checkPageSizes(renderer.gl, this.atlas.pages);
+    }
+    const placement = this.visible && multisampledPlacement(this, renderer);
+    if (!placement || !needsSpans(this.#frame, placement)) {
+      if (this.#placement) this.#setFrame(this.#frame);
+    } else if (!this.#placement?.equals(placement)) {
+      this.#placement = placement;
+      this.#setParts(spanMeshes(this.atlas.patches(this.#frame), placement), ({ positions, uvs, indices }, index) =>
+        Object.assign((this.#spans[index] ??= new MeshGeometry({})), { uvs, positions, indices, batchMode: "batch" }),
+      );
+    }
   }
 }

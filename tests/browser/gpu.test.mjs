@@ -7,6 +7,7 @@ import { assertStrip, build, WILD_PIPELINE } from "../engines/fixture.mjs";
 import { assertCompressed, assertReduced, FAMILIES, needs, reduced } from "../engines/textures.mjs";
 import { useSite } from "./harness.mjs";
 import { snippet } from "./manual.mjs";
+import { openPlayer, PHASER_PLAYERS } from "./players.mjs";
 
 const site = useSite();
 const KTX = "/tests/node_modules/pixi.js/transcoders/ktx/libktx";
@@ -117,6 +118,18 @@ test("draws ASTC of larger blocks beside a data page", async (t) => {
     assertCompressed(strip, built.frames, 6);
   }
 });
+
+for (const player of PHASER_PLAYERS) {
+  test(`${player}: the player draws the best GPU format, and the ordinary page on its canvas renderer`, async (t) => {
+    for (const [mode, check] of [
+      [player, assertCompressed],
+      [`${player} canvas`, assertStrip],
+    ]) {
+      const page = await openPlayer(t, site, mode, diced.scene);
+      check(await page.evaluate((places) => window.render(places), diced.scene.places), diced.frames);
+    }
+  });
+}
 
 test("the canvas player keeps the ordinary page", async (t) => {
   const page = await open(t);

@@ -116,6 +116,9 @@ async function serve(mounts, handlers) {
   return server;
 }
 
+/** For `site.open`'s address: a page like the default one, in which `import "phaser"` gives that release. */
+export const phaserPage = (phaser) => `/tests/browser/blank.html?phaser=${phaser}`;
+
 /**
  * Gives the tests of one file a browser and a server. The server has the checkout at / and, in place of the
  * checkout's own out/, the temporary folder `site.out`. `site.handlers.set(path, (request, response) => ...)`

@@ -38,16 +38,17 @@ export function clearToGround(gl, ground) {
   gl.clear(gl.COLOR_BUFFER_BIT);
 }
 
-export async function pixiApplication({ width, height, ground }) {
+export async function pixiApplication({ width, height, ground }, options) {
   const pixi = await import("pixi.js");
   const app = new pixi.Application();
   const background = `rgb(${ground})`;
-  await app.init({ width, height, background, preference: "webgl", autoStart: false, preserveDrawingBuffer: true });
+  const driven = { preference: "webgl", autoStart: false, preserveDrawingBuffer: true };
+  await app.init({ width, height, background, ...driven, ...options });
   return { pixi, app };
 }
 
 /** Starts a Phaser game, and gives its scene once `preload` has loaded its files. `phaser` is 3 or 4. */
-export async function phaserScene({ width, height, ground, phaser = 3 }, renderer, preload) {
+export async function phaserScene({ width, height, ground, phaser = 3 }, renderer, preload, config) {
   const Phaser = await import(`/tests/node_modules/phaser${phaser === 3 ? "" : phaser}/dist/phaser.esm.js`);
   return new Promise((resolve) => {
     const scene = {
@@ -59,7 +60,7 @@ export async function phaserScene({ width, height, ground, phaser = 3 }, rendere
       },
     };
     const look = { width, height, backgroundColor: `rgb(${ground})`, preserveDrawingBuffer: true };
-    new Phaser.Game({ type: Phaser[renderer], ...look, banner: false, audio: { noAudio: true }, scene });
+    new Phaser.Game({ type: Phaser[renderer], ...look, banner: false, audio: { noAudio: true }, scene, ...config });
   });
 }
 

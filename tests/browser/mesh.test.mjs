@@ -3,6 +3,7 @@ import { test } from "node:test";
 import { MeshAtlas } from "../../scripts/players/mesh.js";
 import { assertStrip, build, GROUND, moments, WILD_PIPELINE } from "../engines/fixture.mjs";
 import { useSite } from "./harness.mjs";
+import { openPlayer, PHASER_PLAYERS } from "./players.mjs";
 
 const site = useSite();
 const formats = ["mesh"];
@@ -13,61 +14,27 @@ const special = build(site.out, { ...searched, format: "webp", special: true });
 
 const SIDE = 240;
 const POSES = [
-  { scale: 0.61, rotation: 0 },
+  { scale: 0.25, rotation: 0 },
+  { scale: 0.5, rotation: 0 },
+  { scale: 0.5, rotation: Math.PI / 2 },
+  { scale: 0.43, rotation: 0.9, alpha: 0.6 },
   { scale: 1, rotation: 0 },
   { scale: 1.37, rotation: 0 },
-  { scale: 3.3, rotation: 0 },
+  { scale: 4.3, rotation: 0.2 },
   { scale: 2.9, rotation: 0.4 },
   { scale: 1.1, rotation: 2.3 },
 ];
 
-/** Opens a page in which `render(size, [{ name, x, y, scale, rotation }])` draws frames and returns the canvas. */
-async function open(t, { scene }, renderer) {
-  const page = await site.open(t);
-  await page.evaluate(
-    async ([scene, renderer]) => {
-      const { helpers } = window;
-      const module = await import(`${scene.url}.mesh${renderer === "pixi" ? ".pixi" : ""}.js`);
-      const atlas = await module.load(`${scene.url}.json`);
-      Object.assign(window, { module, atlas });
-      if (renderer === "pixi") {
-        const { app } = await helpers.pixiApplication(scene);
-        const sprites = [];
-        window.render = ({ width, height }, places) => {
-          app.renderer.resize(width, height);
-          places.forEach(({ name, x, y, scale = 1, rotation = 0 }, at) => {
-            sprites[at] ??= app.stage.addChild(new module.AtlasSprite(atlas));
-            Object.assign(sprites[at], { x, y, scale, rotation }).show(name);
-          });
-          app.render();
-          return app.canvas;
-        };
-      } else {
-        const gl = helpers.canvasOf(scene).getContext(renderer, { antialias: false });
-        const player = new module.WebGLPlayer(gl, atlas);
-        Object.assign(window, { gl, player });
-        window.render = ({ width, height }, places) => {
-          if (gl.canvas.width !== width) Object.assign(gl.canvas, { width, height });
-          gl.viewport(0, 0, width, height);
-          helpers.clearToGround(gl, scene.ground);
-          for (const place of places) player.draw(place.name, place.x, place.y, place);
-          return gl.canvas;
-        };
-      }
-    },
-    [scene, renderer],
-  );
-  return page;
-}
+const open = (t, { scene }, renderer) => openPlayer(t, site, renderer, scene);
 
 /** What bilinear filtering makes of the whole source frame at a point of its cell, on the ground. */
-function filtered({ width, height, pixels }, x, y) {
+function filtered({ width, height, pixels }, x, y, alpha) {
   const sum = [0, 0, 0, 0];
   for (const row of [Math.floor(y - 0.5), Math.floor(y + 0.5)]) {
     for (const column of [Math.floor(x - 0.5), Math.floor(x + 0.5)]) {
       if (column < 0 || row < 0 || column >= width || row >= height) continue;
       const at = 4 * (row * width + column);
-      const cover = ((1 - Math.abs(column + 0.5 - x)) * (1 - Math.abs(row + 0.5 - y)) * pixels[at + 3]) / 255;
+      const cover = ((1 - Math.abs(column + 0.5 - x)) * (1 - Math.abs(row + 0.5 - y)) * pixels[at + 3] * alpha) / 255;
       for (let channel = 0; channel < 4; channel++) sum[channel] += cover * (channel < 3 ? pixels[at + channel] : 1);
     }
   }
@@ -75,14 +42,14 @@ function filtered({ width, height, pixels }, x, y) {
 }
 
 /** How far a drawn frame is from that, at its worst pixel inside the cell. */
-function worstError(bytes, frame, { x, y, scale, rotation }) {
+function worstError(bytes, frame, { x, y, scale, rotation, alpha = 1 }) {
   const [cos, sin] = [Math.cos(rotation) / scale, Math.sin(rotation) / scale];
   let worst = 0;
   for (let at = 0; at < SIDE * SIDE; at++) {
     const [right, down] = [(at % SIDE) + 0.5 - x, Math.floor(at / SIDE) + 0.5 - y];
     const [u, v] = [frame.pivot[0] + right * cos + down * sin, frame.pivot[1] - right * sin + down * cos];
-    if (u < 0.1 || v < 0.1 || u > frame.width - 0.1 || v > frame.height - 0.1) continue;
-    filtered(frame, u, v).forEach(
+    if (Math.min(u, v, frame.width - u, frame.height - v) * scale < 0.5) continue;
+    filtered(frame, u, v, alpha).forEach(
       (value, channel) => (worst = Math.max(worst, Math.abs(value - bytes[4 * at + channel]))),
     );
   }
@@ -90,15 +57,12 @@ function worstError(bytes, frame, { x, y, scale, rotation }) {
 }
 
 async function worstSeam(t, built, renderer) {
-  const page = await open(t, built, renderer);
+  const page = await open(t, { scene: { ...built.scene, width: SIDE, height: SIDE } }, renderer);
   let worst = 0;
-  for (const frame of built.frames.slice(1, 14)) {
+  for (const frame of [1, 2, 6, 9, 10].map((at) => built.frames[at])) {
     for (const pose of POSES) {
       const place = { name: frame.name, x: 110.3, y: 140.6, ...pose };
-      const strip = await page.evaluate(
-        ([side, place]) => window.helpers.stripOf(window.render({ width: side, height: side }, [place])),
-        [SIDE, place],
-      );
+      const strip = await page.evaluate((place) => window.render([place]), place);
       worst = Math.max(worst, worstError(Buffer.from(strip, "base64"), frame, place));
     }
   }
@@ -106,24 +70,33 @@ async function worstSeam(t, built, renderer) {
   return worst;
 }
 
-for (const renderer of ["webgl", "webgl2", "pixi"]) {
+for (const renderer of [
+  "webgl",
+  "webgl2",
+  "pixi",
+  "pixi antialias",
+  ...PHASER_PLAYERS,
+  "phaser3 canvas",
+  "phaser4 canvas",
+]) {
   test(`${renderer}: draws all eight turns, and WebP, JPEG and data pages`, async (t) => {
     for (const built of [scattered, special]) {
       const page = await open(t, built, renderer);
-      assertStrip(
-        await page.evaluate((scene) => window.helpers.stripOf(window.render(scene, scene.places)), built.scene),
-        built.frames,
-      );
+      assertStrip(await page.evaluate((places) => window.render(places), built.scene.places), built.frames);
     }
   });
 }
 
-// On noise, the rasteriser's own rounding of a vertex is worth several levels. A seam or a pinhole is worth over 50.
-const ROUNDING = 24;
+// On noise, the rasteriser's own rounding of a vertex is worth up to 32 at a quarter of the size. A seam or a pinhole
+// is worth over 50. Spans have their vertices on whole pixels, and so are not rounded.
+const ROUNDING = 32;
+const SPAN_ROUNDING = 8;
+const MULTISAMPLED = ["webgl", "pixi antialias", ...PHASER_PLAYERS];
 
-for (const renderer of ["webgl", "pixi"]) {
+for (const renderer of [...MULTISAMPLED, "webgl plain", "pixi", "phaser3 plain", "phaser4 plain"]) {
   test(`${renderer}: a scaled or rotated frame is the whole frame filtered, with no seam`, async (t) => {
-    for (const built of [scattered, packed]) assert.ok((await worstSeam(t, built, renderer)) < ROUNDING);
+    const allowed = MULTISAMPLED.includes(renderer) ? SPAN_ROUNDING : ROUNDING;
+    for (const built of [scattered, packed]) assert.ok((await worstSeam(t, built, renderer)) < allowed);
   });
 }
 

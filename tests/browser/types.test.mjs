@@ -7,6 +7,7 @@ import { root, run, temporaryFolder } from "./harness.mjs";
 const GAME = `
   import * as canvas from "./bat.canvas.js";
   import * as mesh from "./bat.mesh.js";
+  import * as phaser from "./bat.mesh.phaser.js";
   import * as pixi from "./bat.mesh.pixi.js";
 
   declare const [context, gl]: [CanvasRenderingContext2D, WebGL2RenderingContext];
@@ -20,6 +21,12 @@ const GAME = `
   sprite.position.set(1, 2);
   // @ts-expect-error
   sprite.play(1);
+  sprite.onEvent = (name) => sprite.toGlobal(sprite.frame.points[name]);
+  declare const scene: Phaser.Scene;
+  phaser.loadAtlas(scene, "bat", "bat.json");
+  scene.add.existing(new phaser.AtlasSprite(scene, 0, 0, "bat")).play("flap").setOrigin(0).getBox("hurt")?.contains(1, 2);
+  // @ts-expect-error
+  new phaser.AtlasSprite(scene, 0, 0, "bat").getPoint("hand").x;
 `;
 
 test("a TypeScript game compiles against the exported types, which catch its slips", () => {

@@ -12,6 +12,6 @@ local HEADING = [[
 atlas.exporter {
   name = "canvas",
   write = function(job)
-    modules.add_player(job, job.name .. ".canvas", { "atlas", "canvas" }, HEADING)
+    modules.add_player(job, job.name .. ".canvas", { "atlas", "canvas", "canvas_load" }, HEADING)
   end,
 }

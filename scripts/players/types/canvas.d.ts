@@ -1,9 +1,4 @@
-/**
- * @param {string | URL} address of the map
- * @param {LoadOptions & CanvasOptions} [options]
- */
-export function load(address: string | URL, options?: LoadOptions & CanvasOptions): Promise<CanvasAtlas>;
-/** @import { AtlasMap, Frame, FrameKey, LoadOptions, PageImage } from "./atlas.js" */
+/** @import { AtlasMap, Frame, FrameKey, PageImage } from "./atlas.js" */
 /** @typedef {CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D} Context */
 /**
  * @typedef {object} CanvasOptions
@@ -53,7 +48,6 @@ export type CanvasOptions = {
      */
     scratch?: number | undefined;
 };
-import type { LoadOptions } from "./atlas.js";
 import { Atlas } from "./atlas.js";
 import type { FrameKey } from "./atlas.js";
 import type { AtlasMap } from "./atlas.js";

@@ -6,6 +6,12 @@
  */
 export function glFormatOf(gl: GL, format: string): number | undefined;
 /**
+ * Throws if a page is too large for the device, which would otherwise draw it black.
+ * @param {GL} gl
+ * @param {Page[]} pages
+ */
+export function checkPageSizes(gl: GL, pages: Page[]): void;
+/**
  * WebGL 1 has mipmaps only for sides that are powers of two.
  * @param {GL} gl
  * @param {Page} page

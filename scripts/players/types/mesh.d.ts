@@ -1,9 +1,14 @@
 /**
+ * @param {Patch[]} patches
+ * @returns {PageMesh[]}
+ */
+export function meshesOf(patches: Patch[]): PageMesh[];
+/**
  * @param {string | URL} address of the map
  * @param {LoadOptions & GpuOptions} [options]
  */
 export function load(address: string | URL, options?: LoadOptions & GpuOptions): Promise<MeshAtlas>;
-/** @import { AtlasMap, CompressedPage, Draw, Frame, FrameKey, LoadOptions, Page, PageImage } from "./atlas.js" */
+/** @import { AtlasMap, CompressedPage, Draw, Frame, FrameKey, LoadOptions, PageImage } from "./atlas.js" */
 /** @import { GpuOptions } from "./gpu.js" */
 /**
  * The triangles of a frame that come from one page.
@@ -14,6 +19,11 @@ export function load(address: string | URL, options?: LoadOptions & GpuOptions):
  * @property {Uint32Array} indices
  */
 /** @typedef {[left: number, top: number, right: number, bottom: number]} Edges */
+/** @typedef {{a: number, b: number, c: number, d: number, tx: number, ty: number}} Affine gives (ax + cy + tx, bx + dy + ty) */
+/**
+ * The rectangles that one piece fills, in pixels from the pivot. Those of a frame never overlap.
+ * @typedef {{page: number, quads: Edges[], toUv: Affine}} Patch
+ */
 /** Gives each frame as quads that lie straight on the pages, for any renderer. */
 export class MeshAtlas extends Atlas {
     /**
@@ -29,6 +39,11 @@ export class MeshAtlas extends Atlas {
      * @param {FrameKey} key
      */
     meshes(key: FrameKey): PageMesh[];
+    /**
+     * The same area as rectangles, with one entry for each draw.
+     * @param {FrameKey} key
+     */
+    patches(key: FrameKey): Patch[];
     #private;
 }
 /**
@@ -47,6 +62,25 @@ export type PageMesh = {
     indices: Uint32Array;
 };
 export type Edges = [left: number, top: number, right: number, bottom: number];
+/**
+ * gives (ax + cy + tx, bx + dy + ty)
+ */
+export type Affine = {
+    a: number;
+    b: number;
+    c: number;
+    d: number;
+    tx: number;
+    ty: number;
+};
+/**
+ * The rectangles that one piece fills, in pixels from the pivot. Those of a frame never overlap.
+ */
+export type Patch = {
+    page: number;
+    quads: Edges[];
+    toUv: Affine;
+};
 import type { LoadOptions } from "./atlas.js";
 import type { GpuOptions } from "./gpu.js";
 import { Atlas } from "./atlas.js";

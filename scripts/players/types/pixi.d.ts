@@ -19,6 +19,8 @@ export class AtlasSprite extends Container<import("pixi.js").ContainerChild> {
     speed: number;
     /** @type {(() => void) | null} called when a clip that does not loop has ended */
     onComplete: (() => void) | null;
+    /** @type {((name: string) => void) | null} called for each event of the clip that `update` passes */
+    onEvent: ((name: string) => void) | null;
     atlas: MeshAtlas;
     /** The frame that is shown. */
     get frame(): Frame;
@@ -38,6 +40,7 @@ export class AtlasSprite extends Container<import("pixi.js").ContainerChild> {
     }): void;
     #private;
 }
+export type Renderer = import("pixi.js").Renderer;
 import type { MeshAtlas } from "./mesh.js";
 import { Texture } from "pixi.js";
 import { Container } from "pixi.js";

@@ -6,12 +6,14 @@ local modules = {}
 ---@param paths string[] below scripts/, each after those that it imports
 ---@return string
 function modules.join(paths)
-  local outside, bodies = {}, {}
+  local outside, seen, bodies = {}, {}, {}
   for index, path in ipairs(paths) do
     bodies[index] = ("\n" .. atlas.asset(path))
       :gsub('\n[^\n]*import [^\n]* from "%.[^\n]*', "")
       :gsub("\n(import [^\n]*)", function(line)
-        outside[#outside + 1] = line .. "\n"
+        if not seen[line] then
+          outside[#outside + 1], seen[line] = line .. "\n", true
+        end
         return ""
       end)
       :gsub("^\n+", "")

@@ -1,0 +1,62 @@
+// Runs each JavaScript snippet of docs/players.md as it is printed.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
+import { test } from "node:test";
+import { PHASERS, root, useSite } from "./harness.mjs";
+import { buildHero } from "./players.mjs";
+
+const site = useSite();
+buildHero(site, "bat", "flap", "#ff0000");
+const manual = fs.readFileSync(path.join(root, "docs/players.md"), "utf8");
+const snippets = manual.split("\n## ").flatMap((section) => {
+  return [...section.matchAll(/```js\n(.*?)```/gs)].map(([, code]) => ({ title: section.split("\n")[0], code }));
+});
+
+// The page is at /, beside out/, and is the tests' usual one with a canvas.
+const blank = fs.readFileSync(path.join(root, "tests/browser/blank.html"), "utf8");
+site.handlers.set("/game.html", (_, response) => {
+  const page = `${blank.replace("./helpers", "/tests/browser/helpers")}<canvas width="800" height="600"></canvas>`;
+  response.writeHead(200, { "content-type": "text/html" }).end(page);
+});
+
+/** Runs in the page, until the red square has been in two places and any events have been logged. */
+async function watch([code, draws, logs]) {
+  const [seen, logged] = [new Set(), []];
+  const request = requestAnimationFrame.bind(window);
+  console.log = (name, place) => place?.x !== undefined && logged.push(name);
+  document.body.append(Object.assign(document.createElement("script"), { type: "module", text: code }));
+  await new Promise((resolve, reject) => {
+    setTimeout(() => reject(new Error(`only ${[...seen]} and ${logged}`)), 60_000);
+    // WebGL's pixels can be read only in the tick that drew them.
+    window.requestAnimationFrame = (tick) =>
+      request((now) => {
+        tick(now);
+        const bytes = window.helpers.bytesOf([...document.querySelectorAll("canvas")].at(-1));
+        let at = 0;
+        while (at < bytes.length && !(bytes[at] > 250 && bytes[at + 1] < 5)) at += 4;
+        if (at < bytes.length) seen.add(at);
+        if ((!draws || seen.size > 1) && (!logs || logged.length > 3))
+          resolve((window.requestAnimationFrame = () => {}));
+      });
+  });
+  return logged.slice(0, 4);
+}
+
+test("the manual has a snippet for each player", () => {
+  assert.deepEqual(
+    snippets.map(({ title }) => title),
+    ["Canvas", "WebGL", "PixiJS", "Phaser", "Game data"],
+  );
+});
+
+for (const { title, code } of snippets) {
+  for (const release of title === "Phaser" ? PHASERS : [""]) {
+    test(`${title} ${release}`.trim(), async (t) => {
+      const page = await site.open(t, `/game.html?phaser=${release}`);
+      const logs = code.includes("console.log");
+      const logged = await page.evaluate(watch, [code, title !== "Game data", logs]);
+      assert.deepEqual(logged, logs ? ["start", "step", "dust", "last"] : []);
+    });
+  }
+}
