@@ -17,7 +17,7 @@ async function embeddedAtlas(map) {
     const bytes = new Uint8Array(text.length).map((_, at) => text.charCodeAt(at));
     return decodePage(map.pages[index], new Blob([bytes]));
   });
-  return new CanvasAtlas(map, await Promise.all(images));
+  return new CanvasAtlas({ ...map, resolution: 1 }, await Promise.all(images)); // in the atlas's own pixels
 }
 
 /** @param {Views} views */

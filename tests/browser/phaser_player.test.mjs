@@ -185,6 +185,5 @@ for (const release of PHASERS) {
     );
     const page = await site.open(t, "/examples/phaser/");
     await page.getByText("wingbeats").waitFor();
-    if (process.env.SHOT) await page.screenshot({ path: `/tmp/players/example${release}.png` });
   });
 }

@@ -1,13 +1,15 @@
-// Runs each JavaScript snippet of docs/players.md as it is printed.
+// Runs each JavaScript snippet of docs/players.md, and the players' rows of docs/exports.md, as they are printed.
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { PHASERS, root, useSite } from "./harness.mjs";
+import { linesToPaste } from "./manual.mjs";
 import { buildHero } from "./players.mjs";
 
 const site = useSite();
 buildHero(site, "bat", "flap", "#ff0000");
+buildHero(site, "hero", "walk", "#ff0000");
 const manual = fs.readFileSync(path.join(root, "docs/players.md"), "utf8");
 const snippets = manual.split("\n## ").flatMap((section) => {
   return [...section.matchAll(/```js\n(.*?)```/gs)].map(([, code]) => ({ title: section.split("\n")[0], code }));
@@ -50,8 +52,25 @@ test("the manual has a snippet for each player", () => {
   );
 });
 
-for (const { title, code } of snippets) {
-  for (const release of title === "Phaser" ? PHASERS : [""]) {
+const eachTick = (lines, clear) => `${lines.slice(0, -1).join("\n")}
+  requestAnimationFrame(function tick(now) { ${clear}; ${lines.at(-1)} requestAnimationFrame(tick); });`;
+
+/** The least game round each row's lines. */
+const GAMES = {
+  "Canvas, diced": (lines) => `const context = canvas.getContext("2d"); ${eachTick(lines, "context.reset()")}`,
+  "WebGL, diced": (lines) => `const gl = canvas.getContext("webgl"); ${eachTick(lines, "")}`,
+  "PixiJS 8, diced": (lines) => `import { Application } from "pixi.js";
+    const app = new Application(); await app.init({ canvas }); ${lines.join("\n")}`,
+  "Phaser 3.90 and 4, diced": ([imports, preload, create]) => `import * as Phaser from "phaser"; ${imports}
+    new Phaser.Game({ width: 99, height: 99, scene: { preload() { ${preload} }, create() { ${create} } } });`,
+};
+const rows = Object.entries(GAMES).map(([title, game]) => ({
+  title,
+  code: `const [canvas, x, y] = [document.querySelector("canvas"), 30, 70]; ${game(linesToPaste(title))}`,
+}));
+
+for (const { title, code } of [...snippets, ...rows]) {
+  for (const release of title.startsWith("Phaser") ? PHASERS : [""]) {
     test(`${title} ${release}`.trim(), async (t) => {
       const page = await site.open(t, `/game.html?phaser=${release}`);
       const logs = code.includes("console.log");
