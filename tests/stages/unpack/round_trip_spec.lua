@@ -77,6 +77,19 @@ it("a nine-slice comes back from the PixiJS export of another resolution", funct
   assert.same({ 1, 2, 3, 4 }, { table.unpack(job.frames[1].slice) })
 end)
 
+describe("a nine-slice", function()
+  it("comes back from each export that has one", function()
+    local box, patch = support.sandbox(), atlas.image(26, 14):fill(90, 140, 220, 255, 1, 1, 24, 12)
+    box:write("art/bar.9.png", patch:fill(0, 0, 0, 255, 7, 0, 10, 1):fill(0, 0, 0, 255, 0, 5, 1, 3))
+    box:script [[atlas.pipeline "a" { atlas.images "art", atlas.pack {}, atlas.encode { format = "png" },
+      atlas.export { "pixi", "phaser", "libgdx" } }]]
+    for _, name in ipairs { "a.json", "a.pixi.json", "a.phaser.json", "a.libgdx.atlas" } do
+      local frame = support.job(nil, { atlas.unpack(box:path("out/" .. name)) }):frame "bar"
+      assert.same({ 6, 4, 8, 5 }, frame.slice, name)
+    end
+  end)
+end)
+
 describe("a run with unpack", function()
   local function folder()
     local box = support.sandbox()
