@@ -25,6 +25,8 @@ describe("export", function()
       "spec.love.png",
       "spec.mesh.d.ts",
       "spec.mesh.js",
+      "spec.mesh.phaser.d.ts",
+      "spec.mesh.phaser.js",
       "spec.mesh.pixi.d.ts",
       "spec.mesh.pixi.js",
       "spec.phaser.json",
