@@ -1,12 +1,15 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { assertStrip, build, moments, WILD_PIPELINE } from "../engines/fixture.mjs";
+import { assertStrip, build, moments, NAMES, WILD_PIPELINE } from "../engines/fixture.mjs";
 import { useSite } from "./harness.mjs";
 import { snippet } from "./manual.mjs";
 
 const site = useSite();
-const formats = ["phaser", "sparrow"];
+const formats = ["phaser"];
 const paged = build(site.out, { formats, name: WILD_PIPELINE, pack: { max_size: 96 }, format: "webp", special: true });
+// Phaser can draw a frame named __proto__, but does not list it.
+const names = NAMES.filter((name) => name !== "__proto__");
+const sparrow = build(site.out, { formats: ["sparrow"], name: WILD_PIPELINE, names, pack: { max_size: 96 } });
 
 /** Opens a page whose `game` is a Phaser scene with the multiatlas and its animations. */
 async function open(t, phaser, { scene }, renderer = "WEBGL") {
@@ -103,12 +106,12 @@ for (const phaser of [3, 4]) {
         });
         return { strip: await window.helpers.phaserStrip(game), entries };
       },
-      [{ ...paged.scene, phaser }, paged.map.pages.length, phaser === 3 ? snippet("setTrim") : ""],
+      [{ ...sparrow.scene, phaser }, sparrow.map.pages.length, phaser === 3 ? snippet("setTrim") : ""],
     );
-    assertStrip(strip, paged.frames);
+    assertStrip(strip, sparrow.frames);
     assert.deepEqual(
       entries,
-      paged.frames.map(({ width, height, pivot }) => [width, height, ...pivot]),
+      sparrow.frames.map(({ width, height, pivot }) => [width, height, ...pivot]),
     );
   });
 }

@@ -18,8 +18,8 @@ local COMMON = "display: inline-block; flex: none; box-sizing: border-box; backg
 ---@param ... number in the atlas's pixels
 ---@return string # in CSS pixels
 local function lengths(style, ...)
-  local texts = { ... }
-  for index, length in ipairs(texts) do
+  local texts = {}
+  for index, length in ipairs { ... } do
     texts[index] = escape.number(length / style.sheet.resolution) .. "px"
   end
   return table.concat(texts, " ")

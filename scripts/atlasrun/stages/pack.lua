@@ -46,7 +46,8 @@ end
 local function plan_palettes(options, plan, use)
   local wanted, encode = plan.job.constraints, plan:find(atlas.encode)
   options.palettes = wanted.format or options.palettes
-  if ((plan:find(atlas.bleed) or {}).options or {}).color then
+  local color = ((plan:find(atlas.bleed) or {}).options or {}).color
+  if color then
     return "bleed { color = true } adds colours that a palette has no room for; leave `palettes` or `color` out"
   elseif encode and encode.options.quality then
     return "lossy pages have no palette; leave out `palettes`, or encode's `quality`"
@@ -54,7 +55,7 @@ local function plan_palettes(options, plan, use)
     plan:ensure(atlas.weigh {}, use)
   end
   if wanted.bleed_color then
-    wanted.bleed_color, options.leaves_rim = false, true
+    wanted.bleed_color, options.leaves_rim = false, color == nil
   end
 end
 
