@@ -45,7 +45,7 @@ end
 ---@return atlasrun.Look
 function likeness.look(image)
   local box = { image:ink_box() } --[=[@as integer[]]=]
-  image = image:crop(table.unpack(box))
+  image = image:crop(box[1], box[2], box[3], box[4])
   local bytes = image:resized(SAMPLES, SAMPLES, "nearest"):bytes()
   local colors, total = {}, 0
   for at = 4, #bytes, 4 do
