@@ -76,7 +76,13 @@ describe("init on imitated pixel art", function()
 
   it("leaves other art alone", function()
     local stills = support.shared "data/stills" or pending "the sample art is absent"
-    for _, name in ipairs { "fine-hair", "ripped-weapons", "portraits/cry.png", "../clips/bird" } do
+    for _, name in ipairs {
+      "fine-hair",
+      "framed-sheet",
+      "ripped-weapons",
+      "portraits/cry.png",
+      "../clips/bird",
+    } do
       assert.is_nil(script_for(support.sandbox(), stills .. "/" .. name):find "pixel_grid", name)
     end
   end)

@@ -6,12 +6,14 @@ local enlarged = {}
 
 -- A picture with no longer side is at its true size, however blocky it is.
 local SMALL = 48
+-- Blurred cells of fewer pixels are not recovered well enough to do it unasked.
+local LEAST_PITCH = 3
 
 ---@param images atlasrun.Image[] frames of one clip
 ---@return number? # the side of a cell
 function enlarged.pitch_of(images)
   local grid = math.max(images[1].width, images[1].height) > SMALL and atlas.kernels.pixel_grid(images)
-  return grid and grid.found and grid.pitch or nil
+  return grid and grid.found and (grid.exact or grid.pitch >= LEAST_PITCH) and grid.pitch or nil
 end
 
 ---Each figure on a sheet may have a grid of its own, so the largest is also tried alone.
