@@ -22,9 +22,9 @@ class Night extends Phaser.Scene {
       const bat = this.add.existing(new AtlasSprite(this, x, y, "bat"));
       bat.setScale(0.4 + 0.15 * depth);
       bat.setTint(tint).setDepth(depth).setAngle(-8).setInteractive();
-      bat.play({ key: "flap", startFrame: 4 * depth });
       bat.on("pointerdown", () => bat.toggleFlipX());
       bat.on("clipevent-beat", () => this.dropSpark(bat.getPoint("feet") ?? bat));
+      bat.play({ key: "flap", startFrame: 4 * depth });
       this.tweens.add({ targets: bat, angle: 8, duration: 1500 + 200 * depth, yoyo: true, repeat: -1, ease: "Sine" });
     });
   }
@@ -33,7 +33,7 @@ class Night extends Phaser.Scene {
   dropSpark({ x, y }) {
     const spark = this.add.circle(x, y, 3, 0xffe27a);
     this.tweens.add({ targets: spark, y: y + 80, alpha: 0, duration: 900, onComplete: () => spark.destroy() });
-    status.textContent = `Click a bat to mirror it · ${++this.beats} wingbeats`;
+    status.textContent = `Click a bat to mirror it · wingbeats: ${++this.beats}`;
   }
 }
 

@@ -53,6 +53,7 @@ function phaser4Sink(sprite, context) {
   ];
   const [submitter, batch] = [own.Submitter ?? usual.Submitter, own.BatchHandler ?? usual.BatchHandler];
   submitter.setRenderOptions(sprite);
+  if (!batch.batchWithUV) return earlyPhaser4Sink(sprite, context, batch, submitter._renderOptions);
   return {
     add(texture) {
       // prettier-ignore
@@ -63,6 +64,29 @@ function phaser4Sink(sprite, context) {
         sprite.tintMode, tints[0], tints[1], tints[2], tints[3],
         submitter._renderOptions, tint2TopLeft, tint2TopLeft, tint2TopLeft, tint2TopLeft,
       );
+    },
+  };
+}
+
+/**
+ * Phaser 4.0 and 4.1 take only upright texture coordinates, so each quad's own are written over them.
+ * @param {any} sprite
+ * @param {any} context
+ * @param {any} batch
+ * @param {object} options
+ * @returns {QuadSink}
+ */
+function earlyPhaser4Sink(sprite, context, batch, options) {
+  const [v, tints, stride] = [quadVertices, quadTints, batch.floatsPerInstance / 4];
+  return {
+    add(texture) {
+      if (batch.instanceCount + 1 === batch.instancesPerBatch) batch.run(context); // a full one is drawn at once
+      const corners = [v[0], v[1], v[4], v[5], v[8], v[9], v[12], v[13]];
+      batch.batch(context, texture, ...corners, 0, 0, 0, 0, sprite.tintMode, ...tints, options);
+      [1, 0, 3, 2].forEach((corner, place) => {
+        const at = (4 * (batch.instanceCount - 1) + place) * stride + 2;
+        batch.vertexBufferLayout.buffer.viewF32.set(v.subarray(4 * corner + 2, 4 * corner + 4), at);
+      });
     },
   };
 }

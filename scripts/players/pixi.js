@@ -176,8 +176,9 @@ export class AtlasSprite extends Container {
     if (parts.length) this.#meshes[0].onRender ??= (renderer) => this.#prepare(renderer);
   }
 
-  /** @param {Renderer} renderer */
+  /** @param {Renderer} [renderer] the first releases of PixiJS 8 give none */
   #prepare(renderer) {
+    if (!renderer) return;
     if ("gl" in renderer && !checkedAtlases.has(this.atlas)) {
       checkedAtlases.add(this.atlas);
       checkPageSizes(renderer.gl, this.atlas.pages);

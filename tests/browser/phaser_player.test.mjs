@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { build, moments } from "../engines/fixture.mjs";
+import { assertStrip, build, moments } from "../engines/fixture.mjs";
 import { atlasrun, PHASERS, root, useSite } from "./harness.mjs";
 import { boundsOf, buildHero, openPlayer, PHASER_PLAYERS } from "./players.mjs";
 
@@ -160,6 +160,31 @@ for (const player of PHASER_PLAYERS) {
       assert.deepEqual(calls, [1, 1]);
     });
   }
+
+  test(`${player}: a frame is whole when a batch fills up in the middle of it`, async (t) => {
+    const page = await openPlayer(t, site, `${player} small`, noise.scene);
+    assertStrip(await page.evaluate((places) => window.render(places), noise.scene.places), noise.frames);
+    if (player === "phaser3") return;
+    const asIn41 = await page.evaluate((places) => {
+      window.sprites[0].defaultRenderNodes.BatchHandler.batchWithUV = undefined;
+      return window.render(places);
+    }, noise.scene.places);
+    assertStrip(asIn41, noise.frames);
+  });
+
+  test(`${player}: a physics body and the pointer's area are the cell, in a group too`, async (t) => {
+    const page = await openPlayer(t, site, `${player} physics`, hero);
+    const found = await page.evaluate(() => {
+      const { game, module, step } = window;
+      const sprite = game.physics.add.group({ classType: module.AtlasSprite }).create(50, 80, "atlas0");
+      sprite.setInteractive().play("walk");
+      step(120);
+      const { x, y, width, height } = sprite.body;
+      const hits = [39, 41].map((x) => game.input.manager.hitTest({ x, y: 40 }, [sprite], game.cameras.main).length);
+      return [x, y, width, height, sprite.frame.name, hits];
+    });
+    assert.deepEqual(found, [40, 30, 40, 60, "walk/0002", [0, 1]]);
+  });
 
   test(`${player}: a missing map is a load error, and the scene still starts`, async (t) => {
     const page = await openPlayer(t, site, player, hero);

@@ -31,7 +31,9 @@ async function start([player, scene, others]) {
       };
     },
     async pixi() {
-      const { app } = await helpers.pixiApplication(scene, mode === "antialias" ? { antialias: true } : {});
+      const dense = { antialias: true, resolution: 2, width: scene.width / 2, height: scene.height / 2 };
+      const { app } = await helpers.pixiApplication(scene, mode === "antialias" ? dense : {});
+      app.stage.scale = 1 / app.renderer.resolution;
       window.app = app;
       return (places) => {
         places.forEach(({ atlas = 0, name, x, y, scale = 1, rotation = 0, alpha = 1 }, at) => {
@@ -47,7 +49,7 @@ async function start([player, scene, others]) {
         { ...scene, phaser: Number(engine.at(-1)) },
         mode === "canvas" ? "CANVAS" : "WEBGL",
         (load) => urls.forEach((url, at) => module.loadAtlas(load.scene, `atlas${at}`, url)),
-        mode === "plain" ? { antialiasGL: false } : {},
+        { plain: { antialiasGL: false }, physics: { physics: { default: "arcade" } }, small: { batchSize: 7 } }[mode],
       );
       atlases.push(...urls.map((_, at) => module.atlasOf(game.textures.get(`atlas${at}`))));
       window.game = game;
@@ -72,7 +74,8 @@ async function start([player, scene, others]) {
 /**
  * Opens a page in which `render([{ atlas, name, x, y, scale, rotation, alpha }])` draws frames and gives the strip.
  * `player` is canvas, webgl, webgl2, pixi, phaser3 or phaser4, with the engine's default settings. A second word
- * changes one: "plain" has no multisampling, "antialias" has it, and "canvas" is Phaser's other renderer.
+ * changes one: "plain" has no multisampling, and "antialias" has it, on a dense screen. For Phaser, "canvas" is its
+ * other renderer, "physics" adds that, and "small" makes its batches fill up.
  * `others` are the addresses of further maps, which are the atlases from 1.
  */
 export async function openPlayer(t, site, player, scene, others = []) {
