@@ -102,8 +102,8 @@ typedef struct {
   float width, all, black;
 } Pen;
 
-// The pen that drew most black. A line thinner than THINNEST is too blurred to show its colour, and one that
-// is wide for the figure's size is a gap or dark paint.
+// The pen that drew most. A line thinner than THINNEST is too blurred to show its colour, and the wider one
+// is, the likelier it is a gap between two legs or dark paint.
 static Pen find_pen(const Lines *lines, float size) {
   enum { THINNEST = 3 * EIGHTHS / 2 };
   Pen best = {0};
@@ -112,9 +112,11 @@ static Pen find_pen(const Lines *lines, float size) {
     for (int i = first; i < min_int(first * 7 / 4, WIDTHS); i++) {
       pen.all += lines->all[i];
       pen.black += lines->black[i];
-      pen.width += lines->black[i] * ((float)i + 0.5f) / EIGHTHS;
+      pen.width += lines->all[i] * ((float)i + 0.5f) / EIGHTHS;
     }
-    if (pen.black > best.black) best = (Pen){pen.width / pen.black, pen.all, pen.black};
+    if (pen.all == 0) continue;
+    pen.width /= pen.all;
+    if (best.all == 0 || pen.all / sqrtf(pen.width) > best.all / sqrtf(best.width)) best = pen;
   }
   return best;
 }
@@ -140,9 +142,11 @@ static void measure_ink(const Matte *matte, Style *style) {
   float size = sqrtf((float)figure) + 1, length = 0;
   for (int i = 0; i < WIDTHS; i++) length += lines.all[i];
   Pen pen = find_pen(&lines, size);
-  bool drawn = pen.all >= 0.4f * size && 5 * pen.all >= length; // with that pen
+  const float shortfall =
+      0.5f; // pixels by which a line measures too thin, as the shortest of four chords counts
+  bool drawn = 2 * pen.all >= size && 5 * pen.all >= length; // with that pen
   if (drawn || length > size) style->ink = drawn ? (int)(pen.width / 2 + 0.75f) : 1;
-  if (drawn && !style->faint_outline && 5 * pen.black >= pen.all) style->outline = pen.width;
+  if (drawn && !style->faint_outline && 6 * pen.black >= pen.all) style->outline = pen.width + shortfall;
 }
 
 // A figure that is still fading in, or walking in from the side, has not shown how it is drawn.

@@ -19,7 +19,7 @@ local function doll()
     scene.outlined(INK, 3, 56, 66, 22, 84, 4, SKIN),
     scene.outlined(INK, 3, 22, 84, 56, 106, 4, SKIN),
     scene.outlined(INK, 3, 72, 76, 72, 116, 17, COAT),
-    scene.outlined(INK, 3, 80, 74, 84, 108, 4, SKIN),
+    scene.outlined(INK, 3, 72, 76, 72, 112, 4, SKIN),
     scene.outlined(INK, 3, 72, 38, 72, 38, 24, SKIN),
     eye(63, 35),
     eye(81, 35)
