@@ -5,7 +5,7 @@ FILES ?= modules runtime scripts pipelines examples tests .ci
 files = $(sort $(shell find $(FILES) -name node_modules -prune -o -name out -prune -o -type f \( $(1) \) -print))
 C_FILES = $(call files,-name '*.[ch]')
 LUA_FILES = $(call files,-name '*.lua')
-SHELL_FILES = $(call files,-name '*.sh' -o -name setup -o -name run)
+SHELL_FILES = $(call files,-name '*.sh' -o -name setup -o -name fetch-newer -o -name run)
 PYTHON_FILES = $(call files,-name '*.py')
 # $(call over,COMMAND,FILES) runs the command unless there are no files.
 over = $(if $(2),$(call step,$(notdir $(firstword $(1)))) $(1) $(2))
@@ -25,11 +25,12 @@ $(TOOLS)/luals/bin/lua-language-server:
 	@echo "Installing lua-language-server from conda-forge into $(TOOLS)"
 	@micromamba create -q -y -p "$(abspath $(TOOLS))/luals" -c conda-forge lua-language-server=3.17.1
 
-.PHONY: lint lint-c lint-lua lint-floors lint-types lint-shell lint-python lint-js lint-docs format
+.PHONY: lint lint-c lint-lua lint-floors lint-types lint-shell lint-python lint-js lint-gdscript lint-docs format
 
-lint: lint-c lint-lua lint-floors lint-types lint-shell lint-python lint-js lint-docs
+lint: lint-c lint-lua lint-floors lint-types lint-shell lint-python lint-js lint-gdscript lint-docs
 
-LINTED := $(patsubst %.c,build/lint/%.ok,$(filter %.c,$(C_FILES)))
+# Programs that include an exported header are compiled, with warnings on, by tests/engines/c.test.mjs.
+LINTED := $(patsubst %.c,build/lint/%.ok,$(filter-out examples/% tests/engines/%,$(filter %.c,$(C_FILES))))
 LINT_FLAGS = $(LANGUAGE) $(WARNINGS) $(if $(filter modules/%,$<),$(MODULE_INCLUDES),$(RUNTIME_INCLUDES))
 
 lint-c: $(LINTED) | need-lint

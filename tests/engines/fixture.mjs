@@ -75,12 +75,14 @@ export const turnsOf = ({ map }) =>
 
 /**
  * Asserts that a strip of RGBA shows the frames on the ground. Solid and clear pixels must be exact. A translucent
- * one may be 2 off, as engines round when they premultiply and again when they blend.
+ * one may be `rounding` off, as engines round when they premultiply and again when they blend. One with an alpha below `faint`
+ * may have any colour.
  */
-export function assertStrip(strip, frames) {
+export function assertStrip(strip, frames, { faint = 0, rounding = 2 } = {}) {
   const bytes = Buffer.from(strip, "base64");
   assert.equal(bytes.length, 4 * frames.length * SLOT * SLOT);
-  frames.forEach(({ name, width, height, pixels, lossy }, index) => {
+  frames.forEach(({ name, width, height, pixels, lossy, skip }, index) => {
+    if (skip) return;
     for (let y = -MARGIN; y < SLOT - MARGIN; y++) {
       for (let x = -MARGIN; x < SLOT - MARGIN; x++) {
         const [inside, from] = [x >= 0 && y >= 0 && x < width && y < height, 4 * (y * width + x)];
@@ -91,7 +93,7 @@ export function assertStrip(strip, frames) {
         const wanted = GROUND.map((ground, channel) =>
           alpha ? pixels[from + channel] * alpha + ground * (1 - alpha) : ground,
         );
-        const allowed = lossy && inside ? 10 : alpha % 1 ? 2 : 0;
+        const allowed = lossy && inside ? 10 : alpha % 1 ? rounding + (alpha * 255 < faint ? alpha * 255 : 0) : 0;
         if (wanted.some((value, channel) => Math.abs(value - bytes[at + channel]) > allowed)) {
           assert.fail(
             `${JSON.stringify(name)} at ${x}, ${y} is ${[...bytes.subarray(at, at + 3)]}, not ${wanted.map(Math.round)}`,

@@ -1,5 +1,5 @@
--- The atlases of a small game, for the engines outside the browser: `atlasrun native.lua -- FORMAT`.
--- `hero` and `foe` have the same names. `hero` is diced, and no script here says `bleed`.
+-- The atlases of a small game, for the engines outside the browser: `atlasrun native.lua -- FORMAT [whole]`.
+-- `hero` and `foe` have the same names. `hero` is diced unless it must be whole, and no script here says `bleed`.
 local atlas = require "atlasrun"
 
 -- White and translucent, with a hard edge, so that a dark rim shows on a white ground.
@@ -42,7 +42,7 @@ for _, name in ipairs { "hero", "foe" } do
     atlas.clip { "walk", events = { [1] = "lift", [3] = { "step", "dust" } } },
     atlas.clip { "once", events = { [2] = "hit", [3] = "done" } },
     atlas.trim {},
-    name == "hero" and atlas.dice { cell = 8 },
+    name == "hero" and not arg[2] and atlas.dice { cell = 8 },
     atlas.dedupe {},
     atlas.pack {},
     atlas.encode { format = "png" },

@@ -5,8 +5,8 @@ import path from "node:path";
 import { atlasrun, root } from "../browser/harness.mjs";
 
 /** Builds native.lua's atlases into `folder`/out. */
-export const buildGame = (folder, format) =>
-  atlasrun("--out", path.join(folder, "out"), "tests/engines/native.lua", "--", format);
+export const buildGame = (folder, ...words) =>
+  atlasrun("--out", path.join(folder, "out"), "tests/engines/native.lua", "--", ...words);
 
 /** The first block of code in a page of the manual that has these words. */
 export function snippet(page, words) {

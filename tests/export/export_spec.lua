@@ -19,6 +19,7 @@ describe("export", function()
       "spec.canvas.js",
       "spec.css.css",
       "spec.godot.tres",
+      "spec.h",
       "spec.libgdx.atlas",
       "spec.libgdx.png",
       "spec.love.lua",
@@ -35,6 +36,7 @@ describe("export", function()
       "spec.pixi.json",
       "spec.preview.html",
       "spec.sparrow.xml",
+      "spec.tres",
     }, names)
   end)
 
@@ -49,7 +51,7 @@ describe("export", function()
 
   it("says what is wrong with its list", function()
     contains(support.error_of(atlas.export, { "canvas", "pixy" }), 'no format "pixy"', "did you mean 'pixi'?")
-    contains(support.error_of(atlas.export, { "unreal" }), "the formats are", "godot, libgdx, love")
+    contains(support.error_of(atlas.export, { "unreal" }), "the formats are", "godot4, libgdx, love")
     contains(support.error_of(atlas.export, { "css", "css" }), '"css" is named twice')
     contains(support.error_of(atlas.export, {}), "it needs a format", "preview")
     contains(support.error_of(atlas.export, { formats = {} }), "it needs a format")

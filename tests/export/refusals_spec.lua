@@ -140,9 +140,11 @@ describe("a name that a format cannot hold", function()
   end
 
   it("is refused before a frame is read, if it is the pipeline's", function()
-    for _, format in ipairs { "godot", "libgdx", "love" } do
+    for _, format in ipairs { "godot", "godot4", "libgdx", "love" } do
       local steps = { write = false, unread {}, atlas.pack {}, atlas.encode {}, atlas.export { format } }
       contains(support.error_of(atlas.pipeline "a\\b", steps), "backslash", "rename the pipeline")
     end
+    local steps = { write = false, unread {}, atlas.pack {}, atlas.encode {}, atlas.export "godot4" }
+    contains(support.error_of(atlas.pipeline 'a"b', steps), "double quote", "rename the pipeline")
   end)
 end)

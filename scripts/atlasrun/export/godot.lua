@@ -1,24 +1,26 @@
 -- A SpriteFrames resource in Godot 3's text format, which Godot 4 keeps a reader for.
 local atlas = require "atlasrun.api"
 local escape = require "atlasrun.export.shared.escape"
+local game_data = require "atlasrun.export.godot.game_data"
 local gpu = require "atlasrun.export.shared.gpu"
+local needs = require "atlasrun.export.godot.needs"
 local sheets = require "atlasrun.export.shared.sheet"
+local values = require "atlasrun.export.godot.values"
 
-local ESCAPES = { ['"'] = '\\"', ["\\"] = "\\\\", ["\n"] = "\\n", ["\r"] = "\\r", ["\t"] = "\\t" }
 local SHORTEST_TICK, MOST_TICKS, CLOSE_ENOUGH = 5, 10000, 1
 
----@param text string
----@return string
-local function quoted(text)
-  return '"' .. text:gsub('["\\\n\r\t]', ESCAPES) .. '"'
-end
+local quoted = values.string
 
 ---Godot 3 reads the first spelling and Godot 4 the second.
----@param name string
----@param value string
+---@param entries atlasrun.godot.Entry[]
 ---@return string
-local function metadata(name, value)
-  return ('__meta__ = {\n"%s": %s\n}\nmetadata/%s = %s'):format(name, value, name, value)
+local function metadata(entries)
+  local old, new = {}, {}
+  for index, entry in ipairs(entries) do
+    old[index], new[index] =
+      ('"%s": %s'):format(entry[1], entry[2]), ("metadata/%s = %s"):format(entry[1], entry[2])
+  end
+  return ("__meta__ = {\n%s\n}\n%s"):format(table.concat(old, ",\n"), table.concat(new, "\n"))
 end
 
 ---@param clip atlasrun.SheetClip
@@ -62,23 +64,45 @@ end
 
 ---@param clip atlasrun.SheetClip
 ---@param references table<atlasrun.Sprite, string>
----@return string
+---@return string animation
+---@return string? events by the animation's frames
 local function animation_of(clip, references)
-  local frames, repeats, tick = {}, timing_of(clip)
+  local frames, starts, events, repeats, tick = {}, {}, {}, timing_of(clip)
   for at, sprite in ipairs(clip.sprites) do
+    starts[at] = #frames
     for _ = 1, repeats[at] or 0 do
       frames[#frames + 1] = references[sprite]
     end
   end
+  for index, event in ipairs(clip.events or {}) do
+    events[index] = { math.min(starts[event[1] + 1], #frames - 1), event[2] }
+  end
   local layout = '{\n"frames": [ %s ],\n"loop": %s,\n"name": %s,\n"speed": %.6g\n}'
-  return layout:format(table.concat(frames, ", "), clip.loop, quoted(clip.name), 1000 / tick)
+  return layout:format(table.concat(frames, ", "), clip.loop, quoted(clip.name), 1000 / tick),
+    events[1] and game_data.events(events)
+end
+
+---Godot 3 and 4 name the slice's margins differently, and each passes over the other's.
+---@param sprite atlasrun.Sprite a nine-slice
+---@param id integer
+---@return string
+local function style_box_of(sprite, id)
+  local frame =
+    { size = { sprite.cell_width, sprite.cell_height }, slice = sprite.slice, boxes = sprite.boxes }
+  return table.concat({
+    ('[sub_resource type="StyleBoxTexture" id=%d]'):format(id),
+    ("texture = ExtResource( %d )"):format(sprite.page),
+    "region_rect = " .. values.numbers("Rect2", { sprite.x, sprite.y, sprite.width, sprite.height }),
+    game_data.margins(frame, { "margin", "texture_margin" }),
+  }, "\n")
 end
 
 ---A region of size 0 would mean the whole page, so an empty frame is a whole cell of no page.
 ---@param sprite atlasrun.Sprite
 ---@param id integer
+---@param style integer? the id of its style box
 ---@return string
-local function texture_of(sprite, id)
+local function texture_of(sprite, id, style)
   local lines =
     { ('[sub_resource type="AtlasTexture" id=%d]'):format(id), "resource_name = " .. quoted(sprite.name) }
   if sprite.width > 0 then
@@ -90,7 +114,10 @@ local function texture_of(sprite, id)
     lines[3] = ("region = Rect2( 0, 0, %d, %d )"):format(sprite.cell_width, sprite.cell_height)
   end
   local x, y = escape.number(sprite.pivot[1]), escape.number(sprite.pivot[2])
-  lines[#lines + 1] = metadata("pivot", ("Vector2( %s, %s )"):format(x, y))
+  local entries = game_data.of_frame(sprite, 1)
+  table.insert(entries, 1, { "pivot", ("Vector2( %s, %s )"):format(x, y) })
+  entries[#entries + 1] = style and { "style_box", ("SubResource( %d )"):format(style) }
+  lines[#lines + 1] = metadata(entries)
   return table.concat(lines, "\n")
 end
 
@@ -118,20 +145,25 @@ end
 ---@param kind string the pages' type
 ---@return string
 local function resource_of(sheet, images, kind)
-  local references, named, animations = {}, {}, {}
+  local references, named, animations, events = {}, {}, {}, {}
   local steps = #sheet.pages + #sheet.sprites + 1
   local blocks = { ('[gd_resource type="SpriteFrames" load_steps=%d format=2]'):format(steps) }
   for id, image in ipairs(images) do
     blocks[#blocks + 1] = ('[ext_resource path=%s type="%s" id=%d]'):format(quoted(image), kind, id)
   end
   for id, sprite in ipairs(sheet.sprites) do
-    blocks[#blocks + 1], references[sprite] = texture_of(sprite, id), ("SubResource( %d )"):format(id)
+    local style = sprite.slice and #sheet.sprites + id
+    blocks[#blocks + 1] = style and style_box_of(sprite, style)
+    blocks[#blocks + 1], references[sprite] = texture_of(sprite, id, style), ("SubResource( %d )"):format(id)
     named[id] = quoted(sprite.name) .. ": " .. references[sprite]
   end
   for index, clip in ipairs(clips_of(sheet)) do
-    animations[index] = animation_of(clip, references)
+    animations[index], events[clip.name] = animation_of(clip, references)
   end
-  local frames = metadata("frames", "{\n" .. table.concat(named, ",\n") .. "\n}")
+  local frames = metadata {
+    { "frames", "{\n" .. table.concat(named, ",\n") .. "\n}" },
+    { "events", values.dictionary(events, tostring) },
+  }
   blocks[#blocks + 1] = ("[resource]\nanimations = [ %s ]\n%s\n"):format(
     table.concat(animations, ", "),
     frames
@@ -143,11 +175,8 @@ atlas.exporter {
   name = "godot",
   summary = "a SpriteFrames for Godot 3",
   whole_frames = true,
-  constraints = { bleed_color = true },
-  check_name = function(kind, name)
-    return kind == "pipeline" and name:find "\\" and "Godot reads a backslash in a file's name as a folder"
-      or nil
-  end,
+  constraints = needs,
+  check_name = values.check_name,
   write = function(job, map)
     local sheet, images = sheets.of(job, map, "godot"), {}
     for index, page in ipairs(sheet.pages) do

@@ -40,8 +40,8 @@ function ending.add(draft, frames)
   draft:add_gap()
   draft:add(true, ('encode { format = "%s" }'):format(frames.pixel_art and "png" or "webp"), "lossless")
   draft:add(true, "verify {}", "rebuilds every frame from the files")
-  local more = (diced or side > MAX_SIZE) and 'or "mesh", "love"; other engines need no dice'
-    or 'or "pixi", "phaser", "godot"...'
+  local more = (diced or side > MAX_SIZE) and 'or "mesh", "godot4", "love", "c"; other engines need no dice'
+    or 'or "pixi", "phaser", "godot4"...'
   draft:add(true, 'export { "preview", "canvas" }', more)
 end
 

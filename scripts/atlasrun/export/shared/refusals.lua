@@ -7,7 +7,7 @@ local refusals = {}
 -- The turn that draws a piece upright, by the way that it was rotated to store it.
 local UPRIGHT = { cw = 6, ccw = 5 }
 local WAYS = { cw = "clockwise", ccw = "counter-clockwise" }
-local PLAYERS = 'or export a player instead: "canvas", "mesh" or "love"'
+local PLAYERS = 'or export a player instead: "canvas", "mesh", "love", "godot4" or "c"'
 
 ---@param exporter atlasrun.Exporter
 ---@param evidence string
