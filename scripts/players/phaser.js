@@ -184,7 +184,10 @@ export class AtlasSprite extends Phaser.GameObjects.Sprite {
    * @param {boolean} offscreen in Phaser 4
    */
   #toScreen(frame, camera, parent, offscreen) {
-    const { calc } = /** @type {any} */ (Phaser.GameObjects).GetCalcMatrix(this, camera, parent, offscreen);
+    const { rotation, scaleX, scaleY, scrollFactorX, scrollFactorY } = this;
+    const round = camera.roundPixels && Phaser.VERSION.startsWith("3.") ? Math.floor : Number; // as its sprites do
+    const pose = { x: round(this.x), y: round(this.y), rotation, scaleX, scaleY, scrollFactorX, scrollFactorY };
+    const { calc } = /** @type {any} */ (Phaser.GameObjects).GetCalcMatrix(pose, camera, parent, offscreen);
     const { a, b, c, d, tx, ty } = this.#fromPivot(calc, frame);
     if (!camera.roundPixels || b || c) return { a, b, c, d, tx, ty };
     // The cell's corner is rounded, and not each vertex: that would move the pieces against each other.

@@ -49,16 +49,20 @@ test("draws an atlas with no page", async (t) => {
   assertStrip(await (await open(t, empty)).evaluate(drawAll), empty.frames);
 });
 
-test("a scaled frame is its source, scaled: no seams, and nothing left over on a scratch canvas", async (t) => {
+test("a scaled, turned or faded frame is its source, drawn so: no seams, and nothing left over on a scratch canvas", async (t) => {
   const page = await open(t, scattered);
   const worst = await page.evaluate(async (frames) => {
     const { helpers, player, scene } = window;
     const atlas = await player.load(`${scene.url}.json`, { scratch: 1 });
     const differences = frames.flatMap((frame) =>
-      [0.6, 1.37, 3.3].map((scale) => {
+      [0.6, 1.37, 3.3].map((scale, at) => {
         const [ours, whole] = [0, 1].map(() => helpers.groundContext({ ...scene, width: 180, height: 180 }));
+        for (const context of at === 1 ? [ours, whole] : []) {
+          context.setTransform(new DOMMatrix().translate(70, 0).rotate(35));
+          context.globalAlpha = 0.6;
+        }
         atlas.drawCell(ours, frame.name, 7.3, 5.6, frame.width * scale, frame.height * scale);
-        whole.setTransform(scale, 0, 0, scale, 7.3, 5.6);
+        whole.transform(scale, 0, 0, scale, 7.3, 5.6);
         whole.drawImage(helpers.paddedSource(frame), -1, -1);
         return helpers.worstDifference(helpers.bytesOf(ours.canvas), helpers.bytesOf(whole.canvas));
       }),

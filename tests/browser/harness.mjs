@@ -44,6 +44,9 @@ const CHROMIUM_FLAGS = [
   "--disable-sync",
 ];
 
+// Each test has a page of its own, and these make a new page cheaper.
+const FIREFOX_PREFERENCES = { "dom.ipc.processPrelaunch.enabled": false, "fission.autostart": false };
+
 const temporaryFolders = [];
 process.on("exit", () => temporaryFolders.forEach((folder) => fs.rmSync(folder, { recursive: true, force: true })));
 
@@ -95,7 +98,7 @@ const LAUNCHERS = {
     display.stdout.unref();
     display.unref();
     const env = { ...process.env, DISPLAY: `:${number}`, LIBGL_ALWAYS_SOFTWARE: "1" };
-    return _bidiFirefox.launch({ executablePath, headless: false, env });
+    return _bidiFirefox.launch({ executablePath, env, firefoxUserPrefs: FIREFOX_PREFERENCES });
   },
 };
 

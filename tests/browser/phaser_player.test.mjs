@@ -40,6 +40,7 @@ function compareWithSprite({ name, width, height, pivot, pixels }) {
     hidden: (sprite) => sprite.setVisible(false),
     container: (sprite) => game.add.container(20, -10, [sprite]).setRotation(0.2).setScale(0.8).setAlpha(0.7),
     camera: (sprite) => camera.setScroll(8, -6).setZoom(1.3).setPosition(5, 3) && sprite.setScrollFactor(0.5),
+    "whole pixels": (sprite) => camera.setRoundPixels(true) && sprite.setPosition(60.7, 80.3),
     effect(sprite) {
       if (sprite.enableFilters) sprite.enableFilters().filters?.internal.addColorMatrix().colorMatrix.negative();
       else sprite.postFX.addColorMatrix().negative();
@@ -49,13 +50,14 @@ function compareWithSprite({ name, width, height, pivot, pixels }) {
       sprite.setVisible(false);
     },
   };
-  const canvasOnly = game.game.renderer.gl ? [] : ["tint", "fill", "gradient", "effect"];
+  // The canvas renderer has no tints or effects, and stretches a sprite at whole pixels by half a pixel.
+  const skipped = game.game.renderer.gl ? [] : ["tint", "fill", "gradient", "effect", "whole pixels"];
   const makers = [() => new module.AtlasSprite(game, 60, 80, "atlas0", name), () => game.add.sprite(60, 80, "whole")];
   return Object.entries(changes).flatMap(([change, apply]) => {
-    if (canvasOnly.includes(change)) return [];
+    if (skipped.includes(change)) return [];
     const pictures = makers.map((make) => {
       for (const child of [...game.children.list]) child.destroy();
-      camera.setScroll(0, 0).setZoom(1).setPosition(0, 0).setAlpha(1);
+      camera.setScroll(0, 0).setZoom(1).setPosition(0, 0).setAlpha(1).setRoundPixels(false);
       Object.assign(frame, { customPivot: true, pivotX: pivot[0] / width, pivotY: pivot[1] / height });
       apply(game.add.existing(make()));
       step();
