@@ -155,7 +155,7 @@ async function assertWalking(page) {
 
 const ENGINES = { PixiJS: pixi, "Phaser 3": phaser("phaser"), "Phaser 4": phaser("phaser4"), CSS: css };
 
-// Out of 255. A slip of one source pixel is 10 in the panel, and over 20 in the ghost.
+// Out of 255. A slip of one source pixel is 10 in the panel, and about 20 in the ghost.
 const RESOLUTIONS = [
   { suffix: "", panel: 6, ghost: 4 },
   { suffix: "@0.5x", panel: 11, ghost: 12 },
