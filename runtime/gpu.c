@@ -116,14 +116,19 @@ static void push_errors(lua_State *L, const Work *work, int level) {
   }
 }
 
-static int measure(lua_State *L) {
-  Work *work = push_work(L);
+// The fourth argument, into the work's levels. It fails only if the file is at fault.
+static bool decode_file(lua_State *L, Work *work, Error *error) {
   size_t size = 0;
   const char *bytes = luaL_checklstring(L, 4, &size);
+  if (!bytes_append(&work->file, bytes, size, error) || !levels_new(&work->levels, work->shape, error))
+    raise_error(L, error);
+  return work->format->decode(&work->file, work->shape, &work->levels, error);
+}
+
+static int measure(lua_State *L) {
+  Work *work = push_work(L);
   Error error;
-  if (!bytes_append(&work->file, bytes, size, &error) || !levels_new(&work->levels, work->shape, &error))
-    return raise_error(L, &error);
-  if (!work->format->decode(&work->file, work->shape, &work->levels, &error)) {
+  if (!decode_file(L, work, &error)) {
     lua_pushnil(L);
     lua_pushstring(L, error.message);
     return 2;
@@ -135,6 +140,22 @@ static int measure(lua_State *L) {
   }
   image_replace(push_image(L), &work->levels.at[0]);
   return 2;
+}
+
+static void straighten(Image *image) {
+  uint8_t *pixel = (uint8_t *)image->pixels;
+  for (size_t left = (size_t)image->width * (size_t)image->height; left; left--, pixel += 4)
+    for (int c = 0; c < 3 && pixel[3]; c++)
+      pixel[c] = (uint8_t)min_int((255 * pixel[c] + pixel[3] / 2) / pixel[3], 255);
+}
+
+static int decode(lua_State *L) {
+  Work *work = push_work(L);
+  Error error;
+  if (!decode_file(L, work, &error)) return raise_error(L, &error);
+  straighten(&work->levels.at[0]);
+  image_replace(push_image(L), &work->levels.at[0]);
+  return 1;
 }
 
 static int missing(lua_State *L) {
@@ -158,7 +179,8 @@ static void push_format(lua_State *L, const GpuFormat *format) {
 }
 
 void bind_gpu(lua_State *L) {
-  static const luaL_Reg functions[] = {{"encode", encode}, {"measure", measure}, {"missing", missing}, {0}};
+  static const luaL_Reg functions[] = {
+      {"encode", encode}, {"measure", measure}, {"decode", decode}, {"missing", missing}, {0}};
   luaL_newlib(L, functions);
   set_integer(L, "block_bytes", BLOCK_BYTES);
   lua_newtable(L);

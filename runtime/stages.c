@@ -46,6 +46,21 @@ static int chunk_end(const Job *job, int first) {
   return end;
 }
 
+static void push_marks(lua_State *L, const Step *step, size_t first) {
+  lua_newtable(L);
+  for (size_t i = first; i < step->mark_count; i++) {
+    const Mark *mark = &step->marks[i];
+    lua_newtable(L);
+    set_string(L, "frame", mark->frame);
+    set_integer(L, "x", mark->box.x);
+    set_integer(L, "y", mark->box.y);
+    set_integer(L, "width", mark->box.width);
+    set_integer(L, "height", mark->box.height);
+    set_integer(L, "pixels", mark->pixels);
+    lua_rawseti(L, -2, (lua_Integer)(i - first) + 1);
+  }
+}
+
 static int run_on_frames(lua_State *L) {
   lua_settop(L, 3);
   Job *batch = push_job(L);
@@ -53,6 +68,7 @@ static int run_on_frames(lua_State *L) {
   read_step_arguments(L, 3, batch, check_step(L)->stage->window);
   Step *step = check_step(L);
   luaL_argcheck(L, step->stage->frame, 1, "the stage does not work frame by frame");
+  size_t earlier_marks = step->mark_count;
   Error error;
   if (step->stage->prepare && !step->stage->prepare(step, batch->frames, batch->frame_count, &error))
     return raise_error(L, &error);
@@ -66,7 +82,8 @@ static int run_on_frames(lua_State *L) {
       lua_pop(L, 1);
     }
   }
-  return 0;
+  push_marks(L, check_step(L), earlier_marks);
+  return 1;
 }
 
 static int run_on_job(lua_State *L) {
@@ -103,28 +120,13 @@ static void set_remarks(lua_State *L, const char *name, const Bytes *remarks, ui
   lua_setfield(L, -2, name);
 }
 
-static void set_marks(lua_State *L, const Step *step) {
-  lua_newtable(L);
-  for (size_t i = 0; i < step->mark_count; i++) {
-    const Mark *mark = &step->marks[i];
-    lua_newtable(L);
-    set_string(L, "frame", mark->frame);
-    set_integer(L, "x", mark->box.x);
-    set_integer(L, "y", mark->box.y);
-    set_integer(L, "width", mark->box.width);
-    set_integer(L, "height", mark->box.height);
-    set_integer(L, "pixels", mark->pixels);
-    lua_rawseti(L, -2, (lua_Integer)i + 1);
-  }
-  lua_setfield(L, -2, "marks");
-}
-
 static int results(lua_State *L) {
   Step *step = check_step(L);
   lua_newtable(L);
   set_remarks(L, "notes", &step->remarks, REMARK_NOTE);
   set_remarks(L, "warnings", &step->remarks, REMARK_WARNING);
-  set_marks(L, step);
+  push_marks(L, step, 0);
+  lua_setfield(L, -2, "marks");
   for (int i = 0; i < STAGE_COUNTERS; i++) {
     lua_pushinteger(L, atomic_load(&step->counts[i]));
     lua_rawseti(L, -2, i + 1);

@@ -9,10 +9,13 @@ export class Playhead {
   playing = false;
   speed = 1;
   #time = 0;
+  /** The time at which it pauses by itself. */
+  #until = Infinity;
   onChange = () => {};
 
   /** @param {Atlas} atlas */
   constructor(atlas) {
+    this.atlas = atlas;
     this.clips = [...atlas.clips.values()];
     const inClips = new Set(this.clips.flatMap((clip) => clip.frames));
     const stills = atlas.frames.filter((frame) => !inClips.has(frame));
@@ -32,7 +35,13 @@ export class Playhead {
   }
 
   /** @param {Clip} clip */
+  isLoop(clip) {
+    return clip.loop && clip !== this.stills && clip.frames.length > 1;
+  }
+
+  /** @param {Clip} clip */
   choose(clip) {
+    this.#until = Infinity;
     this.clip = clip;
     this.#time = this.index = 0;
     this.playing = clip !== this.stills && clip.frames.length > 1 && !matchMedia("(prefers-reduced-motion)").matches;
@@ -56,7 +65,17 @@ export class Playhead {
     this.seek(this.clip.frames.indexOf(frame));
   }
 
+  /** @param {number} reach how many frames to play before the loop's end, and after it */
+  playAcrossSeam(reach) {
+    const { frames, durations, duration } = this.clip;
+    const count = Math.min(reach, frames.length);
+    this.seek(frames.length - count);
+    this.toggle();
+    this.#until = durations.slice(0, count - 1).reduce((sum, each) => sum + each, duration + durations[count - 1] / 2);
+  }
+
   toggle() {
+    this.#until = Infinity;
     if (!this.playing && !this.clip.loop && this.index === this.clip.frames.length - 1) this.#time = this.index = 0;
     this.playing = !this.playing && this.clip.frames.length > 1;
     this.onChange();
@@ -66,9 +85,9 @@ export class Playhead {
   advance(elapsed) {
     if (!this.playing) return;
     const before = this.index;
-    this.#time += elapsed * this.speed;
+    this.#time = Math.min(this.#time + elapsed * this.speed, this.#until);
     this.index = this.clip.indexAt(this.#time);
-    this.playing = this.clip.loop || this.#time < this.clip.duration;
+    this.playing = this.#time < (this.clip.loop ? this.#until : this.clip.duration);
     if (this.index !== before || !this.playing) this.onChange();
   }
 }

@@ -1,27 +1,15 @@
-import { byId, counted, element, freshContext, inputById } from "./dom.js";
-/** @import { Clip, Frame, Rect } from "../players/atlas.js" */
+import { byId, counted, element, freshContext, grouped, inputById, labelsFor, listed, matcherOf } from "./dom.js";
+import { extentOf } from "./geometry.js";
+/** @import { Clip, Frame } from "../players/atlas.js" */
 /** @import { CanvasAtlas } from "../players/canvas.js" */
+/** @import { Embedded } from "./embedded.js" */
 /** @import { Playhead } from "./playhead.js" */
 
-const SEARCH_FROM = 8;
+// The row has at most so many clips, and the search finds the others.
+const MOST_CLIPS = 100;
+// Ticks that fall in one such part of the film strip are drawn as one.
+const TICK_PLACES = 200;
 const ICONS = { play: "M5 3l8 5-8 5z", pause: "M4 3h2v10H4zM10 3h2v10h-2z" };
-
-/**
- * The rectangle round a part of each frame, measured from their pivots.
- * @param {Frame[]} frames
- * @param {(frame: Frame) => Rect} partOf
- * @returns {Rect}
- */
-export function extentOf(frames, partOf) {
-  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
-  for (const frame of frames) {
-    const part = partOf(frame);
-    const [x, y] = [part.x - frame.pivot.x, part.y - frame.pivot.y];
-    [left, top] = [Math.min(left, x), Math.min(top, y)];
-    [right, bottom] = [Math.max(right, x + part.width), Math.max(bottom, y + part.height)];
-  }
-  return { x: left, y: top, width: right - left, height: bottom - top };
-}
 
 /**
  * Fills a canvas with a row of small frames.
@@ -30,7 +18,7 @@ export function extentOf(frames, partOf) {
  * @param {Frame[]} frames
  * @param {boolean} together at one scale, as a clip; or else each as large as fits
  */
-function drawThumbnails(canvas, atlas, frames, together) {
+export function drawThumbnails(canvas, atlas, frames, together) {
   const context = freshContext(canvas);
   const [slot, margin] = [canvas.width / frames.length, 6 * devicePixelRatio];
   frames.forEach((frame, at) => {
@@ -48,44 +36,88 @@ function drawThumbnails(canvas, atlas, frames, together) {
  * The row of clips. A thumbnail is drawn when it first scrolls into view.
  * @param {CanvasAtlas} atlas
  * @param {Playhead} playhead
- * @returns {() => void} shows the playhead's state
  */
 export function setUpClips(atlas, playhead) {
-  const buttons = playhead.clips.map((clip) => {
-    const timing =
-      clip === playhead.stills ? "" : ` · ${(clip.duration / 1000).toFixed(2)} s${clip.loop ? "" : " · once"}`;
-    const label = element(
-      "span",
-      element("b", clip.name),
-      element("small", counted(clip.frames.length, "frame") + timing),
-    );
-    const canvas = element("canvas");
-    const button = byId("clip-list").appendChild(element("button", canvas, label));
-    button.title = clip.name;
-    button.onclick = () => playhead.choose(clip);
-    const fullest = clip.frames.reduce((a, b) => (b.box.width * b.box.height > a.box.width * a.box.height ? b : a));
-    new IntersectionObserver((entries, observer) => {
-      if (!entries.some((entry) => entry.isIntersecting)) return;
-      drawThumbnails(canvas, atlas, [fullest], false);
-      observer.disconnect();
-    }).observe(button);
-    return button;
+  const [row, label] = [byId("clip-list"), labelsFor(playhead.clips.map(({ name }) => name))];
+  /** @type {Map<Element, Clip>} */
+  let buttons = new Map();
+  let found = playhead.clips;
+  /** @type {Clip | undefined} */
+  let marked;
+  const sight = new IntersectionObserver((entries) => {
+    for (const { target } of entries.filter((entry) => entry.isIntersecting && buttons.has(entry.target))) {
+      const { frames } = /** @type {Clip} */ (buttons.get(target));
+      const fullest = frames.reduce((a, b) => (b.box.width * b.box.height > a.box.width * a.box.height ? b : a));
+      drawThumbnails(/** @type {HTMLCanvasElement} */ (target.firstChild), atlas, [fullest], false);
+      sight.unobserve(target);
+    }
   });
-  const search = inputById("search");
-  byId("clips").hidden = buttons.length < 2;
-  search.hidden = buttons.length < SEARCH_FROM;
-  search.oninput = () =>
-    buttons.forEach((button) => (button.hidden = !button.title.toLowerCase().includes(search.value.toLowerCase())));
-  return () => buttons.forEach((button, at) => (button.ariaPressed = String(playhead.clips[at] === playhead.clip)));
+  /** @param {Clip} clip */
+  function buttonOf(clip) {
+    const timing = clip !== playhead.stills && listed(`${(clip.duration / 1000).toFixed(2)} s`, !clip.loop && "once");
+    const facts = element("small", listed(counted(clip.frames.length, "frame"), timing));
+    const button = element("button", element("canvas"), element("span", element("b", label(clip.name)), facts));
+    sight.observe(button);
+    return Object.assign(button, { onclick: () => playhead.choose(clip) });
+  }
+  function fill() {
+    const first = Math.floor(Math.max(found.indexOf(playhead.clip), 0) / MOST_CLIPS) * MOST_CLIPS;
+    sight.disconnect();
+    buttons = new Map(found.slice(first, first + MOST_CLIPS).map((clip) => [buttonOf(clip), clip]));
+    const rest = found.length - buttons.size;
+    row.replaceChildren(...buttons.keys(), rest ? element("small", `${grouped(rest)} more: search by name`) : "");
+  }
+  function mark() {
+    marked = playhead.clip;
+    if (found.includes(marked) && ![...buttons.values()].includes(marked)) fill();
+    const current = /** @type {HTMLElement | undefined} */ ([...buttons].find(([, clip]) => clip === marked)?.[0]);
+    for (const button of buttons.keys()) {
+      button.setAttribute("aria-pressed", String(button === current));
+      button.setAttribute("tabindex", button === (current ?? row.firstChild) ? "0" : "-1");
+    }
+    if (!current) return;
+    const least = current.offsetLeft + current.offsetWidth - row.clientWidth;
+    row.scrollLeft = Math.min(Math.max(row.scrollLeft, least), current.offsetLeft);
+  }
+  return {
+    update: () => marked === playhead.clip || mark(),
+    /** @param {string} query */
+    search(query) {
+      const matches = matcherOf(query);
+      found = playhead.clips.filter(({ name }) => matches(name));
+      fill();
+      mark();
+    },
+    /** @param {number} step */
+    step(step) {
+      const clip = found.at((found.indexOf(playhead.clip) + step) % found.length);
+      if (clip) playhead.choose(clip);
+    },
+  };
+}
+
+/**
+ * @param {"event" | "suspect"} className
+ * @param {number[]} positions in a clip
+ * @param {number} count of its frames
+ */
+function ticksAt(className, positions, count) {
+  const places = new Set(positions.map((at) => Math.round((TICK_PLACES * (at + 0.5)) / count)));
+  return [...places].map((place) => {
+    const tick = Object.assign(element("i"), { className });
+    tick.style.left = `${(100 * place) / TICK_PLACES}%`;
+    return tick;
+  });
 }
 
 /**
  * The play button, the film strip to scrub on, and the speed.
  * @param {CanvasAtlas} atlas
  * @param {Playhead} playhead
+ * @param {Embedded} embedded
  * @returns {() => void} shows the playhead's state
  */
-export function setUpTransport(atlas, playhead) {
+export function setUpTransport(atlas, playhead, embedded) {
   const [play, scrub, film] = [inputById("play"), inputById("scrub"), /** @type {HTMLCanvasElement} */ (byId("film"))];
   const strip = /** @type {HTMLElement} */ (film.parentElement);
   /** @type {Clip | undefined} */
@@ -95,6 +127,12 @@ export function setUpTransport(atlas, playhead) {
     const count = Math.min(frames.length, Math.max(Math.floor(film.clientWidth / film.clientHeight), 1));
     const shown = Array.from({ length: count }, (_, at) => frames[Math.floor(((at + 0.5) * frames.length) / count)]);
     drawThumbnails(film, atlas, shown, filmed !== playhead.stills);
+    const doubted = frames.flatMap((frame, at) => (embedded.notes[frame.index].suspects ? [at] : []));
+    const eventful = filmed.events.map(({ index }) => index);
+    byId("ticks").replaceChildren(
+      ...ticksAt("suspect", doubted, frames.length),
+      ...ticksAt("event", eventful, frames.length),
+    );
   };
   new ResizeObserver(drawFilm).observe(strip);
   play.onclick = () => playhead.toggle();
@@ -110,13 +148,16 @@ export function setUpTransport(atlas, playhead) {
   return () => {
     const { index, playing, clip } = playhead;
     const count = clip.frames.length;
-    play.ariaLabel = playing ? "Pause" : "Play";
+    play.setAttribute("aria-label", playing ? "Pause" : "Play");
     play.disabled = count < 2;
     play.querySelector("path")?.setAttribute("d", playing ? ICONS.pause : ICONS.play);
     Object.assign(scrub, { max: count - 1, value: index });
     Object.assign(byId("needle").style, { left: `${(100 * index) / count}%`, width: `${100 / count}%` });
     byId("counter").textContent = `${index + 1} / ${count}`;
     byId("counter").style.width = `${2 * String(count).length + 2.5}ch`;
+    byId("events").replaceChildren(
+      ...clip.events.filter((event) => event.index === index).map(({ name }) => element("span", name)),
+    );
     if (filmed !== clip) drawFilm();
   };
 }

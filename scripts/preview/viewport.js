@@ -1,36 +1,48 @@
 import { byId, freshContext } from "./dom.js";
+import { middleOf } from "./geometry.js";
+import { drawMark } from "./overlays.js";
 /** @import { Rect } from "../players/atlas.js" */
+/** @import { Point } from "./geometry.js" */
+/** @import { Mark } from "./overlays.js" */
 
-/** @typedef {{x: number, y: number}} Point */
+/**
+ * @typedef {object} Camera
+ * @property {Rect} subject
+ * @property {number | null} zoom null fits the subject
+ * @property {Point} middle the point of the subject that is in the middle
+ */
 
 const ZOOMS = [1 / 32, 1 / 16, 1 / 8, 1 / 4, 1 / 2, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32];
 const FIT_MARGIN = 14;
-const DRAG_AFTER = 4;
+const [DRAG_AFTER, PAN_STEP] = [4, 48];
 
-/** A picture that can be zoomed and dragged, with a layer of marks over it. */
+/** A picture that can be zoomed and dragged, with two layers of marks over it. */
 export class Viewport {
-  /** @type {number | null} null fits the subject */
-  #zoom = null;
-  /** The point of the subject that is in the middle. */
-  #middle = { x: 0, y: 0 };
+  /** @type {Camera} */
+  camera = { subject: { x: 0, y: 0, width: 1, height: 1 }, zoom: null, middle: { x: 0, y: 0 } };
   #root;
   /** @type {HTMLCanvasElement} */
   #picture;
   /** @type {HTMLCanvasElement} */
+  #guides;
+  /** @type {HTMLCanvasElement} */
   #marks;
-  /** @type {Rect} */
-  #subject = { x: 0, y: 0, width: 1, height: 1 };
   onChange = () => {};
   /** @type {(point: Point | null) => void} */
   onHover = () => {};
   /** @type {(point: Point) => void} */
   onClick = () => {};
 
-  /** @param {HTMLElement} card it goes below the card's first bar */
-  constructor(card) {
-    card.children[0].after(/** @type {HTMLTemplateElement} */ (byId("viewport")).content.cloneNode(true));
-    this.#root = /** @type {HTMLElement} */ (card.children[1]);
-    [this.#picture, this.#marks] = this.#root.querySelectorAll("canvas");
+  /**
+   * @param {HTMLElement} card it goes above the card's last bar
+   * @param {string} name
+   */
+  constructor(card, name) {
+    card.lastElementChild?.before(/** @type {HTMLTemplateElement} */ (byId("viewport")).content.cloneNode(true));
+    this.#root = /** @type {HTMLElement} */ (card.querySelector(".viewport"));
+    this.#root.id = `${card.id}port`;
+    this.#root.setAttribute("aria-label", `${name}: Shift and the arrow keys pan, plus and minus zoom`);
+    [this.#picture, this.#guides, this.#marks] = this.#root.querySelectorAll("canvas");
     this.#button("in").onclick = () => this.#zoomTo(ZOOMS.find((zoom) => zoom > this.zoom) ?? this.zoom);
     this.#button("out").onclick = () => this.#zoomTo(ZOOMS.filter((zoom) => zoom < this.zoom).pop() ?? this.zoom);
     this.#button("level").onclick = () => this.#zoomTo(1);
@@ -42,14 +54,72 @@ export class Viewport {
   /** A small subject is enlarged by a whole number, so that pixel art stays even. */
   get zoom() {
     const [across, down] = [this.#marks.clientWidth - 2 * FIT_MARGIN, this.#marks.clientHeight - 2 * FIT_MARGIN];
-    const fitting = Math.max(Math.min(across / this.#subject.width, down / this.#subject.height, 16), 0.001);
-    return this.#zoom ?? (fitting >= 1 ? Math.floor(fitting) : fitting);
+    const fitting = Math.max(
+      Math.min(across / this.camera.subject.width, down / this.camera.subject.height, 16),
+      0.001,
+    );
+    return this.camera.zoom ?? (fitting >= 1 ? Math.floor(fitting) : fitting);
   }
 
-  /** @param {Rect} subject */
+  /**
+   * A subject of another size is fitted anew.
+   * @param {Rect} subject
+   */
   show(subject) {
-    this.#subject = subject;
-    this.#middle = { x: subject.x + subject.width / 2, y: subject.y + subject.height / 2 };
+    const { subject: old, middle, zoom } = this.camera;
+    const alike = subject.width === old.width && subject.height === old.height;
+    const kept = { x: middle.x + subject.x - old.x, y: middle.y + subject.y - old.y };
+    Object.assign(this.camera, {
+      subject,
+      zoom: alike ? zoom : null,
+      middle: alike && zoom ? kept : middleOf(subject),
+    });
+  }
+
+  /** @param {Viewport} other from now on, both show the same place */
+  share(other) {
+    this.camera = other.camera;
+  }
+
+  /** @param {Camera} camera from before a reload */
+  restore({ zoom, middle }) {
+    this.#zoomTo(zoom);
+    if (zoom) this.#moveTo(middle.x, middle.y);
+    this.onChange();
+  }
+
+  /** @param {Element} target */
+  holds(target) {
+    return this.#root.contains(target);
+  }
+
+  /** @param {"in" | "out" | "level" | "fit"} button */
+  press(button) {
+    this.#button(button).click();
+  }
+
+  /**
+   * @param {number} across in steps
+   * @param {number} down
+   */
+  pan(across, down) {
+    const [{ x, y }, zoom] = [this.camera.middle, (this.camera.zoom = this.zoom)];
+    this.#moveTo(x + (across * PAN_STEP) / zoom, y + (down * PAN_STEP) / zoom);
+    this.onChange();
+  }
+
+  /** @param {Rect} rect whose middle is brought into sight */
+  reveal(rect) {
+    const [{ x, y }, { middle, zoom }] = [middleOf(rect), this.camera];
+    const { clientWidth, clientHeight } = this.#marks;
+    if (
+      !zoom ||
+      (2 * zoom * Math.abs(x - middle.x) < clientWidth && 2 * zoom * Math.abs(y - middle.y) < clientHeight)
+    ) {
+      return;
+    }
+    this.#moveTo(x, y);
+    this.onChange();
   }
 
   /**
@@ -71,26 +141,41 @@ export class Viewport {
       context.fillRect(0, 0, context.canvas.width, context.canvas.height);
     }
     this.#button("level").textContent = `${Math.round(100 * this.zoom)}%`;
-    this.#root.classList.toggle("zoomed", this.#zoom !== null);
+    this.#root.classList.toggle("zoomed", this.camera.zoom !== null);
   }
 
   /**
-   * Replaces the marks. Their lines are as wide at any zoom.
-   * @param {{rect: Rect, stroke?: string, fill?: string, width?: number}[]} marks
+   * Replaces the upper marks.
+   * @param {Mark[]} marks
+   * @param {Point} [origin] the subject's, among their rectangles
    */
-  mark(marks) {
-    const context = freshContext(this.#marks);
-    const { scale, x, y } = this.#placement();
-    for (const { rect, stroke, fill, width = 1 } of marks) {
-      const line = Math.max(Math.round(width * devicePixelRatio), 1);
-      const [left, top] = [Math.round(x + rect.x * scale), Math.round(y + rect.y * scale)];
-      const across = Math.round(x + (rect.x + rect.width) * scale) - left;
-      const down = Math.round(y + (rect.y + rect.height) * scale) - top;
-      context.fillStyle = fill ?? "transparent";
-      context.strokeStyle = stroke ?? "transparent";
-      context.lineWidth = line;
-      if (fill) context.fillRect(left, top, across, down);
-      if (stroke) context.strokeRect(left + line / 2, top + line / 2, across - line, down - line);
+  mark(marks, origin) {
+    this.#draw(this.#marks, marks, origin);
+  }
+
+  /** @param {Mark[]} marks the lower ones, which may be many, as they seldom change */
+  guide(marks) {
+    this.#draw(this.#guides, marks);
+  }
+
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {Mark[]} marks
+   */
+  #draw(canvas, marks, origin = { x: 0, y: 0 }) {
+    const context = freshContext(canvas);
+    const { scale, ...corner } = this.#placement();
+    /** @type {(axis: "x" | "y", start: number, length: number) => number[]} */
+    const span = (axis, start, length) =>
+      [start, start + length]
+        .map((end) => Math.round(corner[axis] + (end - origin[axis]) * scale))
+        .sort((a, b) => a - b);
+    for (const mark of marks) {
+      const [[x, right], [y, bottom]] = [
+        span("x", mark.rect.x, mark.rect.width),
+        span("y", mark.rect.y, mark.rect.height),
+      ];
+      drawMark(context, { ...mark, rect: { x, y, width: right - x, height: bottom - y } });
     }
   }
 
@@ -105,8 +190,8 @@ export class Viewport {
     const { width, height } = this.#marks.getBoundingClientRect();
     /** @type {(side: number, axis: "x" | "y") => number} */
     const shift = (side, axis) =>
-      Math.round((side * devicePixelRatio) / 2 + (this.#subject[axis] - this.#middle[axis]) * scale) -
-      this.#subject[axis] * scale;
+      Math.round((side * devicePixelRatio) / 2 + (this.camera.subject[axis] - this.camera.middle[axis]) * scale) -
+      this.camera.subject[axis] * scale;
     return { scale, x: shift(width, "x"), y: shift(height, "y") };
   }
 
@@ -120,11 +205,15 @@ export class Viewport {
    * @param {number | null} zoom
    * @param {Point} fixed the point that stays where it is
    */
-  #zoomTo(zoom, fixed = this.#middle) {
+  #zoomTo(zoom, fixed = this.camera.middle) {
     const kept = zoom ? this.zoom / zoom : 0;
-    this.#zoom = zoom;
-    if (zoom) this.#moveTo(fixed.x + (this.#middle.x - fixed.x) * kept, fixed.y + (this.#middle.y - fixed.y) * kept);
-    else this.show(this.#subject);
+    this.camera.zoom = zoom;
+    if (zoom)
+      this.#moveTo(
+        fixed.x + (this.camera.middle.x - fixed.x) * kept,
+        fixed.y + (this.camera.middle.y - fixed.y) * kept,
+      );
+    else this.camera.middle = middleOf(this.camera.subject);
     this.onChange();
   }
 
@@ -133,22 +222,23 @@ export class Viewport {
    * @param {number} y
    */
   #moveTo(x, y) {
-    const { x: left, y: top, width, height } = this.#subject;
-    this.#middle = { x: Math.min(Math.max(x, left), left + width), y: Math.min(Math.max(y, top), top + height) };
+    const { x: left, y: top, width, height } = this.camera.subject;
+    this.camera.middle = { x: Math.min(Math.max(x, left), left + width), y: Math.min(Math.max(y, top), top + height) };
   }
 
   #followPointer() {
     const canvas = this.#marks;
-    let grip = { x: 0, y: 0, middle: this.#middle, dragged: false };
+    let grip = { x: 0, y: 0, middle: this.camera.middle, dragged: false };
     canvas.onpointerdown = (event) => {
-      grip = { x: event.clientX, y: event.clientY, middle: this.#middle, dragged: false };
+      grip = { x: event.clientX, y: event.clientY, middle: this.camera.middle, dragged: false };
       canvas.setPointerCapture(event.pointerId);
     };
     canvas.onpointermove = (event) => {
-      if (!canvas.hasPointerCapture(event.pointerId) || this.#zoom === null) return this.onHover(this.#pointOf(event));
+      if (!canvas.hasPointerCapture(event.pointerId) || this.camera.zoom === null)
+        return this.onHover(this.#pointOf(event));
       const [across, down] = [event.clientX - grip.x, event.clientY - grip.y];
       grip.dragged ||= Math.hypot(across, down) > DRAG_AFTER;
-      this.#moveTo(grip.middle.x - across / this.#zoom, grip.middle.y - down / this.#zoom);
+      this.#moveTo(grip.middle.x - across / this.camera.zoom, grip.middle.y - down / this.camera.zoom);
       this.onChange();
     };
     canvas.onpointerleave = () => this.onHover(null);

@@ -27,6 +27,7 @@
 ---@field block_bytes integer
 ---@field missing fun(format: string): string? what to install, if its program is not there
 ---@field encode fun(format: string, block: integer, source: atlasrun.TextureSource, effort: integer): string
+---@field decode fun(format: string, block: integer, source: atlasrun.TextureSource, file: string): atlasrun.Image with straight alpha
 local gpu = {}
 
 ---@param format string

@@ -17,7 +17,7 @@
 ---@field skipped? table<integer, boolean> the step is to leave it as it is
 
 ---@class atlasrun.NativeStep
----@field frames fun(self: atlasrun.NativeStep, frames: table[], arguments: atlasrun.NativeArguments?)
+---@field frames fun(self: atlasrun.NativeStep, frames: table[], arguments: atlasrun.NativeArguments?): atlasrun.Mark[] those that it has put on them
 ---@field run fun(self: atlasrun.NativeStep, job: table, arguments: atlasrun.NativeArguments?)
 ---@field finish fun(self: atlasrun.NativeStep)
 ---@field results fun(self: atlasrun.NativeStep): atlasrun.NativeResults

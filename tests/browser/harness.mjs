@@ -12,7 +12,7 @@ import { fileURLToPath } from "node:url";
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
 
-const binary = path.resolve(process.env.ATLASRUN ?? path.join(root, "build/atlasrun"));
+export const binary = path.resolve(process.env.ATLASRUN ?? path.join(root, "build/atlasrun"));
 
 /** "chromium", or "firefox" if the variable TEST_BROWSER says so. */
 export const browserName = process.env.TEST_BROWSER || "chromium";

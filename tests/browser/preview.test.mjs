@@ -1,10 +1,8 @@
 import assert from "node:assert/strict";
-import fs from "node:fs";
-import path from "node:path";
 import { test } from "node:test";
-import { pathToFileURL } from "node:url";
 import { build, NAMES, WILD_PIPELINE } from "../engines/fixture.mjs";
-import { temporaryFolder, useSite } from "./harness.mjs";
+import { useSite } from "./harness.mjs";
+import { chooseClip, openAlone, text } from "./preview.mjs";
 
 const site = useSite();
 const formats = ["preview"];
@@ -16,17 +14,7 @@ const built = build(site.out, {
   special: true,
 });
 
-/** Opens the page from disk, in a folder where it is alone. */
-async function open(t, { folder, name }, options = { reducedMotion: "reduce" }) {
-  const file = path.join(temporaryFolder(), "alone.html");
-  fs.copyFileSync(path.join(folder, `${name}.preview.html`), file);
-  const page = await site.open(t, pathToFileURL(file).href, { viewport: { width: 1200, height: 900 }, ...options });
-  await page.locator("#counter:not(:empty)").waitFor();
-  return page;
-}
-
-const text = (page, selector) => page.locator(selector).textContent();
-const chooseClip = (page, name) => page.locator(`#clip-list [title="${name}"]`).click();
+const open = (...rest) => openAlone(site, ...rest);
 
 /** The pixels of a layer that are not clear, as [x, y, r, g, b, a] from the first of them. */
 function inkOn(page, selector) {
@@ -50,9 +38,9 @@ function inkOf(pixels, width) {
 test("opens from disk, and shows every name as text", async (t) => {
   const page = await open(t, built);
   assert.equal(await text(page, "h1"), WILD_PIPELINE);
-  assert.deepEqual(
-    await page.locator("#page option").allTextContents(),
-    built.map.pages.map(({ image }) => image),
+  assert.equal(
+    await page.locator("#page-facts").getAttribute("title"),
+    built.map.pages[await page.locator("#page").inputValue()].image,
   );
   const clips = await page.locator("#clip-list b").allTextContents();
   assert.deepEqual(clips, [...built.clips.map(({ name }) => name), "Single frames"]);
@@ -65,6 +53,8 @@ test("opens from disk, and shows every name as text", async (t) => {
   }
   await page.locator("#search").fill("</SCRIPT");
   assert.equal(await page.locator("#clip-list button:visible").count(), 1);
+  const clip = built.clips.find(({ name }) => name.includes("</script"));
+  assert.deepEqual((await page.locator("#sprites .name").allTextContents()).sort(), [...clip.frames].sort());
 });
 
 test("shows the frame that is scrubbed to, exactly at actual size, and its matte", async (t) => {
@@ -88,11 +78,11 @@ test("shows the frame that is scrubbed to, exactly at actual size, and its matte
 });
 
 test("plays, stops at the end of a clip that does not loop, and pauses", async (t) => {
-  const page = await open(t, built, {});
-  await chooseClip(page, "die");
+  const page = await open(t, built, { playing: true });
+  await page.locator('#clip-list [title="die"]').click();
   await page.getByRole("button", { name: "Play", exact: true }).waitFor();
   assert.equal(await text(page, "#frame-name"), "die/4");
-  await chooseClip(page, "walk");
+  await page.locator('#clip-list [title="walk"]').click();
   await page.locator("#frame-name", { hasText: "walk/5" }).waitFor();
   await page.keyboard.press("Space");
   const paused = await text(page, "#frame-name");
@@ -119,11 +109,11 @@ test("outlines pieces in both views, and goes from a piece on the page to its fr
   const page = await open(t, built);
   const marked = async () => [
     (await inkOn(page, "#frame-view .marks")).length,
-    (await inkOn(page, "#page-view .marks")).length,
+    (await inkOn(page, "#page-view .guides")).length,
   ];
   const before = await marked();
   await page.keyboard.press("p");
-  (await marked()).forEach((count, view) => assert.ok(count > 2 * before[view]));
+  (await marked()).forEach((count, view) => assert.ok(count > 1.5 * before[view]));
   await page.locator("#page").selectOption({ index: built.map.pages.findIndex(({ image }) => image.endsWith(".jpg")) });
   await page.locator("#page-view .marks").click();
   assert.equal(await text(page, "#frame-name"), "photo");

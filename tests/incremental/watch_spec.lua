@@ -69,6 +69,20 @@ describe("--watch", function()
     assert.same({ 2, "xx" }, { runs, box:read "count" })
   end)
 
+  it("tells a preview of a failure in the first run, and leaves nothing beside one that has gone", function()
+    local box = project.new()
+    local steps = 'atlas.images "in", atlas.pack {}, atlas.encode {}'
+    local head = 'local atlas = require "atlasrun"; atlas.pipeline "a" '
+    box:write("plain", ("%s{ %s }"):format(head, steps))
+    box:write("a.lua", ('%s{ %s, atlas.export "preview" }'):format(head, steps))
+    box:shell [["$ATLASRUN" a.lua && echo 'error "no good"' > a.lua]]
+    watching(
+      box,
+      "runs 1; cp out/.a.preview.html.js told; mv plain a.lua; runs 2; [ ! -e out/.a.preview.html.js ]"
+    )
+    support.contains(box:read "told", "a.lua:1: no good")
+  end)
+
   for signal, status in pairs { INT = 130, TERM = 143, KILL = 137 } do
     it("leaves no child after SIG" .. signal, function()
       local box = project.new 'io.open("started", "w"):close(); while true do end'

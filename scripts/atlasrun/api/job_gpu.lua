@@ -3,6 +3,7 @@ local errors = require "atlasrun.util.errors"
 local gpu = require "atlasrun.model.gpu"
 local jobs = require "atlasrun.model.job"
 local layout = require "atlasrun.model.layout"
+local native = require "atlasrun.native.gpu"
 local options = require "atlasrun.options"
 local proof = require "atlasrun.engine.proof"
 
@@ -32,6 +33,20 @@ function Job:encode_gpu(formats, effort)
       end
     end
     page.gpu = files[1] and files
+  end
+end
+
+---A page as a graphics card shows it, with straight alpha.
+---@param page integer
+---@param format string
+---@return atlasrun.Image? # nil if the page has no file in that format
+function Job:decode_gpu(page, format)
+  local view, wanted = layout.check(jobs.parts(self, "decode_gpu")), gpu.find(format)
+  page = options.integer("job:decode_gpu", "page", page, 1, #view.pages)
+  for _, file in ipairs(gpu.files_of(view.pages[page], page)) do
+    if file.format == format then
+      return native.decode(wanted.family, wanted.block, gpu.sources(view)[page], file.bytes)
+    end
   end
 end
 

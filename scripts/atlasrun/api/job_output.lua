@@ -2,6 +2,8 @@
 local codec = require "atlasrun.native.codec"
 local errors = require "atlasrun.util.errors"
 local jobs = require "atlasrun.model.job"
+local layout = require "atlasrun.model.layout"
+local memory = require "atlasrun.model.memory"
 local options = require "atlasrun.options"
 local path = require "atlasrun.util.path"
 local pixels = require "atlasrun.native.pixels"
@@ -123,6 +125,13 @@ end
 ---@param text string
 function Job:warn(text)
   jobs.parts(self, "warn").log:warn(tostring(text))
+end
+
+---What each clip takes of the decoded pages, as a run over its budget is told.
+---@return atlasrun.ClipMemory[] # the largest first; none before the layout
+function Job:memory_by_clip()
+  local parts = jobs.parts(self, "memory_by_clip")
+  return parts.reference and memory.by_clip(parts, memory.by_format(layout.check(parts).pages)[1].bytes) or {}
 end
 
 ---What --report says of this pipeline, for the steps before the one that is running.

@@ -1,9 +1,11 @@
 -- Runs a user's script: loads it and its modules, and when it has ended without error, writes and reports.
+local beacon = require "atlasrun.incremental.beacon"
 local closing = require "atlasrun.engine.closing"
 local console = require "atlasrun.context.console"
 local diagnose = require "atlasrun.engine.diagnose"
 local extras = require "atlasrun.incremental.extras"
 local errors = require "atlasrun.util.errors"
+local facts = require "atlasrun.incremental.facts"
 local fs = require "atlasrun.native.fs"
 local host = require "atlasrun.native.host"
 local ledger = require "atlasrun.engine.ledger"
@@ -120,6 +122,8 @@ function script.run()
   local function finish(status)
     if settings.watcher then
       require("atlasrun.incremental.watch").tell(settings.watcher, current.facts, current.own_files)
+    elseif status == 0 then
+      beacon.clear(facts.outputs(current.facts))
     end
     return status
   end

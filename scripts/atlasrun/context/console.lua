@@ -3,6 +3,9 @@ local host = require "atlasrun.native.host"
 
 local console = {}
 
+---@type string[] those that have been printed
+console.errors = {}
+
 local getenv = os.getenv -- as it is before a script's calls are traced: colour decides no output
 
 local STYLES = { bold = "1", dim = "2", red = "1;31", green = "32", yellow = "1;33", cyan = "36" }
@@ -66,6 +69,7 @@ end
 
 ---@param text string
 function console.error(text)
+  table.insert(console.errors, console.plain(text))
   tell("red", "atlasrun:", text)
 end
 

@@ -31,44 +31,11 @@ local function bytes_of(job)
   return memory.by_format(parts.reference and layout.check(parts).pages or {})[1].bytes
 end
 
----A piece that several clips draw is split between them, and the pages' gaps between all.
----@param parts atlasrun.JobParts
----@param bytes integer
----@return { name: string, frames: integer, bytes: number }[] # the largest first
-local function costs_by_clip(parts, bytes)
-  local costs, users, total, pieces = {}, {}, 0, parts.fields.pieces
-  for _, frame in ipairs(parts.roster.list) do
-    local name = parts.clips:home(frame) or frame.name
-    if not costs[name] then
-      costs[name] = { name = name, frames = 0, bytes = 0 }
-      costs[#costs + 1] = costs[name]
-    end
-    costs[name].frames = costs[name].frames + 1
-    for _, draw in ipairs(frame.draws) do
-      users[draw.piece] = users[draw.piece] or {}
-      table.insert(users[draw.piece], costs[name])
-    end
-  end
-  for index, piece in ipairs(pieces) do
-    local area = (piece.width + 2 * parts.constraints.border) * (piece.height + 2 * parts.constraints.border)
-    for _, cost in ipairs(users[index] or {}) do
-      cost.bytes, total = cost.bytes + area / #users[index], total + area / #users[index]
-    end
-  end
-  for _, cost in ipairs(costs) do
-    cost.bytes = cost.bytes * bytes / math.max(total, 1)
-  end
-  table.sort(costs, function(a, b)
-    return a.bytes > b.bytes or a.bytes == b.bytes and a.name < b.name
-  end)
-  return costs
-end
-
 ---@param parts atlasrun.JobParts
 ---@param bytes integer
 ---@return string[]
 local function cost_lines(parts, bytes)
-  local costs, lines, rest = costs_by_clip(parts, bytes), {}, 0
+  local costs, lines, rest = memory.by_clip(parts, bytes), {}, 0
   for index, cost in ipairs(costs) do
     local size = words.size(math.floor(cost.bytes + 0.5))
     lines[index] = index <= MOST_LISTED

@@ -141,6 +141,21 @@ function FrameStep:work_on_clips(list)
   end
 end
 
+---The report has a mark as the step saw it. On its frame it follows the pixels.
+---@param list table[] the fields of frames
+---@param marks atlasrun.Mark[]
+local function add_suspects(list, marks)
+  local named = {}
+  for _, fields in ipairs(marks[1] and list or {}) do
+    named[fields.name] = fields
+  end
+  for _, mark in ipairs(marks) do
+    local fields = named[mark.frame]
+    fields.suspects = fields.suspects or {}
+    table.insert(fields.suspects, { x = mark.x, y = mark.y, width = mark.width, height = mark.height })
+  end
+end
+
 ---@private
 ---@param list atlasrun.Frame[]
 function FrameStep:work_natively(list)
@@ -159,7 +174,7 @@ function FrameStep:work_natively(list)
       arguments.neighbours[index], arguments.positions[index] = near, at - 1
     end
   end
-  self.run:native():frames(fields, arguments)
+  add_suspects(fields, self.run:native():frames(fields, arguments))
 end
 
 ---@private

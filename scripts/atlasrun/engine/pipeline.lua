@@ -64,15 +64,16 @@ local function new_job(name, fields, trial)
   return jobs.new(own, { border = fields.border }, trial)
 end
 
----Runs the steps, and then `finish` for the job of each resolution.
+---Runs the steps for the job of each resolution. `around` gets the last of them as a function to call.
 ---@param steps atlasrun.Use[]
 ---@param job atlasrun.Job
 ---@param factors number[]?
----@param finish fun(job: atlasrun.Job, factor: number?)
-local function run_steps(steps, job, factors, finish)
+---@param around fun(work: fun(), job: atlasrun.Job, factor: number?)
+local function run_steps(steps, job, factors, around)
   local function run(own, each, factor)
-    runner.run_plan(own, each, not jobs.parts(each).log:is_silent(), pipeline.cache)
-    finish(each, factor)
+    around(function()
+      runner.run_plan(own, each, not jobs.parts(each).log:is_silent(), pipeline.cache)
+    end, each, factor)
   end
   if factors then
     return resolutions.run(steps, job, factors, run, pipeline.cache)
@@ -90,7 +91,9 @@ local function rehearse(job, list, factor)
   for _, use in ipairs(plan.make(list, job, true).steps) do
     steps[#steps + 1] = use.phase ~= "output" and use or nil
   end
-  run_steps(steps, job, factor and { factor }, function() end)
+  run_steps(steps, job, factor and { factor }, function(work)
+    work()
+  end)
   return job
 end
 
@@ -127,12 +130,13 @@ local function run_pipeline(name, list)
   if job.write then
     journal.repair_if_needed(job.out)
   end
-  run_steps(steps, job, fields.resolutions, function(each, factor)
+  run_steps(steps, job, fields.resolutions, function(work, each, factor)
     local function rehearse_others(others)
       return rehearse(new_job(name, fields, true), others, factor)
     end
     jobs.parts(each).budget = fields.budget
       and { bytes = fields.budget, steps = steps, rehearse = rehearse_others }
+    work()
     closing.end_pipeline(each, steps[#steps].stage)
   end)
   return job

@@ -1,5 +1,6 @@
 -- How a source hands over its frames. Each batch goes through the frame steps that follow at once, so memory
 -- follows what is kept and not the source's length.
+local SourcePictures = require "atlasrun.engine.source_pictures"
 local additions = require "atlasrun.model.additions"
 local errors = require "atlasrun.util.errors"
 local host = require "atlasrun.native.host"
@@ -23,6 +24,7 @@ local suggest = require "atlasrun.util.suggest"
 ---@field private passed integer the job's count of added frames when the last batch had gone through
 ---@field private kept integer their bytes, after the frame steps
 ---@field private expected integer?
+---@field private pictures atlasrun.SourcePictures?
 local Stream = {}
 Stream.__index = Stream
 
@@ -50,6 +52,9 @@ function Stream:flush(specs, whole)
       self.flow.supplies:end_clip(names.checked("clip", name))
     end
   end
+  if self.pictures then
+    self.pictures:take(frames, self.expected)
+  end
   frames = self.flow:send(frames, self.place)
   self.passed = roster.added
   for _, frame in ipairs(frames) do
@@ -68,6 +73,10 @@ function stream.run(source, flow, place, lane)
   local resumed = lane and lane.resumed or { place = place, source = source.use.stage.source }
   local self = { parts = source.parts, flow = flow, place = resumed.place, lane = lane, added = 0, kept = 0 }
   self.passed = source.parts.roster.added
+  self.pictures = source.parts.constraints.source_pictures
+      and not (lane and lane.resumed)
+      and SourcePictures.new()
+    or nil
   setmetatable(self, Stream)
   source:guard(function()
     flow.supplies:set_source(place, true)

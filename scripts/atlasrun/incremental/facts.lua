@@ -118,6 +118,16 @@ function facts.first_changed(list)
   end
 end
 
+---@param list atlasrun.Fact[]
+---@return string[] # the files that the run wrote
+function facts.outputs(list)
+  local files = {}
+  for _, fact in ipairs(list) do
+    files[#files + 1] = fact.kind == "output" and fact.name or nil
+  end
+  return files
+end
+
 local FORMAT = "<s1s4s4s1"
 
 ---@param list atlasrun.Fact[]

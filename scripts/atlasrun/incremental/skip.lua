@@ -49,6 +49,8 @@ function skip.try(settings)
   end
   if settings.watcher then
     require("atlasrun.incremental.watch").tell(settings.watcher, last.facts, {})
+  else
+    require("atlasrun.incremental.beacon").clear(facts.outputs(last.facts))
   end
   for _, warning in ipairs(last.warnings) do
     console.warn(warning)

@@ -99,11 +99,7 @@ end
 ---@return string[] # the files that the command's last good run wrote, if it left a stamp
 function stamp.outputs(settings)
   local whole, content = pcall(decode, fs.read(identify(settings) or "") or "")
-  local files = {}
-  for _, fact in ipairs(whole and content and content.facts or {}) do
-    files[#files + 1] = fact.kind == "output" and fact.name or nil
-  end
-  return files
+  return facts.outputs(whole and content and content.facts or {})
 end
 
 ---@param settings atlasrun.Settings

@@ -1,17 +1,20 @@
 -- --watch: runs the script in a process of its own, and again whenever something that it read has changed.
 -- It polls, which also works on network and container mounts, where no events arrive.
+local beacon = require "atlasrun.incremental.beacon"
 local console = require "atlasrun.context.console"
 local facts = require "atlasrun.incremental.facts"
 local fs = require "atlasrun.native.fs"
 local host = require "atlasrun.native.host"
 local native = require "atlasrun.native.incremental"
 local path = require "atlasrun.util.path"
+local stamp = require "atlasrun.incremental.stamp"
 
 local watch = {}
 
 local open = io.open -- as it is before a script's calls are traced
 
 local INTERVAL = 100 -- milliseconds
+local LETTER = "<s4s4" -- a run's facts, and its errors
 
 ---@param mailbox string
 ---@param bytes string
@@ -22,7 +25,8 @@ local function post(mailbox, bytes)
   end
 end
 
----In the child: tells the watcher what to watch. What a script writes by itself must not start it again.
+---In the child: tells the watcher what to watch, and what went wrong. What a script writes by itself must not
+---start it again.
 ---@param mailbox string
 ---@param list atlasrun.Fact[]
 ---@param own_files table<string, true>
@@ -35,7 +39,18 @@ function watch.tell(mailbox, list, own_files)
     local own = fact.kind == "path" and next(touched) and touched[path.real(fact.name)]
     told[#told + 1] = own and facts.observe("path", fact.name) or fact.kind ~= "library" and fact or nil
   end
-  post(mailbox, facts.encode(told))
+  post(mailbox, LETTER:pack(facts.encode(told), table.concat(console.errors, "\n")))
+end
+
+---@param mailbox string
+---@return atlasrun.Fact[] # none if the run was killed
+---@return string? errors
+local function collect(mailbox)
+  local whole, told, problems = pcall(function()
+    local list, text = LETTER:unpack(fs.read(mailbox) or "")
+    return facts.decode(list), text
+  end)
+  return whole and told or {}, problems ~= "" and problems or nil
 end
 
 ---The same things as they are now. Outputs go by their dates from here on, so that none is read again and again.
@@ -93,19 +108,28 @@ function watch.run(settings, words)
   local binary, mailbox = assert(host.program), native.mailbox()
   local script = path.absolute(settings.script, path.start)
   local known = { facts.observe("path", script) }
+  local pages = beacon.pages(stamp.outputs(settings))
   while true do
+    beacon.send(pages, { running = true })
     local program = facts.observe("path", binary)
     post(mailbox, "")
     fs.enter(path.start)
     local status, problem = native.run_child { binary, "--watcher=" .. mailbox, table.unpack(words) }
     fs.enter(path.folder(script))
-    local whole, told = pcall(facts.decode, fs.read(mailbox) or "")
-    if whole and told[1] then -- or else it was killed, and what it read before is the best guess
+    local told, problems = collect(mailbox)
+    if told[1] then -- or else it was killed, and what it read before is the best guess
       known = told
       table.insert(known, program)
     end
     if not status or status < 0 then
-      console.error(problem or ("the run was ended by signal %d"):format(-status))
+      problems = problem or ("the run was ended by signal %d"):format(-status)
+      console.error(problems)
+    end
+    local failure = status ~= 0 and (problems or ("the script exited with %d"):format(status)) or nil
+    beacon.send(pages, { error = failure })
+    if not failure then -- it may have added or dropped some
+      pages = beacon.pages(facts.outputs(told))
+      beacon.send(pages, {})
     end
     say(
       settings,

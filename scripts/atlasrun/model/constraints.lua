@@ -14,6 +14,7 @@ local suggest = require "atlasrun.util.suggest"
 ---@field bleed_color boolean? `bleed` spreads colour under alpha 0
 ---@field share "equal"|"mirrored"|nil which pieces will be stored once
 ---@field format string? that the pages will be encoded in
+---@field source_pictures boolean? some frames get a `source_picture`
 
 local constraints = {}
 
@@ -37,6 +38,7 @@ local FIELDS = {
   { name = "bleed_color", type = "boolean" },
   { name = "share", type = "choice", choices = { "equal", "mirrored" } },
   { name = "format", type = "choice", choices = codec.format_names },
+  { name = "source_pictures", type = "boolean" },
 }
 
 ---What scripts hold of a sum. It checks each write at its line.

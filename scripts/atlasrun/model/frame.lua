@@ -1,5 +1,6 @@
 -- A frame, and the one list of its fields. Scripts hold a front that checks each write at its line; the library
 -- and the native stages work on the fields behind it.
+local areas = require "atlasrun.model.areas"
 local codec = require "atlasrun.native.codec"
 local edits = require "atlasrun.model.edits"
 local errors = require "atlasrun.util.errors"
@@ -37,6 +38,8 @@ local options = require "atlasrun.options"
 ---@field pose_of string? the sheet of one character's poses that `split` cut it from
 ---@field file_bytes integer? the size of the file that held this frame alone
 ---@field cuts atlasrun.Rect[]? where `dice` should try cutting it first, as `hold` sets them
+---@field source_picture atlasrun.SourcePicture? how its source delivered it; see the constraint `source_pictures`
+---@field suspects atlasrun.Area[]? the places that a step has marked as doubtful
 ---@field steadying atlasrun.Steadying? what `align` and `pin` have done to it
 ---@field box atlasrun.Rect from the first layout step on
 ---@field draws atlasrun.Draw[] likewise
@@ -55,6 +58,7 @@ local Frame = {}
 ---@field read? fun(value: any): any checks it further, and gives it in its one form
 ---@field personal? boolean a frame that is made from this one does not get it
 ---@field linked? boolean it points at other frames, so not even a whole copy gets it
+---@field shared boolean? it is replaced and never edited, so copies share it
 
 ---What a frame tells and asks the job that it is in.
 ---@class atlasrun.FrameOwner
@@ -99,6 +103,8 @@ local SCHEMA = {
       return move.scale_x == 1 and move.scale_y == 1 and moved[1] and moved or nil
     end,
   },
+  { name = "source_picture", type = "table", moved = areas.moved_picture, shared = true },
+  { name = "suspects", type = "table", moved = areas.moved_list },
   { name = "steadying", type = "table", linked = true },
   { name = "box", type = "table", personal = true },
   { name = "draws", type = "table", personal = true },
@@ -259,7 +265,7 @@ function frames.copy(frame, whole)
   local copy = {}
   for key, value in pairs(frame[FIELDS]) do
     local field = declared[key]
-    if not field then
+    if not field or field.shared then
       copy[key] = value
     elseif key ~= "image" and not field.linked and (whole or not field.personal) then
       copy[key] = deep_copy(value)

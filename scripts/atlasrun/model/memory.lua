@@ -6,6 +6,11 @@ local gpu = require "atlasrun.model.gpu"
 ---@field bytes integer of all pages, mip levels included
 ---@field pages integer[] the bytes of each. One that lacks the format counts as the ordinary page
 
+---@class atlasrun.ClipMemory
+---@field name string of a clip, or of a frame that is in none
+---@field frames integer
+---@field bytes number
+
 local memory = {}
 
 ---With mipmaps, every level down to one pixel counts, as most engines hold them all.
@@ -43,6 +48,39 @@ function memory.by_format(pages)
     end
   end
   return list
+end
+
+---A piece that several clips draw is split between them, and the pages' gaps between all.
+---@param parts atlasrun.JobParts
+---@param bytes integer of the pages
+---@return atlasrun.ClipMemory[] # the largest first
+function memory.by_clip(parts, bytes)
+  local costs, users, total, pieces = {}, {}, 0, parts.fields.pieces
+  for _, frame in ipairs(parts.roster.list) do
+    local name = parts.clips:home(frame) or frame.name
+    if not costs[name] then
+      costs[name] = { name = name, frames = 0, bytes = 0 }
+      costs[#costs + 1] = costs[name]
+    end
+    costs[name].frames = costs[name].frames + 1
+    for _, draw in ipairs(frame.draws) do
+      users[draw.piece] = users[draw.piece] or {}
+      table.insert(users[draw.piece], costs[name])
+    end
+  end
+  for index, piece in ipairs(pieces) do
+    local area = (piece.width + 2 * parts.constraints.border) * (piece.height + 2 * parts.constraints.border)
+    for _, cost in ipairs(users[index] or {}) do
+      cost.bytes, total = cost.bytes + area / #users[index], total + area / #users[index]
+    end
+  end
+  for _, cost in ipairs(costs) do
+    cost.bytes = cost.bytes * bytes / math.max(total, 1)
+  end
+  table.sort(costs, function(a, b)
+    return a.bytes > b.bytes or a.bytes == b.bytes and a.name < b.name
+  end)
+  return costs
 end
 
 return memory

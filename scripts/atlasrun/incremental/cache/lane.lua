@@ -53,6 +53,7 @@ end
 ---@return atlasrun.Stop[]
 local function find_stops(cache, lane)
   local stops, runs, reaching = {}, {}, 0
+  local start = lane.runs[1].parts.constraints.source_pictures and "with pictures" or ""
   for place = #lane.runs, lane.places[1], -1 do
     reaching = reaching == 0 and may_reach_back(lane.runs[place]) and place or reaching
   end
@@ -64,7 +65,7 @@ local function find_stops(cache, lane)
       break
     end
     runs[index] = run
-    local key = cache:key("lane", index > 1 and stops[index - 1].key or "", step.digest)
+    local key = cache:key("lane", index > 1 and stops[index - 1].key or start, step.digest)
     stops[index] = { place = place, key = key, step = step, runs = table.move(runs, 1, index, 1, {}) }
   end
   return stops
