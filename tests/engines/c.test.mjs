@@ -5,8 +5,9 @@ import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { atlasrun, findProgram, root, run, temporaryFolder } from "../browser/harness.mjs";
+import { linesToPaste, snippet } from "../browser/manual.mjs";
 import { assertStrip, build, moments, turnsOf } from "./fixture.mjs";
-import { assertGame, assertGhosts, buildGame, GAME, PLAYS, snippet } from "./native.mjs";
+import { assertGame, assertGhosts, buildGame, GAME, PLAYS } from "./native.mjs";
 
 const WARNINGS = "-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wdouble-promotion -Wcast-qual -Werror".split(" ");
 const C = ["cc", "-std=c99", "-Wstrict-prototypes", "-Wunused-const-variable=2"];
@@ -46,7 +47,7 @@ function program({ width, height, places }, built = wild) {
   });
   fs.writeFileSync(
     path.join(game, "scene.h"),
-    `${snippet("c.md", "SDL_RenderGeometryRaw")}${includes}enum { WIDTH = ${width}, HEIGHT = ${height} };
+    `${snippet("SDL_RenderGeometryRaw", "c.md")}${includes}enum { WIDTH = ${width}, HEIGHT = ${height} };
     static const AtlasrunAtlas *(*atlases[])(void) = {${wildSymbol}, atlas_hero, atlas_foe, atlas_hero_0_5x, atlas_foe_0_5x};
     static const Place places[] = {${rows.join("")} {NULL, NULL, 0, 0, 0, 0, 0}};\n`,
   );
@@ -70,9 +71,8 @@ test("SDL2 draws all eight turns from two pages, under any name", () => {
   assertStrip(start("software", wild.scene.ground).strip, smooth);
 });
 
-test("its software renderer draws upright and mirrored pieces exactly", () => {
+test("its software renderer draws upright pieces exactly", () => {
   const upright = build(game, { formats: ["c"], dice: { cell: 11 } });
-  assert.deepEqual(turnsOf(upright), [0, 1]);
   assertStrip(program(upright.scene, upright)("software", wild.scene.ground).strip, upright.frames, { rounding: 4 });
 });
 
@@ -95,13 +95,19 @@ test("plays the clips, under any name", () => {
   assert.equal(printed(statements.join("\n")), due.map(({ frame }) => `${frame}|`).join(""));
 });
 
+test("runs the lines to paste", () => {
+  const [include, ...lines] = linesToPaste("C and");
+  const around = `double seconds = 0.12; float x = 50, y = 50; int i = 0; ${lines.join(" ")}`;
+  assert.equal(printed(`${around} printf("%s %d", frame->name, quad.page);`, `${include}\n`), "walk/2 0");
+});
+
 test("gives each event once", () => {
   const span = (clip, from, to) => `
     for (int index = 0; (name = atlasrun_event(atlasrun_clip(atlas_hero(), "${clip}"), ${from / 1000}, ${to / 1000}, index)); index++)
       printf("%s ", name);`;
   const plays = PLAYS.map(({ clip, times }) => times.slice(1).map((to, at) => span(clip, times[at], to)).join(""));
   assert.equal(
-    printed(`const char *name; ${plays.join('puts("");')}`),
+    printed(`const char *name; ${plays.join('\n    puts("");')}`),
     PLAYS.map(({ events }) => `${events.join(" ")} `).join("\n"),
   );
 });

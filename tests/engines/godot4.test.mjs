@@ -3,9 +3,10 @@ import fs from "node:fs";
 import path from "node:path";
 import { before, describe, test } from "node:test";
 import { atlasrun, root, temporaryFolder } from "../browser/harness.mjs";
+import { linesToPaste, snippet } from "../browser/manual.mjs";
 import { assertStrip, build, moments, PIPELINE, turnsOf } from "./fixture.mjs";
 import { imported, needsGodot4 } from "./godot4.mjs";
-import { assertGame, assertGhosts, buildGame, GAME, snippet } from "./native.mjs";
+import { assertGame, assertGhosts, buildGame, GAME } from "./native.mjs";
 
 const TICK = 10;
 
@@ -23,7 +24,9 @@ describe("Godot 4", needsGodot4, () => {
     buildGame(game, "godot4");
     buildGame(path.join(game, "old"), "godot", "whole");
     fs.copyFileSync(path.join(root, "tests/engines/godot4_game.gd"), path.join(game, "game.gd"));
-    fs.writeFileSync(path.join(game, "manual.gd"), snippet("godot.md", "extends AnimatedSprite2D"));
+    fs.writeFileSync(path.join(game, "manual.gd"), snippet("extends AnimatedSprite2D", "godot.md"));
+    const pasted = [...linesToPaste("Godot 4").slice(1), "animation_looped.connect(print.bind(\"looped\"))"];
+    fs.writeFileSync(path.join(game, "pasted.gd"), `extends AnimatedSprite2D\nfunc _ready():\n\t${pasted.join("\n\t")}\n`);
     start = imported(game);
   });
 
@@ -92,6 +95,7 @@ describe("Godot 4", needsGodot4, () => {
   test("runs the manual's script, and plays an atlas of empty frames", () => {
     const { printed } = play({ script: "res://manual.gd" });
     assert.deepEqual(printed.match(/^(lift|step|dust)$/gm), ["lift", "step", "dust", "lift", "step", "dust"]);
+    assert.match(play({ script: "res://pasted.gd" }).printed, /^looped$/m);
     const empty = fs.readdirSync(game).find((folder) => fs.existsSync(path.join(game, folder, "empty.tres")));
     assert.equal(play({ file: `res://${empty}/empty.tres`, clips: ["walk"] }).shown[0][0], "walk/1");
   });

@@ -3,8 +3,9 @@ import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { atlasrun, findProgram, root, run, temporaryFolder } from "../browser/harness.mjs";
+import { linesToPaste, snippet } from "../browser/manual.mjs";
 import { assertStrip, build, moments, SLOT } from "./fixture.mjs";
-import { assertGame, assertGhosts, buildGame, GAME, PLAYS, snippet } from "./native.mjs";
+import { assertGame, assertGhosts, buildGame, GAME, PLAYS } from "./native.mjs";
 import { assertCompressed, assertReduced, FAMILIES, needs, reduced } from "./textures.mjs";
 
 const out = temporaryFolder();
@@ -92,7 +93,11 @@ test("runs the manual's game", () => {
     canvas:renderTo(love.draw)
     assert(select(2, canvas:newImageData():getPixel(405, 285)) > 0.7, "not the third frame")
     os.exit(0)`;
-  play(game, {}, snippet("love.md", "love.load") + ending);
+  play(game, {}, snippet("love.load", "love.md") + ending);
+  const [load, draw] = linesToPaste("LÖVE");
+  const pasted = `local x, y = 400, 300 ${load} function love.draw() ${draw} end
+    function love.update() end function love.timer.getTime() return 0.2 end`;
+  play(game, {}, pasted + ending);
 });
 
 test("loads a map with more values than one function of LuaJIT holds", () => {

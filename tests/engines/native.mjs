@@ -1,20 +1,11 @@
 // What the tests of LÖVE, Godot 4 and C expect of native.lua's atlases.
 import assert from "node:assert/strict";
-import fs from "node:fs";
 import path from "node:path";
-import { atlasrun, root } from "../browser/harness.mjs";
+import { atlasrun } from "../browser/harness.mjs";
 
 /** Builds native.lua's atlases into `folder`/out. */
 export const buildGame = (folder, ...words) =>
   atlasrun("--out", path.join(folder, "out"), "tests/engines/native.lua", "--", ...words);
-
-/** The first block of code in a page of the manual that has these words. */
-export function snippet(page, words) {
-  const text = fs.readFileSync(path.join(root, "docs", page), "utf8");
-  const block = [...text.matchAll(/^```\w+\n(.*?)^```/gms)].find((match) => match[1].includes(words));
-  assert.ok(block, `docs/${page} has no block with ${words}`);
-  return block[1];
-}
 
 /** Frames on a white ground, one in each square of 100 pixels, with the pivot in its middle. */
 export const GAME = {

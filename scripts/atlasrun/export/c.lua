@@ -1,5 +1,6 @@
 -- One header for C and C++: the player, and the map as tables inside a function, so that it adds a single name.
 local atlas = require "atlasrun.api"
+local batching = require "atlasrun.export.shared.batching"
 
 -- The longest string that a C99 compiler must take, in bytes.
 local LONGEST_STRING = 4095
@@ -184,7 +185,7 @@ atlas.exporter {
     local symbol = ("atlas_" .. job.name):gsub("[\x80-\xff]", hex):gsub("[^0-9A-Za-z]+", "_")
     -- By the exact name, so that the compiler reports two atlases with one symbol, and does not skip the second.
     local guard = "ATLASRUN_ATLAS_" .. job.name:gsub(".", hex)
-    local body = body_of(atlas.json.decode(job:atlas(), true))
+    local body = body_of(batching.by_page(atlas.json.decode(job:atlas(), true)))
     job:add_file(
       job.name .. ".h",
       HEADER:format(symbol, atlas.asset "players/player.h", guard, guard, symbol, body)

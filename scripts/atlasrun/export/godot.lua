@@ -175,7 +175,8 @@ atlas.exporter {
   name = "godot",
   summary = "a SpriteFrames for Godot 3",
   whole_frames = true,
-  constraints = needs,
+  options = needs.OPTIONS,
+  constraints = needs.constraints,
   check_name = values.check_name,
   write = function(job, map)
     local sheet, images = sheets.of(job, map, "godot"), {}

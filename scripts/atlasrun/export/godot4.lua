@@ -1,5 +1,6 @@
 -- A SpriteFrames resource in Godot 4's text format. The script that draws a diced frame is inside it.
 local atlas = require "atlasrun.api"
+local batching = require "atlasrun.export.shared.batching"
 local game_data = require "atlasrun.export.godot.game_data"
 local gpu = require "atlasrun.export.shared.gpu"
 local needs = require "atlasrun.export.godot.needs"
@@ -85,14 +86,15 @@ end
 atlas.exporter {
   name = "godot4",
   summary = "a SpriteFrames for Godot 4, diced or not",
-  constraints = needs,
+  options = needs.OPTIONS,
+  constraints = needs.constraints,
   check_name = function(kind, name)
     local unread = kind == "pipeline" and (name:find '"' or name:find "^%.")
     return unread and "Godot imports no file with a double quote in its name, or a dot at its start"
       or values.check_name(kind, name)
   end,
   write = function(job)
-    local map, images = atlas.json.decode(job:atlas(), true), {}
+    local map, images = batching.by_page(atlas.json.decode(job:atlas(), true)), {}
     for index, page in ipairs(map.pages) do
       images[index] = page.image
       if page.data then

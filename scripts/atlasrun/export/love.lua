@@ -1,5 +1,6 @@
 -- The player for LÖVE, which has no JSON reader: the map goes into the module.
 local atlas = require "atlasrun.api"
+local batching = require "atlasrun.export.shared.batching"
 local escape = require "atlasrun.export.shared.escape"
 local gpu = require "atlasrun.export.shared.gpu"
 local pages = require "atlasrun.export.shared.pages"
@@ -112,7 +113,7 @@ atlas.exporter {
       resolution = map.resolution or 1,
       pages = images,
       pieces = map.pieces,
-      frames = map.frames,
+      frames = batching.by_page(map).frames,
       clips = map.clips,
     }, "")
     local before, after = atlas.asset("players/love.lua"):match "^(.*)%-%- THE MAP(.*)$"
