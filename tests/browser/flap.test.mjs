@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { atlasrun, useSite } from "./harness.mjs";
+import { atlasrun, browserName, useSite } from "./harness.mjs";
 
 const site = useSite();
 atlasrun("pipelines/bat.lua", "--out", site.out);
@@ -20,7 +20,7 @@ test("the bat glides until a tap, beats its wings once, and glides again", async
     ...document.querySelector("canvas").getContext("2d").getImageData(160, 120, 1, 1).data,
   ]);
   assert.ok(red > blue + 20, "the bat's fur is in the middle of the blue sky");
-  await page.locator("canvas").tap();
+  await page.locator("canvas")[browserName === "firefox" ? "click" : "tap"](); // Playwright cannot tap in Firefox
   await page.waitForFunction(
     (glide) => new Set(window.seen).size >= 8 && window.seen.slice(-20).every((frame) => frame === glide),
     glide,
