@@ -1,6 +1,6 @@
 # make            builds build/atlasrun, after installing any missing packages (scripts/setup)
 # make demo       runs pipelines/bat.lua
-# make test       runs the specs; SPEC=tests/stages/layout runs some of them
+# make test       runs the specs on all cores; SPEC=tests/stages/layout runs some of them
 # make lint       runs the linters, and `make format` the formatters; see tests/lint.mk
 # make docs       writes docs/stages.md from the stages' declarations
 # make install    copies the binary to $(DESTDIR)$(PREFIX)/bin
@@ -84,7 +84,7 @@ test: export ASAN_OPTIONS ?= exitcode=99
 test: export UBSAN_OPTIONS ?= exitcode=99:print_stacktrace=1
 test: export TSAN_OPTIONS ?= exitcode=99:halt_on_error=1
 test: need-test $(BINARY)
-	$(FIXED_ADDRESSES) $(BINARY) tests/run.lua -- $(SPEC)
+	$(FIXED_ADDRESSES) tests/specs.sh $(BINARY) $(SPEC)
 
 $(BUILD)/stages.md: $(BINARY) scripts/generate.lua
 	$(call step,generate $@) $(BINARY) scripts/generate.lua docs > $@

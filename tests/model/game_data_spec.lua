@@ -26,8 +26,10 @@ local function map_of(count, steps, layout)
     end,
   }
   layout = layout or { atlas.trim {}, atlas.pack {} }
-  local job =
-    atlas.pipeline "a" { write = false, source {}, steps, layout, atlas.encode { effort = 0 }, read {} }
+  local job = support.isolated(
+    atlas.pipeline "a",
+    { write = false, source {}, steps, layout, atlas.encode { effort = 0 }, read {} }
+  )
   return atlas.json.decode(text), job
 end
 

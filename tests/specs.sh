@@ -1,0 +1,28 @@
+#!/bin/sh
+# tests/specs.sh BINARY [PATH or Busted option]...: runs each spec file in a process of its own, on all cores.
+set -eu
+
+binary=$1
+shift
+paths="" options=""
+for word in "$@"; do
+  case $word in
+    tests*) paths="$paths $word" ;;
+    *) options="$options $word" ;;
+  esac
+done
+logs=$(mktemp -d)
+trap 'rm -rf "$logs"' EXIT
+export binary options logs
+
+# A file that fails, crashes or has something to skip shows all its output.
+# shellcheck disable=SC2016,SC2086 # the inner shell expands its own words, and no path has a space
+find ${paths:-tests} -name '*_spec.lua' | sort | xargs -r -P "$(getconf _NPROCESSORS_ONLN)" -n 1 sh -c '
+  log=$logs/$(echo "$0" | tr / _)
+  "$binary" tests/run.lua -- "$0" $options >"$log" 2>&1 </dev/null || { echo "$0 ended with status $?" >>"$log"; : >"$logs/.failed"; }
+  tail -n 1 "$log" | grep -q " 0 failed, 0 skipped$" && echo "ok  $0" || { echo "== $0"; grep -v "^[0-9]* passed, " "$log"; }
+'
+
+cat "$logs"/* | awk '/^[0-9]+ passed, [0-9]+ failed, [0-9]+ skipped$/ { passed += $1; failed += $3; skipped += $5 }
+  END { printf "%d passed, %d failed, %d skipped\n", passed, failed, skipped; exit passed + skipped == 0 }'
+[ ! -e "$logs/.failed" ]
