@@ -10,11 +10,15 @@ static void draw(SDL_Renderer *renderer, SDL_Texture **pages, const AtlasrunFram
   const SDL_Color white = {255, 255, 255, 255};
   for (int index = 0; index < frame->draw_count; index++) {
     AtlasrunQuad quad = atlasrun_quad(atlas_bat(), frame, index, place);
-    int count = quad.transposed ? 3 : 6; // SDL's software renderer takes two triangles for an upright piece
-    for (int at = 0; at < 6; at += count)
+    // Triangles keep a turned frame free of pinholes. SDL's software renderer needs them for a transposed
+    // piece.
+    int whole = !quad.transposed && fabsf(place.across_y) <= 0;
+    for (int part = 0; part < (whole ? 1 : frame->draws[index].triangle_count); part++) {
+      if (!whole) atlasrun_triangle(atlas_bat(), frame, index, part, place, quad.corners);
       SDL_RenderGeometryRaw(renderer, pages[quad.page], &quad.corners[0].x, sizeof(AtlasrunCorner), &white, 0,
-                            &quad.corners[0].u, sizeof(AtlasrunCorner), 4, triangles + at, count,
+                            &quad.corners[0].u, sizeof(AtlasrunCorner), 4, triangles, whole ? 6 : 3,
                             sizeof(int));
+    }
   }
 }
 

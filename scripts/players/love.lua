@@ -11,6 +11,8 @@
 ---@field height integer
 ---@field pivot number[] {x, y} in the cell
 ---@field draws table[] in the atlas's own pixels
+---@field stops integer[][]? for each piece, how far its vertices lie along its sides, clockwise
+---@field fans table[]? meshes, made when it is first drawn turned
 ---@field boxes table<string, { x: number, y: number, width: number, height: number }> from the pivot
 ---@field points table<string, { x: number, y: number }> from the pivot
 ---@field slice { left: number, top: number, right: number, bottom: number }?
@@ -101,6 +103,48 @@ function Atlas:clip(name)
   return self.clips[name] or error(("the atlas has no clip '%s'"):format(tostring(name)), 2)
 end
 
+---@param value number
+---@param most number
+---@return number
+local function clamped(value, most)
+  return math.max(math.min(value, most), 0)
+end
+
+---Quads would leave pinholes in a turned sprite, where one's corner lies on another's side.
+---@param frame atlasrun.love.Frame
+---@return table[] # a mesh for each page
+local function fans_of(frame)
+  local fans, vertices = {}, {}
+  for index, stops in ipairs(frame.stops or {}) do
+    local draw = frame.draws[index]
+    local left, top, stored_width, stored_height = draw.quad:getViewport()
+    local x, y = draw.transform:transformPoint(0, 0)
+    local far_x, far_y = draw.transform:transformPoint(stored_width, stored_height)
+    local width, height, inverse = math.abs(far_x - x), math.abs(far_y - y), draw.transform:inverse()
+    local function add(across, down)
+      across, down = math.min(x, far_x) + across, math.min(y, far_y) + down
+      local u, v = inverse:transformPoint(across, down)
+      vertices[#vertices + 1] =
+        { across, down, (left + u) / draw.image:getWidth(), (top + v) / draw.image:getHeight() }
+    end
+    for at = 2, #stops do
+      add(width / 2, height / 2)
+      for _, way in ipairs { stops[at - 1], stops[at] } do
+        local back = way - width - height
+        add(
+          clamped(way, width) - clamped(back, width),
+          clamped(way - width, height) - clamped(back - width, height)
+        )
+      end
+    end
+    if index == #frame.stops or frame.draws[index + 1].image ~= draw.image then
+      fans[#fans + 1], vertices = love.graphics.newMesh(vertices, "triangles", "static"), {}
+      fans[#fans]:setTexture(draw.image)
+    end
+  end
+  return fans
+end
+
 ---Takes what love.graphics.draw takes. The origin is a point in the cell, by default the frame's pivot.
 ---@param key atlasrun.love.Frame|string|integer
 ---@param x number?
@@ -118,7 +162,15 @@ function Atlas:draw(key, x, y, rotation, scale_x, scale_y, origin_x, origin_y)
   graphics.scale(scale_x or 1, scale_y or scale_x or 1)
   graphics.translate(-(origin_x or frame.pivot[1]), -(origin_y or frame.pivot[2]))
   graphics.scale(1 / self.resolution)
-  for _, draw in ipairs(frame.draws) do
+  local first = 1
+  if frame.stops and select(2, graphics.transformPoint(0, 0)) ~= select(2, graphics.transformPoint(1, 0)) then
+    frame.fans, first = frame.fans or fans_of(frame), #frame.stops + 1
+    for _, mesh in ipairs(frame.fans) do
+      graphics.draw(mesh)
+    end
+  end
+  for index = first, #frame.draws do
+    local draw = frame.draws[index]
     graphics.draw(draw.image, draw.quad, draw.transform)
   end
   graphics.pop()
@@ -126,6 +178,11 @@ end
 
 ---Frees the pages at once.
 function Atlas:release()
+  for _, frame in ipairs(self.frames) do
+    for _, mesh in ipairs(frame.fans or {}) do
+      mesh:release()
+    end
+  end
   for _, image in ipairs(self.images) do
     image:release()
   end
@@ -248,6 +305,7 @@ local function read_frame(entry, images)
     height = entry.size[2] / unit,
     pivot = { x / unit, y / unit },
     draws = draws,
+    stops = entry.stops,
     boxes = {},
     points = {},
     slice = slice

@@ -29,6 +29,8 @@ typedef struct {
  */
 typedef struct {
   int piece, x, y, turn;
+  const int *stops; /* how far its triangles' vertices lie along its sides, clockwise from 0 */
+  int triangle_count;
 } AtlasrunDraw;
 
 /* Measured from the pivot. A point has no width or height. */
@@ -160,36 +162,59 @@ static inline AtlasrunPlace atlasrun_place(float x, float y, float radians, floa
 }
 
 /* Rounded up, for software renderers that multiply it by the side again and drop the fraction. */
-static inline float atlasrun_share(int pixels, int side) {
-  float part = ATLASRUN_AS(float, pixels), whole = ATLASRUN_AS(float, side), share = part / whole;
+static inline float atlasrun_share(float part, int side) {
+  float whole = ATLASRUN_AS(float, side), share = part / whole;
   return share * whole < part ? nextafterf(share, 1) : share;
+}
+
+/* A point of a draw, given in its upright pixels. */
+static inline AtlasrunCorner atlasrun_corner(const AtlasrunAtlas *atlas, const AtlasrunFrame *frame,
+                                             int index, AtlasrunPlace place, float across, float down) {
+  const AtlasrunDraw *draw = &frame->draws[index];
+  const AtlasrunPiece *piece = &atlas->pieces[draw->piece];
+  const AtlasrunPage *page = &atlas->pages[piece->page];
+  int transposed = draw->turn & 4;
+  float x = (ATLASRUN_AS(float, draw->x) + across) / atlas->resolution - frame->pivot_x;
+  float y = (ATLASRUN_AS(float, draw->y) + down) / atlas->resolution - frame->pivot_y;
+  if (draw->turn & 1) across = ATLASRUN_AS(float, transposed ? piece->height : piece->width) - across;
+  if (draw->turn & 2) down = ATLASRUN_AS(float, transposed ? piece->width : piece->height) - down;
+  AtlasrunCorner corner;
+  corner.x = place.x + x * place.across_x + y * place.down_x;
+  corner.y = place.y + x * place.across_y + y * place.down_y;
+  corner.u = atlasrun_share(ATLASRUN_AS(float, piece->x) + (transposed ? down : across), page->width);
+  corner.v = atlasrun_share(ATLASRUN_AS(float, piece->y) + (transposed ? across : down), page->height);
+  return corner;
 }
 
 /* `index` runs from 0 to below the frame's draw_count. A frame's quads never overlap. */
 static inline AtlasrunQuad atlasrun_quad(const AtlasrunAtlas *atlas, const AtlasrunFrame *frame, int index,
                                          AtlasrunPlace place) {
-  const AtlasrunDraw *draw = &frame->draws[index];
-  const AtlasrunPiece *piece = &atlas->pieces[draw->piece];
-  const AtlasrunPage *page = &atlas->pages[piece->page];
-  int transposed = draw->turn >> 2;
+  const AtlasrunPiece *piece = &atlas->pieces[frame->draws[index].piece];
   AtlasrunQuad quad;
   quad.page = piece->page;
-  quad.transposed = transposed;
-  for (int at = 0; at < 4; at++) {
-    int right = at == 1 || at == 2, low = at >= 2;
-    int across = right ^ (draw->turn & 1), down = low ^ (draw->turn >> 1 & 1);
-    int cell_x = draw->x + right * (transposed ? piece->height : piece->width);
-    int cell_y = draw->y + low * (transposed ? piece->width : piece->height);
-    int page_x = piece->x + (transposed ? down : across) * piece->width;
-    int page_y = piece->y + (transposed ? across : down) * piece->height;
-    float x = ATLASRUN_AS(float, cell_x) / atlas->resolution - frame->pivot_x;
-    float y = ATLASRUN_AS(float, cell_y) / atlas->resolution - frame->pivot_y;
-    quad.corners[at].x = place.x + x * place.across_x + y * place.down_x;
-    quad.corners[at].y = place.y + x * place.across_y + y * place.down_y;
-    quad.corners[at].u = atlasrun_share(page_x, page->width);
-    quad.corners[at].v = atlasrun_share(page_y, page->height);
-  }
+  quad.transposed = frame->draws[index].turn >> 2;
+  float width = ATLASRUN_AS(float, quad.transposed ? piece->height : piece->width);
+  float height = ATLASRUN_AS(float, quad.transposed ? piece->width : piece->height);
+  for (int at = 0; at < 4; at++)
+    quad.corners[at] = atlasrun_corner(atlas, frame, index, place, at % 3 ? width : 0, at / 2 ? height : 0);
   return quad;
+}
+
+/* The same quad in parts, with `part` from 0 to below its draw's triangle_count. Quads leave a rare pinhole
+ * in a turned frame, where one's corner lies on another's side. These triangles leave none. */
+static inline void atlasrun_triangle(const AtlasrunAtlas *atlas, const AtlasrunFrame *frame, int index,
+                                     int part, AtlasrunPlace place, AtlasrunCorner corners[3]) {
+  const AtlasrunDraw *draw = &frame->draws[index];
+  const AtlasrunPiece *piece = &atlas->pieces[draw->piece];
+  float width = ATLASRUN_AS(float, draw->turn & 4 ? piece->height : piece->width);
+  float height = ATLASRUN_AS(float, draw->turn & 4 ? piece->width : piece->height);
+  corners[2] = atlasrun_corner(atlas, frame, index, place, width / 2, height / 2);
+  for (int at = 0; at < 2; at++) {
+    float way = ATLASRUN_AS(float, draw->stops[part + at]), back = way - width - height;
+    float across = fminf(way, width) - fminf(fmaxf(back, 0), width);
+    float down = fminf(fmaxf(way - width, 0), height) - fmaxf(back - width, 0);
+    corners[at] = atlasrun_corner(atlas, frame, index, place, across, down);
+  }
 }
 
 #endif

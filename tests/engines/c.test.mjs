@@ -7,7 +7,7 @@ import { test } from "node:test";
 import { atlasrun, findProgram, root, run, temporaryFolder } from "../browser/harness.mjs";
 import { linesToPaste, snippet } from "../browser/manual.mjs";
 import { assertStrip, build, moments, turnsOf } from "./fixture.mjs";
-import { assertGame, assertGhosts, buildGame, GAME, PLAYS } from "./native.mjs";
+import { assertGame, assertGhosts, assertWatertight, buildGame, GAME, PLAYS, TURNED } from "./native.mjs";
 
 const WARNINGS = "-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wdouble-promotion -Wcast-qual -Werror".split(" ");
 const C = ["cc", "-std=c99", "-Wstrict-prototypes", "-Wunused-const-variable=2"];
@@ -86,6 +86,10 @@ for (const renderer of ["software", "opengl"]) {
     assert.deepEqual([...strip.subarray(4 * (35 * GAME.width + 55)).subarray(0, 3)], [220, 180, 0]);
   });
 }
+
+test("a turned frame has no speck along its cuts", () => {
+  assertWatertight(program(TURNED)("opengl", TURNED.ground).strip);
+});
 
 test("plays the clips, under any name", () => {
   const due = moments(wild.clips);

@@ -6,7 +6,7 @@ import { atlasrun, root, temporaryFolder } from "../browser/harness.mjs";
 import { linesToPaste, snippet } from "../browser/manual.mjs";
 import { assertStrip, build, moments, PIPELINE, turnsOf } from "./fixture.mjs";
 import { imported, needsGodot4 } from "./godot4.mjs";
-import { assertGame, assertGhosts, buildGame, GAME } from "./native.mjs";
+import { assertGame, assertGhosts, assertWatertight, buildGame, GAME, TURNED } from "./native.mjs";
 
 const TICK = 10;
 
@@ -75,6 +75,11 @@ describe("Godot 4", needsGodot4, () => {
     const { strips } = play({ strips: [GAME.ground, [0, 0, 0]].map((ground) => ({ ...GAME, ground, places })) });
     assertGame(strips[0]);
     assertGhosts(strips[1]);
+  });
+
+  test("a turned frame has no speck along its cuts", () => {
+    const places = TURNED.places.map((place) => ({ ...place, file: "res://out/hero.tres" }));
+    assertWatertight(play({ strips: [{ ...TURNED, places }] }).strips[0]);
   });
 
   test("has the game data as metadata, also from the export for Godot 3", () => {

@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { atlasrun, findProgram, root, run, temporaryFolder } from "../browser/harness.mjs";
 import { linesToPaste, snippet } from "../browser/manual.mjs";
 import { assertStrip, build, moments, SLOT } from "./fixture.mjs";
-import { assertGame, assertGhosts, buildGame, GAME, PLAYS } from "./native.mjs";
+import { assertGame, assertGhosts, assertWatertight, buildGame, GAME, PLAYS, TURNED } from "./native.mjs";
 import { assertCompressed, assertReduced, FAMILIES, needs, reduced } from "./textures.mjs";
 
 const out = temporaryFolder();
@@ -50,6 +50,12 @@ test("draws all eight turns from two pages, and plays the clips, under any name"
   );
 });
 
+test("draws the same from its meshes, when it is turned by next to nothing", () => {
+  const built = build(out, { formats, dice: { cell: 11 }, scatter: true });
+  const places = built.scene.places.map((place) => ({ ...place, turn: 1e-5 }));
+  assertStrip(play(built, { places })("strip.rgba"), built.frames);
+});
+
 test("draws PNG copies of WebP pages, and JPEG and data pages", () => {
   const built = build(out, {
     formats,
@@ -76,6 +82,10 @@ buildGame(out, "love");
 test("draws two atlases at two resolutions, and a translucent frame, scaled and turned, with no rim or seam", () => {
   assertGame(play(game)("strip.rgba"));
   assertGhosts(play(game, { ground: [0, 0, 0] })("strip.rgba"));
+});
+
+test("a turned frame has no speck along its cuts", () => {
+  assertWatertight(play(game, TURNED)("strip.rgba"));
 });
 
 test("gives the game data at the full size, and each event once", () => {

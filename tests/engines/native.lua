@@ -9,6 +9,13 @@ local function ghost(_, _, _, _, x, y)
   end
 end
 
+-- Even and translucent, with slits: the pieces round them are trimmed, so their corners lie on other pieces' sides.
+local function disc(_, _, _, _, x, y)
+  if (x - 45) ^ 2 + (y - 45) ^ 2 < 44 ^ 2 and x % 8 >= (y // 8 % 2) * 3 then
+    return 255, 255, 255, 100
+  end
+end
+
 local art = atlas.stage {
   name = "art",
   phase = "source",
@@ -31,6 +38,7 @@ local art = atlas.stage {
     job.clips.once = { frames = { 1, 2, 3 }, durations = { 100, 0, 100 }, loop = false }
     local panel = job:add_frame { name = "panel", image = atlas.image(24, 24):fill(0, 0, 200, 255) }
     panel.slice, panel.boxes = { 4, 6, 8, 10 }, { content = { 2, 4, 16, 12 } }
+    job:add_frame { name = "disc", image = atlas.image(90, 90):map(disc) }
     job:add_frame { name = "ghost", image = atlas.image(40, 36):map(ghost) }
   end,
 }

@@ -54,6 +54,24 @@ export function assertGhosts(strip) {
   }
 }
 
+/** A diced frame of an alpha of 100, at many angles on black. */
+export const TURNED = {
+  width: 1200,
+  height: 200,
+  ground: [0, 0, 0],
+  places: Array.from({ length: 24 }, (_, at) => {
+    const [x, y] = [100 * (at % 12) + 50.3, 100 * Math.floor(at / 12) + 50.1];
+    return { atlas: "hero", name: "disc", x, y, scale: 1.03, turn: 0.1 + 0.23 * at };
+  }),
+};
+
+/** Asserts that no pixel is covered twice. Pinholes come from the same rounding, but a slit could hide one. */
+export function assertWatertight(strip) {
+  const reds = Buffer.from(strip, "base64").filter((_, at) => at % 4 === 0);
+  assert.ok(reds.filter((red) => Math.abs(red - 100) <= 1).length > 50_000);
+  assert.equal(reds.filter((red) => red > 103).length, 0);
+}
+
 const PASS = ["lift", "step", "dust"];
 
 /** A clip, the times in milliseconds that a game steps through, and the events that it must be given. */

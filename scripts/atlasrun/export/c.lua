@@ -1,6 +1,7 @@
 -- One header for C and C++: the player, and the map as tables inside a function, so that it adds a single name.
 local atlas = require "atlasrun.api"
 local batching = require "atlasrun.export.shared.batching"
+local outlines = require "atlasrun.export.shared.outlines"
 
 -- The longest string that a C99 compiler must take, in bytes.
 local LONGEST_STRING = 4095
@@ -13,7 +14,7 @@ Tables.__index = Tables
 -- Each table comes after those that it points into.
 -- stylua: ignore
 local KINDS = {
-  { "texts", "char" }, { "slices", "float" }, { "pages", "AtlasrunPage" }, { "pieces", "AtlasrunPiece" },
+  { "texts", "char" }, { "slices", "float" }, { "stops", "int" }, { "pages", "AtlasrunPage" }, { "pieces", "AtlasrunPiece" },
   { "draws", "AtlasrunDraw" }, { "boxes", "AtlasrunBox" }, { "frames", "AtlasrunFrame" },
   { "steps", "AtlasrunStep" }, { "events", "AtlasrunEvent" }, { "clips", "AtlasrunClip" },
 }
@@ -84,8 +85,9 @@ end
 ---@param tables atlasrun.c.Tables
 ---@param frame table of the map
 ---@param unit number the map's resolution
+---@param stops integer[][] of its outlines
 ---@return string
-local function frame_row(tables, frame, unit)
+local function frame_row(tables, frame, unit, stops)
   local function full(length)
     return float(length / unit)
   end
@@ -98,8 +100,9 @@ local function frame_row(tables, frame, unit)
     end),
       #names
   end
-  local draws = tables:add("draws", frame.draws, function(draw)
-    return row(draw[1], frame.box[1] + draw[2], frame.box[2] + draw[3], draw[4] or 0)
+  local draws = tables:add("draws", frame.draws, function(draw, index)
+    local ways = tables:add("stops", stops[index], tostring)
+    return row(draw[1], frame.box[1] + draw[2], frame.box[2] + draw[3], draw[4] or 0, ways, #stops[index] - 1)
   end)
   local first_box, box_count = boxes(frame.boxes or {})
   local first_point, point_count = boxes(frame.points or {})
@@ -149,7 +152,7 @@ local function body_of(map)
     return row(table.unpack(piece))
   end)
   local frames = tables:add("frames", map.frames, function(frame)
-    return frame_row(tables, frame, unit)
+    return frame_row(tables, frame, unit, (outlines.of(map, frame)))
   end)
   local clips = tables:add("clips", names, function(name)
     return clip_row(tables, name, map.clips[name])

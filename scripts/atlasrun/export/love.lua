@@ -3,6 +3,7 @@ local atlas = require "atlasrun.api"
 local batching = require "atlasrun.export.shared.batching"
 local escape = require "atlasrun.export.shared.escape"
 local gpu = require "atlasrun.export.shared.gpu"
+local outlines = require "atlasrun.export.shared.outlines"
 local pages = require "atlasrun.export.shared.pages"
 
 -- LuaJIT allows 65,536 constants in a function. A value and its key take two at most.
@@ -109,11 +110,15 @@ atlas.exporter {
       images[index].fringe = page.mipmaps and page.bled and 1 << (page.mipmaps - 1) or nil
     end
     add_gpu_files(job, map, images)
+    for _, frame in ipairs(batching.by_page(map).frames) do
+      local stops, needed = outlines.of(map, frame)
+      frame.stops = needed and stops or nil
+    end
     local data = literal({
       resolution = map.resolution or 1,
       pages = images,
       pieces = map.pieces,
-      frames = batching.by_page(map).frames,
+      frames = map.frames,
       clips = map.clips,
     }, "")
     local before, after = atlas.asset("players/love.lua"):match "^(.*)%-%- THE MAP(.*)$"

@@ -1,6 +1,7 @@
 -- A frame as a texture of Godot 4. Sprites there are centred, so each texture has the pivot in its middle.
 local atlas = require "atlasrun.api"
 local game_data = require "atlasrun.export.godot.game_data"
+local outlines = require "atlasrun.export.shared.outlines"
 local values = require "atlasrun.export.godot.values"
 
 local textures = {}
@@ -29,10 +30,16 @@ local function scripted(map, frame, size, corner)
     local left, top = frame.box[1] + draw[2], frame.box[2] + draw[3]
     table.move({ slots[page], x, y, width, height, left, top, draw[4] or 0 }, 1, 8, #numbers + 1, numbers)
   end
+  local stops, needed = outlines.of(map, frame)
+  local ways = {}
+  for _, list in ipairs(needed and stops or {}) do
+    table.move(list, 1, #list, #ways + 1, ways)
+  end
   return {
     'script = SubResource("pieces")',
     ("pages = Array[Texture2D]([%s])"):format(table.concat(pages, ", ")),
     "draws = " .. values.numbers("PackedInt32Array", numbers),
+    "stops = " .. values.numbers("PackedInt32Array", ways),
     "size = " .. values.numbers("Vector2i", size),
     "corner = " .. values.numbers("Vector2", corner),
     "resolution = " .. atlas.json.number(map.resolution or 1),
