@@ -29,8 +29,9 @@ end
 ---@param image atlasrun.Image
 ---@return string
 local function cropped_cel(layer, image)
-  local box = { image:ink_box() }
-  return ase.image_cel(layer, image:crop(table.unpack(box)), { x = box[1], y = box[2] })
+  local x, y, width, height = image:ink_box()
+  assert(x and y and width and height)
+  return ase.image_cel(layer, image:crop(x, y, width, height), { x = x, y = y })
 end
 
 ---@param pose integer[]

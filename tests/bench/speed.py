@@ -36,7 +36,7 @@ def ball(bench: Bench) -> None:
     bench.verdict(
         "times FFmpeg's speed",
         1 / compare("The ball through key, despill, scale and trim, ms", "FFmpeg", rows),
-        least=1.5,
+        least=2,
     )
     peak = measure(bench.command("film.lua", bench.data(BALL), "atlas")).peak_bytes / 1e6
     compare("Peak memory from the ball to an atlas, MB", "as RGBA", {"500 frames": (peak, 500 * 1280 * 720 * 4 / 1e6)})
