@@ -2,7 +2,6 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { assertStrip, build, moments, NAMES, WILD_PIPELINE } from "../engines/fixture.mjs";
 import { useSite } from "./harness.mjs";
-import { snippet } from "./manual.mjs";
 
 const site = useSite();
 const formats = ["phaser"];
@@ -80,7 +79,7 @@ for (const phaser of [3, 4]) {
   test(`Phaser ${phaser}: draws each page of Sparrow XML, whose pivots and cells are the frames'`, async (t) => {
     const page = await site.open(t);
     const { strip, entries } = await page.evaluate(
-      async ([scene, count, mend]) => {
+      async ([scene, count]) => {
         const sheets = [];
         for (let number = 1; number <= count; number++) {
           const url = `${scene.url}-${number}.sparrow.xml`;
@@ -94,7 +93,6 @@ for (const phaser of [3, 4]) {
         const game = await window.helpers.phaserScene(scene, "WEBGL", (load) => {
           for (const { url, image } of sheets) load.atlasXML(url, image, url);
         });
-        for (const { url } of sheets) new Function("key", mend.replace('"hero"', "key")).call(game, url);
         const entries = scene.places.map(({ name, left, top }) => {
           const find = ({ xml }) =>
             [...xml.documentElement.children].find((entry) => entry.getAttribute("name") === name);
@@ -106,7 +104,7 @@ for (const phaser of [3, 4]) {
         });
         return { strip: await window.helpers.phaserStrip(game), entries };
       },
-      [{ ...sparrow.scene, phaser }, sparrow.map.pages.length, phaser === 3 ? snippet("setTrim") : ""],
+      [{ ...sparrow.scene, phaser }, sparrow.map.pages.length],
     );
     assertStrip(strip, sparrow.frames);
     assert.deepEqual(

@@ -12,7 +12,7 @@ local function export(frames, format, encoding)
     atlas.pack {},
     atlas.encode(encoding),
     atlas.verify { tolerance = 99 },
-    atlas.export { format },
+    atlas.export(type(format) == "table" and format or { format }),
   }
   local job = support.job(frames, steps)
   return support.files(job), job
@@ -42,9 +42,10 @@ describe("the formats", function()
     )
     contains(export(frames, "godot")["spec.godot.tres"], "margin = Rect2( 4, 1, 7, 6 )", "Vector2( 2.5, 6 )")
     contains(
-      export(frames, "sparrow")["spec.sparrow.xml"],
+      export(frames, { sparrow = { trim = true } })["spec.sparrow.xml"],
       'frameX="-4" frameY="-1" frameWidth="10" frameHeight="8" pivotX="2.5"'
     )
+    contains(export(frames, "sparrow")["spec.sparrow.xml"], 'width="10" height="8" pivotX="2.5"')
     contains(export(frames, "css")["spec.css.css"], "padding: 1px 3px 5px 4px")
     local entry = json.decode(export(frames, "pixi")["spec.pixi.json"]).frames.a
     assert.same(

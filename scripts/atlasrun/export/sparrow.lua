@@ -18,11 +18,28 @@ atlas.exporter {
   name = "sparrow",
   summary = "Sparrow and Starling XML",
   whole_frames = true,
+  options = {
+    {
+      name = "trim",
+      type = "boolean",
+      default = false,
+      help = "let `trim` cut the frames; Phaser 3.60 to 3.90 draw such frames in the wrong place",
+    },
+  },
+  constraints = function(options)
+    return { whole_cells = not options.trim }
+  end,
   check_name = function(kind, name)
     local forbidden = name:find "[\1-\8\11\12\14-\31]" or name:find "\xef\xbf[\xbe\xbf]"
     return kind ~= "clip" and forbidden and "XML has no way to write one of its characters" or nil
   end,
-  write = function(job, map)
+  write = function(job, map, options)
+    if not options.trim and job:has_run "trim" then
+      job:note(
+        "sparrow: the frames are not trimmed, as Phaser 3 would misplace them; for other readers, "
+          .. "export { sparrow = { trim = true } } takes less memory"
+      )
+    end
     local sheet = sheets.of(job, map, "sparrow")
     sheets.fill_empty_frames(job, sheet)
     for index, page in ipairs(sheet.pages) do

@@ -12,6 +12,7 @@ local suggest = require "atlasrun.util.suggest"
 ---@field border integer? round each piece; the widest wins
 ---@field edge "clear"|"extend"|"auto"|nil what a border takes to lie beyond a cell
 ---@field bleed_color boolean? `bleed` spreads colour under alpha 0
+---@field whole_cells boolean? `trim` cuts nothing
 ---@field share "equal"|"mirrored"|nil which pieces will be stored once
 ---@field format string? that the pages will be encoded in
 ---@field source_pictures boolean? some frames get a `source_picture`
@@ -36,6 +37,7 @@ local FIELDS = {
   { name = "border", type = "integer", min = 0, max = host.limits.border, sum = math.max },
   { name = "edge", type = "choice", choices = { "clear", "extend", "auto" } },
   { name = "bleed_color", type = "boolean" },
+  { name = "whole_cells", type = "boolean" },
   { name = "share", type = "choice", choices = { "equal", "mirrored" } },
   { name = "format", type = "choice", choices = codec.format_names },
   { name = "source_pictures", type = "boolean" },

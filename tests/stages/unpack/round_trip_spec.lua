@@ -47,7 +47,9 @@ describe("what atlasrun wrote is unpacked exactly:", function()
     sparrow = { "a-*.sparrow.xml", "", false },
   } do
     it(format, function()
-      local export = format == "map" and "" or ("atlas.export %q"):format(format)
+      local export = format == "map" and ""
+        or format == "sparrow" and "atlas.export { sparrow = { trim = true } }"
+        or ("atlas.export %q"):format(format)
       local steps =
         "atlas.trim {}, %s atlas.pack { max_size = 48, rotate = %s }, atlas.encode { format = 'png' }, %s"
       local box = built(steps:format(case[2], case[3], export))
