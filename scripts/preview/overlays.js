@@ -38,12 +38,15 @@ export const heldMark = (rect) => ({ rect, stroke: COLORS.held, fill: `${COLORS.
 export const pointMark = (x, y, stroke, label) => ({ rect: { x, y, width: 0, height: 0 }, cross: true, stroke, label });
 
 /**
- * They stand off from the pixels, which must be seen to be judged.
+ * They stand off from the pixels, which must be seen to be judged, and have a white rim for red art.
  * @param {Notes} notes
  * @returns {Mark[]}
  */
 export const suspectMarks = ({ suspects = [] }) =>
-  suspects.map((rect) => ({ rect, stroke: COLORS.suspect, width: 2, margin: 5 }));
+  suspects.flatMap((rect) => [
+    { rect, stroke: "#fff", width: 4, margin: 6 },
+    { rect, stroke: COLORS.suspect, width: 2, margin: 5 },
+  ]);
 
 /**
  * @param {Frame} frame

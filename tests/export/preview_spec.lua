@@ -1,5 +1,6 @@
 local atlas = require "atlasrun"
 local support = require "support"
+local textures = require "support.textures"
 
 ---A source of frames that differ, which says how many will come if `expected`.
 local function source(count, side, expected)
@@ -77,5 +78,24 @@ describe("a preview", function()
     assert.same({ x = 0, y = 0, width = 60, height = 55 }, note.source.area)
     assert.equal(1000000, atlas.json.decode(page:match 'id="figures">(.-)</script>').memory.budget_bytes)
     assert.equal(page, run("preview", 0.5, "--force"))
+  end)
+end)
+
+describe("job:decode_gpu", function()
+  it("gives the page with straight alpha", function()
+    textures.need("astc-4x4", pending)
+    local image = atlas.image(14, 14)
+    image:fill(200, 100, 40, 128)
+    local job = support.job({ image }, {
+      atlas.pack {},
+      atlas.bleed {},
+      atlas.encode { gpu = "astc" },
+      atlas.verify { tolerance = 9 },
+    })
+    local found = { job:decode_gpu(1, "astc-4x4"):get(8, 8) }
+    for channel, wanted in ipairs { 200, 100, 40, 128 } do
+      assert.near(wanted, found[channel], 3)
+    end
+    assert.is_nil(job:decode_gpu(1, "astc-6x6"))
   end)
 end)

@@ -55,8 +55,9 @@ function SourcePictures:take(list, expected)
   if not list[1] then
     return
   end
-  self.most = self.most or affordable(list)
-  local count = math.max(math.min(expected or self.most, self.most), self.taken + 1)
+  local most = self.most or affordable(list)
+  self.most = most
+  local count = math.max(math.min(expected or most, most), self.taken + 1)
   local share = math.min(ALL_PIXELS // count, PICTURE_PIXELS)
   local chosen, images, sizes = self:choose(list, expected), {}, {}
   for index, frame in ipairs(chosen) do
