@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { build, NAMES, WILD_PIPELINE } from "../engines/fixture.mjs";
 import { useSite } from "./harness.mjs";
-import { chooseClip, openAlone, text } from "./preview.mjs";
+import { chooseClip, openAlone, rewind, text } from "./preview.mjs";
 
 const site = useSite();
 const formats = ["preview"];
@@ -49,6 +49,7 @@ test("opens from disk, and shows every name as text", async (t) => {
       .locator("#clip-list button")
       .nth(built.clips.findIndex(({ frames }) => frames[0] === name))
       .dispatchEvent("click");
+    await rewind(page);
     assert.equal(await text(page, "#frame-name"), name);
   }
   await page.locator("#search").fill("</SCRIPT");
@@ -69,8 +70,9 @@ test("shows the frame that is scrubbed to, exactly at actual size, and its matte
   assert.deepEqual((await inkOn(page, "#frame-view .picture")).filter(solid), wanted.filter(solid));
   await page.locator("#matte").click();
   assert.deepEqual(
-    await inkOn(page, "#frame-view .picture"),
-    wanted.map(([x, y, , , , alpha]) => [x, y, 255, 255, 255, alpha]),
+    // Firefox reads translucent white back as 254.
+    (await inkOn(page, "#frame-view .picture")).map(([x, y, r, g, b, a]) => [x, y, Math.min(r, g, b) >= 254, a]),
+    wanted.map(([x, y, , , , alpha]) => [x, y, true, alpha]),
   );
   await page.locator("#frame-view .in").click();
   assert.equal(await text(page, "#frame-view .level"), "200%");
@@ -98,11 +100,11 @@ test("changes the ground", async (t) => {
   const ground = () => page.locator("#frame-view .viewport").evaluate((view) => getComputedStyle(view).background);
   assert.match(await ground(), /conic-gradient/);
   await page.getByRole("button", { name: "Light" }).click();
-  assert.match(await ground(), /^rgb\(255, 255, 255\) none/);
+  assert.match(await ground(), /^rgb\(255, 255, 255\)( none|$)/);
   await page.getByRole("button", { name: "Dark" }).click();
-  assert.match(await ground(), /^rgb\(10, 10, 12\) none/);
+  assert.match(await ground(), /^rgb\(10, 10, 12\)( none|$)/);
   await page.locator("#color").fill("#123456");
-  assert.match(await ground(), /^rgb\(18, 52, 86\) none/);
+  assert.match(await ground(), /^rgb\(18, 52, 86\)( none|$)/);
 });
 
 test("outlines pieces in both views, and goes from a piece on the page to its frame", async (t) => {
@@ -126,7 +128,7 @@ test("shows the run's figures, and fits a phone", async (t) => {
   assert.equal(await text(page, "#decoded"), `${(decoded / 1000).toFixed(1)} kB`);
   assert.equal(await text(page, "#verdict"), "Verified within tolerance");
   assert.match(await text(page, "#steps"), /trim.*dice.*pack.*verify/);
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 340);
+  assert.ok((await page.evaluate(() => document.documentElement.scrollWidth)) <= 340); // a scroll bar takes some
 });
 
 test("shows an atlas with no page", async (t) => {
