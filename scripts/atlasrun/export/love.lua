@@ -110,7 +110,9 @@ atlas.exporter {
       images[index].fringe = page.mipmaps and page.bled and 1 << (page.mipmaps - 1) or nil
     end
     add_gpu_files(job, map, images)
-    for _, frame in ipairs(batching.by_page(map).frames) do
+    for _, frame in
+      ipairs(batching.by_page(map).frames --[[@as table[] ]])
+    do
       local stops, needed = outlines.of(map, frame)
       frame.stops = needed and stops or nil
     end
