@@ -27,7 +27,10 @@ void read_step_arguments(lua_State *L, int table, Job *job, int window) {
   int span = window ? 2 * window + 1 : 0;
   Error error;
   neighbours->frames = memory_array((size_t)job->frame_count * (size_t)span, sizeof(Frame), &error);
-  if (!neighbours->frames) raise_error(L, &error);
+  if (!neighbours->frames) {
+    raise_error(L, &error);
+    return;
+  }
   neighbours->frame_count = job->frame_count * span;
   for (int f = 0; f < job->frame_count; f++) {
     Frame *frame = &job->frames[f];
