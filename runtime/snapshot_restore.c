@@ -83,11 +83,17 @@ static void fill_table(Reader *reader, int table) {
 static void fill_image(Reader *reader, int handle) {
   lua_State *L = reader->L;
   Image *image = luaL_checkudata(L, handle, "atlasrun.image");
+  Digest digest = {0};
   push_value(reader);
+  const char *text =
+      lua_type(L, -1) == LUA_TSTRING && lua_rawlen(L, -1) == sizeof digest ? lua_tostring(L, -1) : NULL;
+  require(reader, text);
+  if (text) memcpy(&digest, text, sizeof digest);
   lua_rawget(L, PIXELS);
   const Image *pixels = test_image(L, -1);
   require(reader,
           pixels && (!image->pixels || (image->width == pixels->width && image->height == pixels->height)));
+  image_set_digest(pixels, digest);
   Image share = image_share(pixels);
   image_replace(image, &share);
   lua_pushvalue(L, handle);

@@ -89,6 +89,11 @@ Digest image_digest(const Image *image) {
   return buffer->digest;
 }
 
+void image_set_digest(const Image *image, Digest digest) {
+  buffer_of(image)->digest = digest;
+  atomic_store(&buffer_of(image)->digested, true);
+}
+
 void image_replace(Image *image, Image *replacement) {
   image_free(image);
   *image = *replacement;

@@ -74,6 +74,9 @@ typedef struct {
 // Of the size and the pixels. It is remembered until the next image_own, so no other thread may be at work.
 Digest image_digest(const Image *image);
 
+// For pixels whose digest is known already.
+void image_set_digest(const Image *image, Digest digest);
+
 // Frees `image`, and moves `replacement` into its place.
 void image_replace(Image *image, Image *replacement);
 

@@ -72,7 +72,7 @@ class Bench:
 
     def package(self, name: str) -> Path:
         """The files of a Debian package; kept outside the checkout."""
-        folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "atlasrun-bench" / name
+        folder = KEPT / name
         if not folder.is_dir():
             folder.parent.mkdir(parents=True, exist_ok=True)
             subprocess.run(["apt-get", "-qq", "download", name], cwd=self.work, check=True)
@@ -82,6 +82,16 @@ class Bench:
     def creatures(self) -> Path:
         """SuperTux's creatures, by the SuperTux team."""
         return self.package("supertux-data") / "usr/share/games/supertux2/images/creatures"
+
+    def first_release(self) -> Path:
+        """The binary of 0.1.0, built from the repository's history."""
+        folder = KEPT / FIRST_RELEASE
+        if not (folder / "build/atlasrun").exists():
+            folder.mkdir(parents=True, exist_ok=True)
+            tree = subprocess.check_output(["git", "archive", FIRST_RELEASE], cwd=HERE.parent.parent)
+            subprocess.run(["tar", "-x", "-C", folder], input=tree, check=True)
+            measure(["make", "-C", folder, f"-j{os.cpu_count()}"])
+        return folder / "build/atlasrun"
 
     def verdict(self, what: str, value: float, *, most: float | None = None, least: float | None = None) -> None:
         met = value <= most if most is not None else least is None or value >= least

@@ -32,7 +32,7 @@ local Cache = {}
 Cache.__index = Cache
 
 -- What an entry, or a run, may spend at once and for each second of work. Each rate costs a few hundredths of that time.
-local FREE_BYTES, BYTES_A_SECOND = 8e6, 60e6
+local FREE_BYTES, BYTES_A_SECOND = 8e6, 25e6
 local FREE_TABLES, TABLES_A_SECOND = 30e3, 40e3
 
 ---Call it when Lua has been made ready for the script.

@@ -15,6 +15,9 @@ local identity = require "atlasrun.incremental.cache.identity"
 
 local lanes = {}
 
+-- A lane that has to run again is being worked on, so its frames are worth this many times as much.
+local EAGER = 4
+
 -- What a script's stage would say to get at frames that it was not given.
 local REACHING = { "frames", "clips", "frame", "clip", "find_frames", "fork" }
 local JOB_ARGUMENT = 3
@@ -117,15 +120,28 @@ local function seconds_saved_by(stops, index, started)
   return seconds + (index == 1 and host.clock() - started or 0) -- a source's line gets its time when it ends
 end
 
+---Leaves an empty entry as a mark.
+---@param cache atlasrun.OpenCache
+---@param source atlasrun.Stop
+---@return boolean
+local function has_run_before(cache, source)
+  local key = cache:key("mark", source.key)
+  local mark <close> = cache.store:open(key)
+  if not mark then
+    cache.store:draft(key):finish ""
+  end
+  return mark ~= nil
+end
+
 ---@param cache atlasrun.OpenCache
 ---@param lane atlasrun.Lane
 ---@param stops atlasrun.Stop[]
 ---@param first integer
 local function set_taps(cache, lane, stops, first)
-  local started = host.clock()
+  local started, eagerness = host.clock(), stops[first] and has_run_before(cache, stops[1]) and EAGER or 1
   for index = first, #stops do
     stops[index].tap = Tap.new(cache.store:draft(stops[index].key), lane.flow.supplies, function()
-      return cache:bytes_worth(seconds_saved_by(stops, index, started))
+      return cache:bytes_worth(eagerness * seconds_saved_by(stops, index, started))
     end)
     lane.flow:tap(stops[index].place, stops[index].tap)
   end
