@@ -65,10 +65,11 @@ end
 
 ---Frames that are large and quickly made, such as decoded video, are not worth keeping.
 ---@param seconds number on the clock, that some steps have taken
+---@param is_partway boolean? it is one of a lane's many, most of which are given up
 ---@return number # the most bytes that their entry may have
-function Cache:bytes_worth(seconds)
+function Cache:bytes_worth(seconds, is_partway)
   local busy = math.min(host.usage().processor_seconds / (host.clock() - self.started), 1)
-  return FREE_BYTES + BYTES_A_SECOND * math.max(seconds, 0) * busy
+  return FREE_BYTES / (is_partway and 4 or 1) + BYTES_A_SECOND * math.max(seconds, 0) * busy
 end
 
 ---@param ... string

@@ -141,7 +141,7 @@ local function set_taps(cache, lane, stops, first)
   local started, eagerness = host.clock(), stops[first] and has_run_before(cache, stops[1]) and EAGER or 1
   for index = first, #stops do
     stops[index].tap = Tap.new(cache.store:draft(stops[index].key), lane.flow.supplies, function()
-      return cache:bytes_worth(eagerness * seconds_saved_by(stops, index, started))
+      return cache:bytes_worth(eagerness * seconds_saved_by(stops, index, started), true)
     end)
     lane.flow:tap(stops[index].place, stops[index].tap)
   end
