@@ -1,6 +1,7 @@
 local atlas = require "atlasrun.api"
 local plan = require "atlasrun.stages.aseprite.plan"
 local slices = require "atlasrun.stages.aseprite.slices"
+local source_options = require "atlasrun.stages.shared.source_options"
 local tags = require "atlasrun.stages.aseprite.tags"
 
 -- The key of the whole canvas among slices' names, none of which is empty.
@@ -113,17 +114,8 @@ return {
       default = "data",
       help = 'slices become game data; "frames" cuts each out as a frame of its own',
     },
-    {
-      name = "prefix",
-      type = "string",
-      help = 'put before the name of each frame and clip, such as "hero/", to keep two sources apart',
-    },
-    {
-      name = "color",
-      choices = { "srgb", "stored" },
-      default = "srgb",
-      help = 'a colour profile is converted to sRGB; "stored" keeps the values',
-    },
+    source_options.prefix,
+    source_options.color,
   },
   adds_to = function(options, job)
     local names, found, single = {}, atlas.codec.find_aseprite(options.path, job)

@@ -1,6 +1,7 @@
 local atlas = require "atlasrun.api"
 local footage = require "atlasrun.footage"
 local listing = require "atlasrun.stages.pictures.listing"
+local source_options = require "atlasrun.stages.shared.source_options"
 
 ---@type table<table, atlasrun.ListedPicture[]> by a step's options
 local listings = setmetatable({}, { __mode = "k" })
@@ -160,12 +161,7 @@ return {
       type = "string",
       help = 'put before each frame\'s name, such as "hero/", to keep two sources apart',
     },
-    {
-      name = "color",
-      choices = { "srgb", "stored" },
-      default = "srgb",
-      help = 'a colour profile is converted to sRGB; "stored" keeps the values, for normal maps and other data',
-    },
+    source_options.color,
   },
   adds_to = function(options, job)
     local names = {}

@@ -1,6 +1,7 @@
 local atlas = require "atlasrun.api"
 local cells = require "atlasrun.stages.atlases.cells"
 local reading = require "atlasrun.stages.atlases.reading"
+local source_options = require "atlasrun.stages.shared.source_options"
 
 ---@type table<table, atlasrun.old.Atlas> by a step's options
 local readings = setmetatable({}, { __mode = "k" })
@@ -151,23 +152,14 @@ return {
       type = "boolean",
       help = "whether the clips repeat; they do unless the atlas says otherwise",
     },
-    {
-      name = "prefix",
-      type = "string",
-      help = 'put before the name of each frame and clip, such as "hero/", to keep two sources apart',
-    },
+    source_options.prefix,
     {
       name = "alpha",
       choices = { "auto", "straight", "premultiplied" },
       default = "auto",
       help = "whether the pages' colour is already multiplied by its alpha; auto is straight unless the atlas says",
     },
-    {
-      name = "color",
-      choices = { "srgb", "stored" },
-      default = "srgb",
-      help = 'a colour profile is converted to sRGB; "stored" keeps the values',
-    },
+    source_options.color,
   },
   adds_to = function(options, job)
     local names = atlas.text.keys(read(options, job).clips)
