@@ -60,7 +60,8 @@ function budget.check(job)
   function trial.try(steps, what)
     progress.begin(job.name, "over budget; trying " .. what, #limit.steps, #limit.steps, #limit.steps)
     local done, other = errors.try(limit.rehearse, nil, steps)
-    return done and bytes_of(other) > 0 and bytes_of(other) or nil
+    local tried = done and bytes_of(other) or 0
+    return tried > 0 and tried or nil
   end
   local savings = registry.find_savings(job, trial)
   local text = "%s: the pages take %s decoded, which is over the budget of %s\n%s\n%s"
