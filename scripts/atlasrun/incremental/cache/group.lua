@@ -13,6 +13,14 @@ local state = require "atlasrun.incremental.cache.state"
 
 local group = {}
 
+---Raises an error if the job holds something that cannot be written.
+---@param parts atlasrun.JobParts
+---@param numbers atlasrun.Numbering
+---@return string, table<string, atlasrun.Image>, any[]
+local function take_job(parts, numbers)
+  return snapshot.take(state.of(parts), identity.STYLE, numbers)
+end
+
 ---@param cache atlasrun.OpenCache
 ---@param runs atlasrun.StepRun[]
 ---@return atlasrun.Before?
@@ -22,9 +30,7 @@ local function look(cache, runs)
     return nil
   end
   steps.numbers.fixed = steps.numbers.count
-  local known, text, images, objects = pcall(function()
-    return snapshot.take(state.of(parts), identity.STYLE, steps.numbers)
-  end)
+  local known, text, images, objects = pcall(take_job, parts, steps.numbers)
   if not known then
     return nil
   end
@@ -78,9 +84,7 @@ end
 ---@param before atlasrun.Before
 ---@param summary atlasrun.Summary
 local function keep(cache, runs, before, summary)
-  local known, text, images, objects = pcall(function()
-    return snapshot.take(state.of(runs[1].parts), identity.STYLE, before.steps.numbers)
-  end)
+  local known, text, images, objects = pcall(take_job, runs[1].parts, before.steps.numbers)
   if not known or not identity.is_unchanged(runs, before.steps) then
     return
   end
