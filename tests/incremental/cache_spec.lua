@@ -221,6 +221,13 @@ describe("the cache", function()
     assert.not_matches("draft", table.concat(entries(box)))
   end)
 
+  it("gives a preview that is added later the pictures of its sources", function()
+    local box = project()
+    rerun.check(box, (script():gsub(', atlas.export "preview"', "")))
+    rerun.check(box, script())
+    assert.is_string(rerun.seen.files["a.preview.html"])
+  end)
+
   it("evicts what was used longest ago, and can be shown and emptied", function()
     local box = project()
     box:script(script())

@@ -39,8 +39,9 @@ local function look(cache, runs)
     images[digest] = image
   end
   local is_layout = parts.reference or runs[1].use.phase == "layout"
+  local layout = is_layout and Witness.setting(parts, "layout") or ""
   return {
-    key = cache:key(steps.digest, text, is_layout and Witness.setting(parts, "layout") or ""),
+    key = cache:key(steps.digest, text, layout, Witness.pictures(parts)),
     steps = steps,
     known = images,
     objects = table.move(objects, 1, #objects, #steps.objects + 1, steps.objects),

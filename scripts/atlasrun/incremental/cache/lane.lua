@@ -1,5 +1,6 @@
 -- Stands in for the start of one source's lane, and keeps the frames after each of its steps for the next run. The
 -- key of each place is the source and the steps up to there, so other sources and later steps do not matter.
+local Witness = require "atlasrun.incremental.cache.witness"
 local Playback = require "atlasrun.incremental.cache.playback"
 local Tap = require "atlasrun.incremental.cache.tap"
 local atlas = require "atlasrun.api"
@@ -56,7 +57,7 @@ end
 ---@return atlasrun.Stop[]
 local function find_stops(cache, lane)
   local stops, runs, reaching = {}, {}, 0
-  local start = lane.runs[1].parts.constraints.source_pictures and "with pictures" or ""
+  local start = Witness.pictures(lane.runs[1].parts)
   for place = #lane.runs, lane.places[1], -1 do
     reaching = reaching == 0 and may_reach_back(lane.runs[place]) and place or reaching
   end

@@ -59,6 +59,13 @@ function Witness.setting(parts, what)
   end
 end
 
+---For every key: the engine takes the pictures of a source, so no step is seen to use that constraint.
+---@param parts atlasrun.JobParts
+---@return string
+function Witness.pictures(parts)
+  return parts.constraints.source_pictures and "with pictures" or ""
+end
+
 ---@param parts atlasrun.JobParts
 ---@param record atlasrun.Record
 ---@return atlasrun.Witness # to be closed when the group has ended
